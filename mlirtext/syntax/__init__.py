@@ -1,0 +1,1 @@
+"""Text to trees. Nothing here does I/O or knows of rules."""

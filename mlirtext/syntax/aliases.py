@@ -1,0 +1,79 @@
+"""What `#name` and `!name` stand for, and when two spellings mean the same."""
+
+import re
+
+from .attributes import is_dictionary
+from .diagnostics import PastLimit
+from .lexicon import ALIAS, CLOSER_OF, COMMENT, STRING
+from .regex import regex
+from .tokens import Item, inside, items, split_items
+
+MAX_EXPANSION = 64_000_000
+
+# With a `<` after it, the name is a dialect's and not an alias.
+_reference = regex(rf"({ALIAS})(?!<)|{STRING}|({COMMENT})")
+
+
+class Aliases:
+    """The aliases of one chunk."""
+
+    __slots__ = ("_expanded", "definitions")
+
+    def __init__(self, definitions: dict[str, str]) -> None:
+        self.definitions = definitions
+        self._expanded: dict[str, str] = {}
+
+    def resolve(self, text: str) -> str:
+        """`text` without comments, and with each alias replaced by what it stands for."""
+        if text in self.definitions:
+            return self._expand(text)
+        if "#" not in text and "!" not in text and "//" not in text:
+            return text
+        room = MAX_EXPANSION
+
+        def replace(found: re.Match[str]) -> str:
+            nonlocal room
+            if found[1] not in self.definitions:
+                return "" if found[2] else found[0]
+            expansion = self._expand(found[1])
+            room -= len(expansion)
+            if room < 0:
+                raise PastLimit(f"aliases expand to more than {MAX_EXPANSION} characters")
+            return expansion
+
+        return _reference.sub(replace, text)
+
+    def _expand(self, name: str) -> str:
+        if name not in self._expanded:
+            # An alias that refers to itself stays a name.
+            self._expanded[name] = name
+            self._expanded[name] = self.resolve(self.definitions[name]).strip()
+        return self._expanded[name]
+
+    def same(self, left: str, right: str) -> bool:
+        """Whether two texts differ only in aliases, spacing, comments and the order of dictionary keys."""
+        if left == right:
+            return True
+        left, right = self.resolve(left), self.resolve(right)
+        if left.isalnum() and right.isalnum():
+            return left == right
+        return left == right or canonical(left) == canonical(right)
+
+
+def canonical(text: str) -> str:
+    """One spelling for all that differ only in spacing, comments and the order of dictionary keys."""
+    return _canonical(items(text, unclosed=True))
+
+
+def _canonical(sequence: list[Item]) -> str:
+    words = []
+    for item in sequence:
+        spelling = item[0]
+        if is_dictionary(spelling):
+            entries = split_items(inside(item))
+            keyed = sorted(f"{run[0][0].strip(chr(34))} {_canonical(run[1:])}" for run in entries if run)
+            spelling = "{" + ", ".join(entry.removesuffix("= unit").rstrip() for entry in keyed) + "}"
+        elif len(spelling) > 1 and spelling[-1] == CLOSER_OF.get(spelling[0]):
+            spelling = spelling[0] + _canonical(inside(item)) + spelling[-1]
+        words.append(spelling.removesuffix("#0") if spelling[0] == "%" else spelling)
+    return " ".join(words)

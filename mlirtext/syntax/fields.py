@@ -1,0 +1,104 @@
+"""The parts of an op that need no knowledge of its dialect: dictionaries, the signature and the location."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .attributes import is_dictionary, parse_dictionary
+from .tokens import Item, end_of, inside, is_group, items, spelled, split_items
+
+if TYPE_CHECKING:
+    from .tree import Op
+    from .values import Value
+
+# Stands for all that is in a region, when only an op's own text is read.
+REGION_CONTENT = "\x01"
+REGION = "{" + REGION_CONTENT + "}"
+_RESULT_SEPARATORS = ("->", "to", "into")
+
+
+def own_items(op: Op) -> list[Item]:
+    """The items of `op` from its name on. A region is the item `REGION`, and brackets around it are dropped."""
+    code = op.region.chunk.code
+    starts = [op.name_start] + [region.end for region in op.regions]
+    ends = [region.start for region in op.regions] + [op.end]
+    found: list[Item] = []
+    for start, end in zip(starts, ends, strict=True):
+        found += [
+            item for item in items(code, start, end, unclosed=True) if item[0] not in ("(", ")", "[", "]")
+        ]
+        if end != op.end:
+            found.append((REGION, end))
+    return found
+
+
+def attributes_of(op: Op) -> dict[str, str]:
+    aliases = op.region.chunk.aliases
+    entries: dict[str, str] = {}
+    previous = ""
+    for spelling, _ in own_items(op)[1:]:
+        if spelling.startswith("<{"):
+            spelling = spelling[1:-1]
+        elif spelling[0] == "#" and previous in (op.name, "", "attributes"):
+            spelling = aliases.resolve(spelling)
+        if is_dictionary(spelling):
+            entries.update(parse_dictionary(aliases.resolve(spelling)))
+        previous = spelling
+    return entries
+
+
+def location_of(op: Op) -> str | None:
+    found = own_items(op)
+    return spelled(op.region.chunk.text, found[-2:]) if has_location(found) else None
+
+
+def has_location(sequence: list[Item]) -> bool:
+    return len(sequence) > 1 and sequence[-2][0] == "loc" and is_group(sequence[-1][0], "(")
+
+
+def signature_of(op: Op) -> tuple[list[Item], list[Item]]:
+    """The types after the last colon: those before `->`, `to` or `into`, and those after."""
+    code = op.region.chunk.code
+    found = own_items(op)
+    if has_location(found):
+        del found[-2:]
+    words = [spelling for spelling, _ in found]
+    colon = max((index for index, word in enumerate(words) if word == ":"), default=-1)
+    arrow = max((index for index, word in enumerate(words) if word in _RESULT_SEPARATORS), default=-1)
+    if colon < 0 and "->" not in words:
+        return [], []
+    if colon < 0:
+        return [], _types(code, found[words.index("->") + 1 :])
+    if arrow < colon:
+        return _types(code, found[colon + 1 :]), []
+    return _types(code, found[colon + 1 : arrow]), _types(code, found[arrow + 1 :])
+
+
+def _types(code: str, sequence: list[Item]) -> list[Item]:
+    if sequence and is_group(sequence[0][0], "(") and [spelling for spelling, _ in sequence[1:2]] != ["->"]:
+        sequence = inside(sequence[0])
+    return [leading_type(code, run) for run in split_items(sequence) if run and run[0][0] != REGION]
+
+
+def leading_type(code: str, run: list[Item]) -> Item:
+    """The type with which `run` starts, without the attributes or location that may follow it."""
+    length = 1
+    if is_group(run[0][0], "(") and len(run) > 2 and run[1][0] == "->":
+        return code[run[0][1] : end_of(leading_type(code, run[2:]))], run[0][1]
+    if len(run) > 1 and is_group(run[1][0], "<"):
+        length = 2
+    return spelled(code, run[:length]), run[0][1]
+
+
+def declared_type(value: Value) -> Item | None:
+    """Where the type of `value` is written, if that needs no knowledge of the op."""
+    code = value.region.chunk.code
+    if value.op is not None:
+        types = signature_of(value.op)[1] if value.op.is_generic else []
+        return types[value.index] if value.index < len(types) else None
+    region = value.region
+    label_ends = [end for start, end in region.labels if start < value.offset < end]
+    following = items(code, value.offset, label_ends[0] if label_ends else region.start, unclosed=True)
+    if len(following) < 3 or following[1][0] != ":":
+        return None
+    return leading_type(code, following[2:])

@@ -1,0 +1,52 @@
+"""MLIR's tokens and balanced brackets, as fragments from which the other modules build their regexes.
+
+Every repetition is possessive, so that no text makes a regex backtrack.
+"""
+
+STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+COMMENT = r"//[^\n]*+"
+TRIVIA = rf"[ \t\r\n\0]*+(?:{COMMENT}[ \t\r\n\0]*+)*+"
+WORD = r"[A-Za-z_][A-Za-z0-9_$.]*+"
+DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
+# A name may hold a dash, but not the one of an arrow: `%a->%b`.
+SUFFIX = r"[A-Za-z0-9_$.\-]++(?<!-(?=>))|[A-Za-z0-9_$.\-]+(?=->)"
+NAME = rf"%(?:{SUFFIX})"
+VALUE = rf"{NAME}(?:#[0-9]++)?+"
+ALIAS = r"[#!][A-Za-z_][A-Za-z0-9_$.\-]*+"
+_RESULT = r"%[A-Za-z0-9_$.\-]++[ \t]*+(?::[ \t]*+[0-9]++[ \t]*+)?+"
+RESULTS = rf"{_RESULT}(?:,{TRIVIA}{_RESULT})*+[ \t\r\n]*+={TRIVIA}"
+
+# The builtin and func ops that are written without their dialect, and the commonest others.
+BARE_OP = r"(?:return|call|call_indirect|module|func|yield|unrealized_conversion_cast)(?![\w$.(])"
+
+# What follows a `{` that is surely not a region: a key, or the sizes in `tensor<?xf32>{%n}`.
+NOT_A_REGION = (
+    r"[ \t\r\n]*+[A-Za-z0-9_$.]++[ ]*+[=,]"
+    r"|[A-Za-z0-9_$.]++(?<!return)(?<!yield)(?<!terminator)\}"
+    r"|(?<=>\{)%[A-Za-z0-9_]++[,}]"
+)
+
+CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
+
+_DEPTH = 6
+_PLAIN = r'[^()\[\]{}<>"/]*+'
+# Whether a comment hides a bracket depends on what encloses it, so such comments take the loop.
+_NO_BRACKET = rf'{STRING}|(?<=[-=])>|(?<= )[<>]=|/(?!/)|//[^\n()\[\]{{}}<>"]*+\n'
+
+
+def _nested(depth: int, brace: str) -> str:
+    """One step inside a group. Only the innermost pairs are told apart, or the size would be 4 ** depth."""
+    if depth == 0:
+        return _NO_BRACKET
+    return (
+        rf"<(?!=){_PLAIN}(?<![-=])>|\({_PLAIN}\)|\[{_PLAIN}\]|{brace}{_PLAIN}\}}|{_NO_BRACKET}"
+        rf"|(?:[(\[]|<(?!=)|{brace}){_PLAIN}(?:(?:{_nested(depth - 1, brace)}){_PLAIN})++(?:[)\]}}]|>(?!=))"
+    )
+
+
+def group(brace: str) -> str:
+    """A bracketed group, where `brace` is the `{` that may open one outside `<...>` and `{...}`."""
+    may_hold_regions = rf"{_PLAIN}(?:(?:{_nested(_DEPTH, brace)}){_PLAIN})*+"
+    any_brace = r"\{"
+    content = rf"{_PLAIN}(?:(?:{_nested(_DEPTH, any_brace)}){_PLAIN})*+"
+    return rf"<(?!=){content}>|\({may_hold_regions}\)|\[{may_hold_regions}\]|{brace}{content}\}}"

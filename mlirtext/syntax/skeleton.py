@@ -1,0 +1,275 @@
+"""The structural parser: where each op, region, block label and alias of a chunk starts and ends.
+
+One match of `_step` reads an op up to the end of its line or its first region; brackets may span lines.
+A custom op has no terminator, so a line that starts nothing new continues what came before it.
+"""
+
+from .brackets import (
+    MAX_NESTING,
+    SURELY_A_REGION,
+    Open,
+    end_of_group,
+    is_operator,
+    opens_region,
+    read_brackets,
+)
+from .diagnostics import PastLimit, Unreadable
+from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULTS, STRING, SUFFIX, TRIVIA, WORD, group
+from .regex import regex
+from .tree import Alias, Chunk, Op, Region, Span
+
+# `.`, `@` and `u` are left out to notice a second op on the line: `a.b`, ` call @f`, ` return`.
+_PLAIN = r"[A-Za-tv-z0-9 \t%,:=_\-+*?$^|&~']*+"
+_GROUP = group(rf"\{{(?={NOT_A_REGION})")
+_REST_OF_LINE = (
+    rf"{_PLAIN}(?:(?:{_GROUP}|(?<=[-=])>|(?:[!#]|(?<! call )@)[A-Za-z0-9_$.]*+|u(?!rn\b)"
+    rf"|\.(?![A-Za-z_])|{STRING}(?!\()|/(?!/)){_PLAIN})*+"
+)
+_step = regex(
+    rf"{TRIVIA}()(?:"
+    rf"(?:{RESULTS}|(?=(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)))({WORD})"
+    rf'|(?:{RESULTS})?+"([^"\n]*+)"(?=[ \t\r\n]*+\()'
+    rf"|(\}})|({ALIAS})[ \t]*+=|(?!\^|\{{-#)"
+    rf"){_REST_OF_LINE}"
+    rf"(?:(?<![ \t])(?=[\r\n]|\Z)|(\{{)(?={SURELY_A_REGION})|())"
+).match
+_START, _NAME, _QUOTED_NAME, _CLOSE, _ALIAS, _REGION, _OBSTACLE = range(1, 8)
+
+_trivia = regex(TRIVIA).match
+_label = regex(rf"\^(?:{SUFFIX}){TRIVIA}").match
+_resources = regex(rf'\{{-#(?:[^"#/]++|{STRING}|//[^\n]*+|/|#(?!-\}}))*+#-\}}').match
+_word = regex(r"[\w$.]++").match
+_string = regex(STRING).match
+_results = regex(RESULTS).match
+_results_before = regex(rf"(?<![\w$.]){RESULTS}\Z").search
+_op_name = regex(rf'(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)|"[^"\n.]*+\.[^"\n]*+"\(').match
+# A word at the start of a line that carries on an op, whatever its indentation.
+_clause = regex(
+    rf"{WORD}(?:[ \t]*+[(<\[={{,]|:)|(?:[a-z]{{1,2}}[0-9]\w*+|index|else|do|to|into|from|in|as|with|step|case"
+    r"|default|attributes|ins|outs|loc|iter_args|shared_outs|output_shape)(?![\w$.])"
+).match
+_surely_an_op = regex(r"[\w$.]++(?:(?<=return)|(?<=yield)|(?<=terminator)| [%@])").match
+_bare_word = regex(WORD).match
+
+
+def read_chunk(text: str, start: int, end: int, parent: Op | None = None) -> Chunk:
+    """Read `text[start:end]`, as if it stood in a region of `parent`. Bad text gives a chunk with an error."""
+    chunk = Chunk(text, start, end, parent)
+    try:
+        _Reader(chunk).read()
+    except Unreadable as error:
+        chunk = Chunk(text, start, end, parent)
+        chunk.error = error
+    return chunk
+
+
+class _Reader:
+    __slots__ = ("chunk", "depth", "end", "open_brackets", "region", "text")
+
+    def __init__(self, chunk: Chunk) -> None:
+        self.chunk = chunk
+        self.text = chunk.text
+        self.end = chunk.end
+        self.region = chunk.body
+        self.depth = 0
+        # For a region inside brackets, such as the generic form's `({...})`, the brackets around it.
+        self.open_brackets: dict[Region, list[Open]] = {}
+
+    def read(self) -> None:
+        chunk, text, end, region = self.chunk, self.text, self.end, self.region
+        position = chunk.start + text.startswith("\ufeff", chunk.start)
+        add_op = chunk.ops.append
+        # What the next line may continue.
+        current: Op | Alias | None = None
+        while True:
+            step = _step(text, position, end)
+            if step is None:
+                current, position = self._label_or_resources(current, position)
+                continue
+            last = step.lastindex
+            if last == _NAME or last == _QUOTED_NAME:  # noqa: SIM109
+                position = step.end()
+                current = Op(step[last], step.start(_START), position, region)
+                add_op(current)
+                region.ops.append(current)
+                continue
+
+            start, position = step.start(_START), step.end()
+            name = step[_NAME] or step[_QUOTED_NAME]
+            if name is not None:
+                current = Op(name, start, position, region)
+                add_op(current)
+                region.ops.append(current)
+            elif step[_CLOSE]:
+                current = region.op
+                if current is None or region is chunk.body:
+                    raise Unreadable("this `}` closes nothing", start)
+                region.end = start + 1
+                brackets = self.open_brackets.pop(region) if region in self.open_brackets else None
+                self.region = region = current.region
+                self.depth -= 1
+                if brackets:
+                    current, position = self._brackets(current, start + 1, brackets)
+                    region = self.region
+                    continue
+            elif step[_ALIAS] and region is chunk.body:
+                current = Alias(step[_ALIAS], start, position, chunk)
+                chunk.alias_definitions.append(current)
+            elif start == end:
+                break
+            else:
+                current = self._continued(current, start)
+
+            if last == _REGION and isinstance(current, Op) and step[_QUOTED_NAME] is None:
+                region = self._open_region(current, position - 1)
+                current = None
+            elif last == _OBSTACLE or last == _REGION:  # noqa: SIM109
+                current, position = self._obstacle(current, position - (last == _REGION))
+                region = self.region
+            else:
+                current.end = position
+        if region is not chunk.body:
+            raise Unreadable("this `{` is never closed", region.start)
+
+    def _open_region(self, op: Op, brace: int) -> Region:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise PastLimit(f"regions are nested more than {MAX_NESTING} deep", brace)
+        self.region = region = Region(self.chunk, op, brace)
+        op.regions += (region,)
+        return region
+
+    def _continued(self, current: Op | Alias | None, start: int) -> Op | Alias:
+        """What text that does not look like an op belongs to: `current`, or an op without its dialect."""
+        text = self.text
+        if current is not None and text.find("\n", current.end, start) < 0:
+            return current
+        word = _bare_word(text, start, self.end)
+        if current is not None:
+            if text.endswith((",", ":", "=", "->"), 0, current.end):
+                return current
+            indented = self._column(start) > self._indentation(current.start)
+            if indented or (_clause(text, start) if word else not _results(text, start, self.end)):
+                return current
+        if word is None or (self.region.op is None and "_" not in word[0]):
+            found = "an op after `=`" if _results(text, start, self.end) else "an op, a block or an alias"
+            raise Unreadable(f"expected {found}", start)
+        op = Op(word[0], start, word.end(), self.region)
+        self.chunk.ops.append(op)
+        self.region.ops.append(op)
+        return op
+
+    def _column(self, offset: int) -> int:
+        return len(self.text[self.text.rfind("\n", 0, offset) + 1 : offset].expandtabs())
+
+    def _indentation(self, offset: int) -> int:
+        line = self.text[self.text.rfind("\n", 0, offset) + 1 : offset].expandtabs()
+        return len(line) - len(line.lstrip())
+
+    def _obstacle(self, current: Op | Alias, position: int) -> tuple[Op | Alias | None, int]:
+        """Get past whatever stopped the regex in the middle of a line."""
+        text, end = self.text, self.end
+        char = text[position] if position < end else "\n"
+        if char in "\r\n}" or text.startswith("//", position):
+            self._end_at(current, position)
+            return current, position
+        if (
+            char == "{"
+            and isinstance(current, Op)
+            and not current.is_generic
+            and opens_region(text, position, end)
+        ):
+            self._open_region(current, position)
+            return None, position + 1
+        if char in "([{<":
+            name_start = self._word_start(position)
+            is_dialect_body = char == "<" and text[name_start - 1 : name_start] in ("#", "!")
+            return self._brackets(current, name_start - 1 if is_dialect_body else position, [])
+        if char in '.u@"':
+            return current, self._second_op(current, position)
+        if char == ">" and is_operator(text, position):
+            current.end = position + 1
+            return current, position + 1
+        if char in ")]>":
+            raise Unreadable(f"this `{char}` closes nothing", position)
+        shown = f"`{char}`" if char.isprintable() else f"U+{ord(char):04X}"
+        raise Unreadable(f"unexpected character {shown}", position)
+
+    def _second_op(self, current: Op | Alias, position: int) -> int:
+        """End `current` if another op starts around `position`, and return where to read on."""
+        text = self.text
+        if text[position] == '"':
+            start, token = position, _string(text, position, self.end)
+        elif text[position] == "@":
+            start, token = position - len("call "), _word(text, position + 1, self.end)
+        else:
+            start, token = self._word_start(position), _word(text, position, self.end)
+        if token is None and text[position] == '"':
+            raise Unreadable("this string is never closed", position)
+        is_own_name = isinstance(current, Op) and start <= current.name_start
+        if not is_own_name and text[start - 1] not in "%^@#!-" and _op_name(text, start, self.end):
+            before = text[max(current.start, start - 200) : start].rstrip()
+            results = before.endswith("=") and _results_before(
+                text, max(current.start + 1, start - 2000), start
+            )
+            # `torch.operator "a.b"(%x)` and `my.op a.keyword` are one op each.
+            is_argument = ":" not in before and not before.endswith("}") and not _surely_an_op(text, start)
+            if results or not (is_argument or before.endswith(("=", ",", ":", "->"))):
+                start = results.start() if results else start
+                self._end_at(current, start)
+                return start
+        current.end = token.end() if token else position + 1
+        return current.end
+
+    def _word_start(self, position: int) -> int:
+        text = self.text
+        while position and (text[position - 1].isalnum() or text[position - 1] in "_$."):
+            position -= 1
+        return position
+
+    def _end_at(self, current: Op | Alias, position: int) -> None:
+        while self.text[position - 1] in " \t":
+            position -= 1
+        current.end = position
+
+    def _brackets(
+        self, current: Op | Alias, position: int, stack: list[Open]
+    ) -> tuple[Op | Alias | None, int]:
+        is_op = isinstance(current, Op)
+        position = read_brackets(
+            self.text, position, self.end, stack, regions=is_op, slashes=self.chunk.slashes
+        )
+        if stack and isinstance(current, Op):
+            self.open_brackets[self._open_region(current, position)] = stack
+            return None, position + 1
+        current.end = position
+        return current, position
+
+    def _label_or_resources(self, current: Op | Alias | None, position: int) -> tuple[Op | Alias | None, int]:
+        text, end = self.text, self.end
+        start = _skip_trivia(text, position, end)
+        if text.startswith("{-#", start):
+            resources = _resources(text, start, end)
+            if resources is None:
+                raise Unreadable("this `{-#` is never closed", start)
+            self.chunk.resources.append(Span(start, resources.end()))
+            return None, resources.end()
+        label = _label(text, start, end)
+        position = label.end() if label else start
+        if text.startswith("(", position, end):
+            position = _skip_trivia(text, end_of_group(text, position, end, self.chunk.slashes), end)
+        if label and text.startswith(":", position, end):
+            if self.region is self.chunk.body:
+                raise Unreadable("a block label must stand in a region", start)
+            self.region.labels += (Span(start, position + 1),)
+            return None, position + 1
+        if label is None or current is None:
+            raise Unreadable("expected a block label, such as `^bb0(%x: i32):`", start)
+        # A successor at the start of a line.
+        current.end = start + 1
+        return current, start + 1
+
+
+def _skip_trivia(text: str, position: int, end: int) -> int:
+    trivia = _trivia(text, position, end)
+    return trivia.end() if trivia else position

@@ -1,0 +1,96 @@
+"""Tokens and bracketed groups, one level at a time, so that nobody pays for what they do not look into."""
+
+from collections.abc import Iterator
+
+from .brackets import end_of_group
+from .diagnostics import Unreadable
+from .lexicon import ALIAS, CLOSER_OF, COMMENT, STRING, TRIVIA, VALUE, WORD
+from .regex import regex
+
+# The `x` of a shape is a token, so `0x1F` is three. That is harmless, as both sides of a comparison agree.
+TOKEN = (
+    rf"{VALUE}|(?<=[0-9?*\]])x|{WORD}|{ALIAS}|{STRING}"
+    r"|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?+[0-9]++)?+)?+|[-=]>|[<>]=|<-(?=[\s(%])|[^ \t\r\n\0]"
+)
+_token = regex(rf"{TRIVIA}({TOKEN})").match
+_comment_or_string = regex(rf"{STRING}|({COMMENT})")
+
+# A token or a whole group, and the offset at which it starts.
+Item = tuple[str, int]
+
+
+def items(
+    text: str, start: int = 0, end: int | None = None, base: int = 0, *, unclosed: bool = False
+) -> list[Item]:
+    """The items of `text[start:end]`, with `base` added to their offsets.
+
+    With `unclosed`, a bracket that is not closed before `end` is a token and no error.
+    """
+    end = len(text) if end is None else end
+    found = []
+    while token := _token(text, start, end):
+        first, start = token.span(1)
+        spelling = token[1]
+        if spelling in CLOSER_OF:
+            try:
+                start = end_of_group(text, first, end)
+            except Unreadable:
+                if not unclosed:
+                    raise
+            spelling = text[first:start]
+        found.append((spelling, base + first))
+    return found
+
+
+def is_group(spelling: str, opener: str) -> bool:
+    return spelling[:1] == opener and spelling[-1] == CLOSER_OF[opener]
+
+
+def inside(item: Item) -> list[Item]:
+    """The items between a group's brackets."""
+    return items(item[0], 1, len(item[0]) - 1, item[1])
+
+
+def end_of(item: Item) -> int:
+    return item[1] + len(item[0])
+
+
+def split_items(sequence: list[Item], separator: str = ",") -> list[list[Item]]:
+    """The runs between separators; none at all for no items."""
+    runs: list[list[Item]] = [[]] if sequence else []
+    for item in sequence:
+        if item[0] == separator:
+            runs.append([])
+        else:
+            runs[-1].append(item)
+    return runs
+
+
+def spelled(text: str, run: list[Item]) -> str:
+    """The part of `text` that a run of its items covers."""
+    return text[run[0][1] : end_of(run[-1])] if run else ""
+
+
+def split_list(text: str) -> list[str]:
+    """The comma-separated elements of `text`."""
+    return [spelled(text, run) for run in split_items(items(text))]
+
+
+def unwrap(text: str, opener: str) -> str:
+    """What is between the brackets of `text`, which must be one group."""
+    found = items(text)
+    if len(found) != 1 or not is_group(found[0][0], opener):
+        raise Unreadable(f"`{text}` is not of the form `{opener}...{CLOSER_OF[opener]}`")
+    return found[0][0][1:-1]
+
+
+def comments(text: str, start: int = 0, end: int | None = None) -> Iterator[Item]:
+    for found in _comment_or_string.finditer(text, start, len(text) if end is None else end):
+        if found[1]:
+            yield found[1].rstrip("\r"), found.start()
+
+
+def without_comments(text: str) -> str:
+    if "//" not in text:
+        return text
+    return _comment_or_string.sub(lambda found: "" if found[1] else found[0], text)

@@ -1,0 +1,246 @@
+"""SSA values: who defines them and who uses them.
+
+A name means its definition in the innermost enclosing region that has one, wherever in that region it
+stands. That is exact for valid text: MLIR lets a region reuse an outer name only where the outer value
+cannot be seen.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from . import fields
+from .diagnostics import PastLimit
+from .lexicon import COMMENT, NAME, STRING, VALUE
+from .regex import regex
+from .tokens import Item, inside, is_group, items, split_items
+
+if TYPE_CHECKING:
+    from .tree import Op, Region
+
+MAX_RESULTS = 100_000
+
+_mention = regex(rf"({VALUE})|{STRING}|{COMMENT}")
+_result = regex(rf"({NAME})(?:[ \t]*+:[ \t]*+([0-9]++))?|{COMMENT}")
+_defines_symbol = regex(r'[\w$.]++(?:[ \t]++\w++)*+\s*+@|"[^\n]*\bsym_name = ').match
+_declares_function = regex(
+    r'(?:(?:\w++\.)?+func|[\w.]++ (?:private|public|nested))(?: \w++)*+ @(?:[\w$.\-]++|"[^"\n]*+")\s*+\('
+).match
+# The `%a` of `-> %a as T` only says in which operand a result is stored.
+_tied_result = regex(rf"(?:(?<=-> )|(?<= in )){VALUE} as [^%]").match
+
+
+class Value:
+    """A result of `op`, or an argument of a block in `region`. `offset` is where its name is defined."""
+
+    __slots__ = ("index", "name", "offset", "op", "region")
+
+    def __init__(self, name: str, offset: int, region: Region, op: Op | None = None, index: int = 0) -> None:
+        self.name = name
+        self.offset = offset
+        self.region = region
+        self.op = op
+        self.index = index
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Value {self.name}>"
+
+    @property
+    def type(self) -> str | None:
+        """The type, where the text states it beyond doubt: on a block argument or in the generic form."""
+        found = fields.declared_type(self)
+        return self.region.chunk.aliases.resolve(found[0]) if found else None
+
+    @property
+    def uses(self) -> list[Use]:
+        chunk, wanted = self.region.chunk, key(self.name)
+        extent = self.region if self.op or self.region.op is None else self.region.op
+        found = mentions(chunk.code, extent.start, extent.end)
+        uses = (use_at(self.region, name, offset) for name, offset in found if key(name) == wanted)
+        return [use for use in uses if use and use.value is self]
+
+
+class Use(NamedTuple):
+    """A mention of `value` in the text of `op`. `value` is None if nothing defines the name."""
+
+    name: str
+    offset: int
+    op: Op
+    value: Value | None
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def key(name: str) -> str:
+    """`%r` and `%r#0` are one value."""
+    return name.removesuffix("#0")
+
+
+def mentions(code: str, start: int = 0, end: int | None = None) -> Iterator[Item]:
+    """Each value name outside strings and comments."""
+    for found in _mention.finditer(code, start, len(code) if end is None else end):
+        if found[1]:
+            yield found[1], found.start()
+
+
+def rename_values(code: str, names: dict[str, str]) -> str:
+    """`code` with each value whose key is in `names` renamed."""
+    return _mention.sub(lambda found: names.get(key(found[1]), found[0]) if found[1] else found[0], code)
+
+
+def lookup(region: Region, name: str) -> Value | None:
+    """The value that `name` means in `region`."""
+    name = key(name)
+    while (value := region.definitions.get(name)) is None and region.op is not None:
+        if region is region.chunk.body:
+            return None
+        region = region.op.region
+    return value
+
+
+def defines_symbol(op: Op) -> bool:
+    """Whether `op` is like a function or a module: it has regions, and a symbol follows its name."""
+    return bool(op.regions) and bool(_defines_symbol(op.region.chunk.text, op.start, op.regions[0].start))
+
+
+def results_of(op: Op) -> tuple[Value, ...]:
+    results: list[Value] = []
+    for found in _result.finditer(op.region.chunk.text, op.start, op.name_start):
+        name, count = found.groups()
+        if count and (len(count) > 9 or int(count) > MAX_RESULTS):
+            raise PastLimit(f"an op may have at most {MAX_RESULTS} results", found.start())
+        if name:
+            for spelling in [f"{name}#{index}" for index in range(int(count))] if count else [name]:
+                results.append(Value(spelling, found.start(), op.region, op, len(results)))
+    return tuple(results)
+
+
+def definitions_in(region: Region) -> dict[str, Value]:
+    arguments, owner = region.arguments, region.op
+    if not arguments and owner and region is not region.chunk.body:
+        # `while(%i = %x) cond {...} do {...}` names the arguments of both regions once.
+        first = owner.regions[0]
+        arguments = [argument for argument in first.arguments if argument.offset < first.start]
+    definitions = {argument.name: argument for argument in arguments}
+    for op in region.ops:
+        for result in op.results:
+            definitions[key(result.name)] = result
+    return definitions
+
+
+def operands_of(op: Op) -> list[Use]:
+    code = op.region.chunk.code
+    spans = op.own_spans()
+    spans[0] = (op.name_start, spans[0][1])
+    declared = _declared_offsets(op)
+    return [
+        Use(name, offset, op, lookup(op.region, name))
+        for start, end in spans
+        for name, offset in mentions(code, start, end)
+        if offset not in declared and not _tied_result(code, offset)
+    ]
+
+
+def use_at(region: Region, name: str, offset: int) -> Use | None:
+    """The use that the mention of `name` at `offset` is, or None if it is a definition."""
+    op = region.chunk.op_at(offset)
+    if op is None or offset < op.name_start:
+        return None
+    if any(inner.start < offset < inner.end for inner in op.regions) or offset in _declared_offsets(op):
+        return None
+    return Use(name, offset, op, lookup(op.region, name))
+
+
+def _declared_offsets(op: Op) -> set[int]:
+    code = op.region.chunk.code
+    # A function may name its arguments without having a body, and again among its results.
+    if _declares_function(code, op.start, op.end):
+        return {offset for _, offset in mentions(code, *op.own_spans()[0])}
+    return {argument.offset for region in op.regions for argument in region.arguments}
+
+
+def arguments_of(region: Region) -> list[Value]:
+    code = region.chunk.code
+    names = [] if region is region.chunk.body else _header_arguments(region)
+    for start, end in region.labels:
+        names += mentions(code, start, end)
+    return [Value(name, offset, region, None, index) for index, (name, offset) in enumerate(names)]
+
+
+def _header_arguments(region: Region) -> list[Item]:
+    """The arguments that the text before a region names: `%i = %lb`, `(%i, %j) in`, `@f(%a: T)`..."""
+    op = region.op
+    if op is None or op.is_generic:
+        return []
+    code = region.chunk.code
+    index = op.regions.index(region)
+    start = op.regions[index - 1].end if index else op.name_start
+    named = list(mentions(code, start, region.start))
+    if not named or (region.has_entry_label and "(" in code[slice(*region.labels[0])]):
+        return []
+    if index == 0 and _declares_function(code, op.start, op.end):
+        return _first_mentions(named)
+    header = [item for item in fields.own_items(op) if start <= item[1] < region.start]
+    declared = {offset for _, offset in _declarations(header, nested=False)}
+    # Whatever the syntax, a name that nothing outside defines is defined here, if the region uses it
+    # or it stands in a list of parameters.
+    for name, offset in named:
+        if offset not in declared and not _visible(op, name) and _is_introduced(region, name, offset):
+            declared.add(offset)
+    return _first_mentions([item for item in named if item[1] in declared])
+
+
+def _first_mentions(named: list[Item]) -> list[Item]:
+    first: dict[str, int] = {}
+    for name, offset in named:
+        first.setdefault(name, offset)
+    return list(first.items())
+
+
+def _visible(op: Op, name: str) -> bool:
+    value = lookup(op.region, name)
+    if value is None or value.op is op:
+        return False
+    # A later definition counts only across blocks, where text order says nothing.
+    return value.offset < op.start or any(op.start < start < value.offset for start, _ in value.region.labels)
+
+
+def _is_introduced(region: Region, name: str, offset: int) -> bool:
+    code = region.chunk.code
+    if code[offset + len(name) : offset + len(name) + 8].lstrip().startswith((":", ",")):
+        return True
+    if code[max(0, offset - 64) : offset].rstrip().endswith(("(", ",")):
+        return True
+    return code.find(name, region.start, region.end) >= 0
+
+
+def _declarations(sequence: list[Item], *, nested: bool) -> Iterator[Item]:
+    """The names in a header that its syntax shows to be definitions."""
+    words = ["", *(spelling for spelling, _ in sequence), "", "", ""]
+    for index, item in enumerate(sequence):
+        before, spelling, after = words[index : index + 3]
+        if spelling[0] == "%":
+            if after == "=" or before == "as" or (before == "->" and nested):
+                yield item
+        elif is_group(spelling, "(") or is_group(spelling, "["):
+            content = inside(item)
+            entries = split_items(content)
+            if index and spelling[0] == "(" and _is_parameter_list(entries, before, after, words[index + 3]):
+                yield from (entry[0] for entry in entries)
+            else:
+                yield from _declarations(content, nested=True)
+
+
+def _is_parameter_list(entries: list[list[Item]], before: str, after: str, second_after: str) -> bool:
+    if not all(entry and entry[0][0][0] == "%" for entry in entries):
+        return False
+    if all(len(entry) == 1 for entry in entries):
+        return after == "in" or (after == "=" and second_after.startswith("("))
+    # `ins(%a : T)` and `(%a: T)` look alike; only the second kind stands without a keyword.
+    is_typed = all(len(entry) > 2 and entry[1][0] == ":" for entry in entries)
+    return is_typed and after in ("", "attributes", "->") and before[0] in "=("
