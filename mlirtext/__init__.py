@@ -1,1 +1,52 @@
+"""Rewrite MLIR text with declarative rules, and change nothing else."""
+
+from typing import TYPE_CHECKING
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from .api import rewrite
+    from .engine.driver import Result
+    from .engine.errors import Decline, RuleError
+    from .engine.functions import function
+    from .engine.rules import RuleSet
+    from .rules.loading import load_rules
+    from .syntax.affine import AffineMap, parse_affine_map
+    from .syntax.attributes import Parametric, parse_attribute
+    from .syntax.diagnostics import Diagnostic
+    from .syntax.document import Document, parse
+    from .syntax.tree import Block, Op, Region
+    from .syntax.types import FunctionType, ShapedType, parse_type
+    from .syntax.values import Use, Value
+
+# Names load on first use, so that the command line can fill the regex cache before anything compiles one.
+_NAMES = {
+    "api": ["rewrite"],
+    "engine.driver": ["Result"],
+    "engine.errors": ["Decline", "RuleError"],
+    "engine.functions": ["function"],
+    "engine.rules": ["RuleSet"],
+    "rules.loading": ["load_rules"],
+    "syntax.affine": ["AffineMap", "parse_affine_map"],
+    "syntax.attributes": ["Parametric", "parse_attribute"],
+    "syntax.diagnostics": ["Diagnostic"],
+    "syntax.document": ["Document", "parse"],
+    "syntax.tree": ["Block", "Op", "Region"],
+    "syntax.types": ["FunctionType", "ShapedType", "parse_type"],
+    "syntax.values": ["Use", "Value"],
+}
+__all__ = [
+    "AffineMap", "Block", "Decline", "Diagnostic", "Document", "FunctionType", "Op", "Parametric", "Region",
+    "Result", "RuleError", "RuleSet", "ShapedType", "Use", "Value", "function", "load_rules", "parse",
+    "parse_affine_map", "parse_attribute", "parse_type", "rewrite",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    for module, names in _NAMES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f".{module}", __name__), name)
+            return globals()[name]
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

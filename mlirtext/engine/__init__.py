@@ -1,0 +1,1 @@
+"""Rules, matching and edits. Nothing here does I/O or knows a rule set."""

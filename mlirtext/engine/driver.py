@@ -1,0 +1,85 @@
+"""Rewrites one text: chunk by chunk, reading only those in which a rule's literals occur."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ..syntax.diagnostics import Diagnostic, Locator
+from ..syntax.document import chunk_spans, is_on_purpose, marker_is_a_comment, refusal
+from ..syntax.regex import regex
+from ..syntax.skeleton import read_chunk
+from ..syntax.tree import Span
+from .annotations import skips_file
+from .change import Finding
+from .fixpoint import Fixpoint, Outcome
+from .pieces import PIECE_SIZE, Mapper, rewrite_in_pieces
+from .rules import RuleSet
+
+_check_line = regex(
+    r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|[\w-]*CHECK[\w-]*+)(?:\{LITERAL\})?+:"
+).search
+
+
+class Result(NamedTuple):
+    """`applied` counts the rewrites of each rule. `failed` is set if some chunk was left for a fault."""
+
+    text: str
+    diagnostics: list[Diagnostic]
+    applied: dict[str, int]
+    failed: bool = False
+
+
+def rewrite_text(text: str, rules: RuleSet, *, explain: bool = False, mapper: Mapper = map) -> Result:
+    if reason := refusal(text):
+        return Result(text, [Diagnostic("error", reason)], {}, failed=True)
+    if not rules.may_apply(text, explain=explain) or skips_file(text):
+        return Result(text, [], {})
+    spans = chunk_spans(text)
+    outcomes = _rewrite_chunks(text, spans, rules, explain, mapper)
+    failed = next((span for span, outcome in outcomes.items() if outcome.failed), None)
+    if failed and len(spans) > 1 and marker_is_a_comment(text, read_chunk(text, *failed)):
+        spans = [Span(0, len(text))]
+        outcomes = _rewrite_chunks(text, spans, rules, explain, mapper)
+
+    locator = Locator(text)
+    diagnostics = []
+    applied: Counter[str] = Counter()
+    for span, outcome in sorted(outcomes.items()):
+        applied.update(outcome.applied)
+        for severity, message, offset, length, help, rule in outcome.findings:
+            diagnostics.append(locator.diagnostic(severity, message, span.start + offset, length, help, rule))
+    if any(rule.kind == "rule" and rule.name in applied for rule in rules.rules) and (
+        check := _check_line(text)
+    ):
+        message = "this file's CHECK lines may need updating"
+        diagnostics.append(locator.diagnostic("note", message, check.start(), len(check[0])))
+    if applied:
+        text = "".join(
+            [outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans]
+        )
+    return Result(text, diagnostics, dict(applied), any(outcome.failed for outcome in outcomes.values()))
+
+
+def _rewrite_chunks(
+    text: str, spans: list[Span], rules: RuleSet, explain: bool, mapper: Mapper
+) -> dict[Span, Outcome]:
+    def rewrite_whole(span: Span) -> Outcome:
+        piece = text[span.start : span.end]
+        chunk = read_chunk(piece, 0, len(piece))
+        if chunk.error is None:
+            return Fixpoint(chunk, rules, explain=explain).run()
+        if is_on_purpose(chunk.error, piece, 0, len(piece)):
+            return Outcome(piece, [], {})
+        return Outcome(piece, [Finding("error", chunk.error.message, chunk.error.offset)], {}, failed=True)
+
+    outcomes, whole = {}, []
+    for span in spans:
+        piece = text[span.start : span.end]
+        if len(spans) > 1 and not rules.may_apply(piece, explain=explain):
+            continue
+        if outcome := rewrite_in_pieces(piece, rules, mapper, explain=explain):
+            outcomes[span] = outcome
+        else:
+            whole.append(span)
+    is_much = sum(end - start for start, end in whole) > 4 * PIECE_SIZE
+    outcomes.update(zip(whole, (mapper if is_much else map)(rewrite_whole, whole), strict=True))
+    return outcomes

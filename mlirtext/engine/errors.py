@@ -1,0 +1,44 @@
+"""The ways in which a rule does not apply."""
+
+from collections.abc import Iterable
+
+from ..syntax.diagnostics import Diagnostic
+
+
+class Decline(Exception):
+    """Raised by a function, with a reason, to say that the calling rule does not apply here."""
+
+
+class RuleError(Exception):
+    """A rule file, an option or a plugin that cannot be used."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+    @classmethod
+    def unplaced(cls, message: str, help: str = "", path: str = "mlirtext") -> "RuleError":
+        return cls(Diagnostic("error", message, help=help, path=path))
+
+
+class RunFailure(Exception):
+    """A fault that shows only when rules run. The chunk is then left as it was."""
+
+    def __init__(self, message: str, offset: int = 0, help: str = "", rule: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.offset = offset
+        self.help = help
+        self.rule = rule
+
+
+def suggestion(word: str, known: Iterable[str], what: str = "", prefix: str = "") -> str:
+    """Help for a misspelt `word`: the closest known one or, if `what` names them, all of them."""
+    from difflib import get_close_matches
+
+    names = sorted(set(known))
+    if close := get_close_matches(word, names, 1):
+        return f"did you mean `{prefix}{close[0]}`?"
+    if what and names:
+        return f"{what}: " + ", ".join(f"`{prefix}{name}`" for name in names)
+    return ""

@@ -1,0 +1,145 @@
+"""Runs rounds over one chunk until nothing changes, and says why if that does not come."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ..syntax.aliases import Aliases
+from ..syntax.diagnostics import Unreadable
+from ..syntax.skeleton import read_chunk
+from ..syntax.tree import MASKED_SLASH, Chunk, Op
+from .change import Finding
+from .edits import History, Revision, apply_edits
+from .errors import RunFailure
+from .round import Round
+from .rules import RuleSet
+
+MAX_ROUNDS = 256
+MAX_GROWTH = 64
+
+
+class Outcome(NamedTuple):
+    """Findings have offsets into the text as it was given. After a failure, `text` is that text."""
+
+    text: str
+    findings: list[Finding]
+    applied: dict[str, int]
+    failed: bool = False
+
+
+class Frame(NamedTuple):
+    """What surrounds a piece of a large chunk."""
+
+    parent: Op | None
+    aliases: Aliases
+    whole_text: str
+
+
+class Fixpoint:
+    """`chunk` has been read without error, and spans its whole text. After `run` it is the final tree."""
+
+    def __init__(self, chunk: Chunk, rules: RuleSet, *, explain: bool, frame: Frame | None = None) -> None:
+        self.chunk = chunk
+        self.rules = rules
+        self.explain = explain
+        self.frame = frame
+        self.history = History()
+        self.findings: list[Finding] = []
+        self.applied: Counter[str] = Counter()
+        self._notes: dict[int, list[Finding]] = {}
+        self._rules_by_round: list[set[str]] = []
+
+    def run(self) -> Outcome:
+        original = self.chunk.text
+        is_masked = bool(self.chunk.slashes)
+        if is_masked:
+            self.chunk = self._read(self.chunk.code)
+        try:
+            self._rounds()
+        except (RunFailure, Unreadable) as failure:
+            help, rule = (failure.help, failure.rule) if isinstance(failure, RunFailure) else ("", "")
+            finding = Finding("error", failure.message, self.history.origin(failure.offset)[0], 1, help, rule)
+            return Outcome(original, [finding], {}, failed=True)
+        except RecursionError:
+            return Outcome(
+                original, [Finding("error", "this chunk is nested too deep to rewrite", 0)], {}, failed=True
+            )
+        findings = self.findings + [note for notes in self._notes.values() for note in notes]
+        text = self.chunk.text.replace("/" + MASKED_SLASH, "//") if is_masked else self.chunk.text
+        return Outcome(
+            text, sorted(dict.fromkeys(findings), key=lambda finding: finding.offset), dict(self.applied)
+        )
+
+    def _read(self, text: str) -> Chunk:
+        return read_chunk(text, 0, len(text), self.frame.parent if self.frame else None)
+
+    def _rounds(self) -> None:
+        longest = len(self.chunk.text) * MAX_GROWTH + (1 << 18)
+        whole_text = self.frame.whole_text if self.frame else self.chunk.text
+        aliases = self.frame.aliases if self.frame else self.chunk.aliases
+        seen = {hash(self.chunk.text): 0}
+        while True:
+            chunk = self.chunk
+            # Results are remembered for each table of aliases, so an equal table must be the same object.
+            if self.frame or chunk.aliases.definitions == aliases.definitions:
+                chunk.aliases = aliases
+            aliases = chunk.aliases
+            round_ = Round(chunk, self.rules, self.history, whole_text, explain=self.explain)
+            edits = round_.run()
+            self._record(round_)
+            if not edits:
+                return
+            try:
+                text = apply_edits(chunk.text, edits)
+            except RunFailure as overlap:
+                raise self._blame(
+                    round_, overlap.offset, "has two actions that change the same text"
+                ) from None
+            revisions = [Revision(edits)]
+            if round_.expected and (corrections := round_.expected.corrections(text, revisions[0])):
+                text = apply_edits(text, corrections)
+                revisions.append(Revision(corrections))
+            self.chunk = self._read(text)
+            if error := self.chunk.error:
+                offset = error.offset
+                for revision in reversed(revisions):
+                    offset = revision.backward(offset)[0]
+                raise self._blame(round_, offset, f"wrote text that cannot be read: {error.message}")
+            count = len(self._rules_by_round)
+            if (first := seen.setdefault(hash(text), count)) != count:
+                raise self._unsettled(round_, first, "rules undo each other")
+            if count >= MAX_ROUNDS:
+                raise self._unsettled(round_, count - 4, f"rules still apply after {MAX_ROUNDS} rounds")
+            if len(text) > longest:
+                raise self._unsettled(
+                    round_, max(0, count - 4), f"rules made the text {MAX_GROWTH} times as long"
+                )
+            self.history.revisions += revisions
+
+    def _record(self, round_: Round) -> None:
+        names = [name for _, name in round_.applied]
+        self.applied.update(names)
+        self._rules_by_round.append(set(names))
+        # What is said of an op that stays counts only once nothing changes any more.
+        for finding in round_.settled + ([] if round_.edits else round_.standing):
+            self.findings.append(self._placed(finding))
+        for offset, notes in round_.notes.items():
+            origin, is_written = self.history.origin(offset)
+            placed = [self._placed(note) for note in notes]
+            if notes[-1].message.endswith(" applied"):
+                self.findings += placed[-1:] if is_written else placed
+                self._notes[origin] = self._notes.get(origin, []) if is_written else []
+            elif not is_written and self._notes.get(origin) != []:
+                self._notes[origin] = placed
+
+    def _placed(self, finding: Finding) -> Finding:
+        offset, is_written = self.history.origin(finding.offset)
+        return finding._replace(offset=offset, length=1 if is_written else finding.length)
+
+    def _blame(self, round_: Round, offset: int, fault: str) -> RunFailure:
+        start, name = max((pair for pair in round_.applied if pair[0] <= offset), default=round_.applied[0])
+        return RunFailure(f"rule `{name}` {fault}", start, rule=name)
+
+    def _unsettled(self, round_: Round, first_round: int, reason: str) -> RunFailure:
+        names = ", ".join(f"`{name}`" for name in sorted(set().union(*self._rules_by_round[first_round:])))
+        help = "add a `where` that the rule's own output fails"
+        return RunFailure(f"{reason}: {names}", round_.applied[0][0], help)

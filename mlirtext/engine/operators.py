@@ -1,0 +1,96 @@
+"""The operators of the expression language. Captured text that spells an integer counts as that integer."""
+
+from typing import Any
+
+from ..syntax.aliases import Aliases
+from ..syntax.attributes import is_integer, parse_integer
+from .errors import Decline, suggestion
+from .writing import EMPTY, spell
+
+MAX_INTEGER = 1 << 4096
+MAX_LENGTH = 1_000_000
+
+
+def number(aliases: Aliases, value: Any) -> int:
+    if isinstance(value, int):
+        return value
+    if isinstance(value, str) and is_integer(text := aliases.resolve(value)):
+        return parse_integer(text)
+    raise Decline("an optional piece is absent" if value is None else f"`{spell(value)}` is not an integer")
+
+
+def add(aliases: Aliases, left: Any, right: Any) -> Any:
+    if isinstance(left, tuple) or isinstance(right, tuple):
+        if len(left) + len(right) > MAX_LENGTH:
+            raise OverflowError(f"a list may have at most {MAX_LENGTH} members")
+        return left + right
+    return number(aliases, left) + number(aliases, right)
+
+
+def multiply(left: int, right: int) -> int:
+    product = left * right
+    if abs(product) > MAX_INTEGER:
+        raise OverflowError("an integer may have at most 4096 bits")
+    return product
+
+
+def divide(left: int, right: int) -> tuple[int, int]:
+    if right == 0:
+        raise Decline("division by zero")
+    return divmod(left, right)
+
+
+def equal(aliases: Aliases, left: Any, right: Any) -> bool:
+    if left == right:
+        return True
+    if left is None or right is None:
+        return False
+    if isinstance(left, str) and isinstance(right, str):
+        return aliases.same(left, right)
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return len(left) == len(right) and all(
+            equal(aliases, *pair) for pair in zip(left, right, strict=True)
+        )
+    if isinstance(right, str):
+        left, right = right, left
+    if not isinstance(left, str):
+        return False
+    if type(right) is int:
+        return is_integer(text := aliases.resolve(left)) and parse_integer(text) == right
+    return aliases.same(left, spell(right))
+
+
+def contains(aliases: Aliases, container: Any, value: Any) -> bool:
+    if isinstance(container, str):
+        return spell(value) in aliases.resolve(container)
+    return value in container or any(equal(aliases, member, value) for member in container)
+
+
+def members(value: Any) -> tuple[Any, ...]:
+    if not isinstance(value, tuple):
+        raise TypeError(f"`{value}` is not a list")
+    return value
+
+
+def member(values: Any, index: int) -> Any:
+    try:
+        return members(values)[index]
+    except IndexError:
+        raise Decline(f"`{spell(values)}` has no member {index}") from None
+
+
+def field(record: Any, name: str) -> Any:
+    """Only the declared fields of a named tuple can be read, which keeps Python's objects out of reach."""
+    try:
+        if name in record._fields:
+            return getattr(record, name)
+    except AttributeError:
+        raise TypeError(f"`{spell(record)}` has no fields") from None
+    raise TypeError(f"there is no field `{name}`; " + suggestion(name, record._fields, "there are"))
+
+
+def interpolated(*pieces: Any) -> str:
+    text = "".join(map(spell, pieces)).replace(EMPTY, "")
+    if len(text) > MAX_LENGTH * 64:
+        raise OverflowError(f"a string may have at most {MAX_LENGTH * 64} characters")
+    return text

@@ -1,0 +1,90 @@
+"""Compiled patterns. They are plain records, so that `repr` writes them into a rule's compiled form."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+# The kinds of element.
+WORD = "word"  # a literal token
+VALUE = "value"  # %x
+VALUES = "values"  # %xs...
+TEXT = "text"  # $x
+TEXTS = "texts"  # $xs...
+NAME = "name"  # $x in the place of the op's name
+GROUP = "group"  # brackets, with `children` inside
+DICTIONARY = "dictionary"  # `children` are ENTRY elements; `slot` is that of the rest
+ENTRY = "entry"  # `text` is the key, and `children` match the value
+REGION = "region"  # a region whose ops the pattern describes
+OPTIONAL = "optional"  # the next `length` elements, if they are there
+SPARE = "spare"  # the same, tried last: a list hole together with its comma or `=`
+
+LISTS = (VALUES, TEXTS, DICTIONARY)
+
+# The `id` of the end of an op, for the spacing before it.
+END = -1
+
+
+class Element(NamedTuple):
+    """`id` numbers a pattern's tokens, so that templates can refer to them; a closing bracket has `id + 1`.
+
+    `length` is also the least length of a list, and is 0 for an entry that may be absent.
+    """
+
+    kind: str
+    text: str = ""
+    id: int = 0
+    slot: int = -1
+    length: int = 0
+    children: tuple[Element, ...] = ()
+
+
+class Fragment(NamedTuple):
+    """What matches one op's own text, a block label or a part. Each hole's occurrence has a slot.
+
+    `kinds` has the kind of each slot, and `first` is the place of slot 0 among all slots of the pattern.
+    """
+
+    elements: tuple[Element, ...]
+    kinds: tuple[str, ...]
+    first: int
+    name: str | None = None
+    has_results: bool = False
+
+
+class RegionPattern(NamedTuple):
+    """The ops of a single block. An int among `ops` is the slot of a hole for a sequence of ops."""
+
+    slot: int
+    label: Fragment | None
+    ops: tuple[OpPattern | int, ...]
+
+
+class OpPattern(NamedTuple):
+    fragment: Fragment
+    regions: tuple[RegionPattern, ...] = ()
+
+
+class Link(NamedTuple):
+    """How to reach `op`: it defines, or else uses, the value in `slot`."""
+
+    op: OpPattern
+    slot: int
+    defines: bool
+
+
+class Pattern(NamedTuple):
+    """One `match` alternative.
+
+    `slots` gives for each of the rule's holes its first slot here: -2 stands for none and -1 for no list.
+    `equal` pairs the slots of a repeated name. `literals` must all occur in a text for it to match.
+    `alignment` gives, for each token of the rule's `rewrite`, the id of the same token here, or None.
+    """
+
+    root: OpPattern
+    links: tuple[Link, ...]
+    size: int
+    slots: tuple[int, ...]
+    equal: tuple[tuple[int, int], ...]
+    literals: tuple[str, ...]
+    is_part: bool = False
+    alignment: tuple[int | None, ...] = ()

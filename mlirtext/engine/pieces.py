@@ -1,0 +1,106 @@
+"""Cuts a large chunk between its functions, without reading it first, so that workers can share it.
+
+The cuts are a guess, made from the text alone, and so the same for any number of workers. Reading the
+pieces proves the guess; if one fails, the chunk is done whole.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from ..syntax.lexicon import TRIVIA
+from ..syntax.regex import regex
+from ..syntax.skeleton import read_chunk
+from ..syntax.tree import Chunk, Span
+from ..syntax.values import defines_symbol
+from .fixpoint import Fixpoint, Frame, Outcome
+from .rules import RuleSet
+from .scope import Scopes
+
+PIECE_SIZE = 1 << 16
+
+# Like `map`, in order. The function may run in other processes.
+Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+
+_symbol_line = regex(r'(?m)^([ \t]*+(?:[\w.]++(?=(?: \w++)*+ @)|"[\w.]*(?:func|module)"))')
+_GAP = "// \x03\n"
+
+
+def _cuts(text: str) -> list[int]:
+    """Offsets between siblings of the outermost kind that repeats."""
+    kinds = list(dict.fromkeys(_symbol_line.findall(text, 0, PIECE_SIZE)))
+    for kind in kinds[:4]:
+        indentation = kind[: len(kind) - len(kind.lstrip())]
+        between = regex(
+            rf"\n{indentation}\}}[^\n{{]*+(?:\{{[^\n]*\}}[^\n{{]*+)?+\n(?={TRIVIA}(?<=\n{indentation}){re.escape(kind.lstrip())}[ (])"
+        )
+        cuts: list[int] = []
+        while found := between.search(text, cuts[-1] + PIECE_SIZE if cuts else 0):
+            cuts.append(found.end())
+        if len(cuts) > 2:
+            return cuts
+    return []
+
+
+def _is_separable(chunk: Chunk) -> bool:
+    """Whether the chunk holds only functions and the like, which know nothing of their neighbours."""
+    if chunk.error or chunk.alias_definitions or chunk.resources:
+        return False
+    return all(
+        chunk.text[op.start] != "%" and (not op.regions or defines_symbol(op) or op.name.endswith("module"))
+        for op in chunk.body.ops
+    )
+
+
+def rewrite_in_pieces(text: str, rules: RuleSet, mapper: Mapper, *, explain: bool) -> Outcome | None:
+    """The outcome for the chunk `text`, or None if it must be done whole."""
+    cuts = _cuts(text) if len(text) > 4 * PIECE_SIZE and "expected-" not in text else []
+    if not cuts:
+        return None
+    first, last = cuts[0], cuts[-1]
+    outer_text = text[:first] + _GAP + text[last:]
+    outer = read_chunk(outer_text, 0, len(outer_text))
+    parent = outer.op_at(first)
+    around = [parent, *parent.ancestors()] if parent else []
+    if outer.error or "mlirtext:" in outer_text or (around and rules.for_any_name):
+        return None
+    if any(op.name in rules.by_name for op in around) or not _holds_only_symbols(outer, first):
+        return None
+    fixpoint = Fixpoint(outer, rules, explain=explain)
+    rest = fixpoint.run()
+    head, gap, tail = rest.text.partition(_GAP)
+    if rest.failed or not gap or not _holds_only_symbols(fixpoint.chunk, len(head)):
+        return None
+    frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases, text)
+
+    def rewrite_piece(span: Span) -> Outcome | None:
+        piece = text[span.start : span.end]
+        chunk = read_chunk(piece, 0, len(piece), frame.parent)
+        if not _is_separable(chunk):
+            return None
+        inner = Fixpoint(chunk, rules, explain=explain, frame=frame)
+        outcome = inner.run()
+        return None if outcome.failed or not _is_separable(inner.chunk) else outcome
+
+    spans = list(map(Span, cuts, cuts[1:]))
+    shift = last - first - len(_GAP)
+    findings = [each._replace(offset=each.offset + shift * (each.offset > first)) for each in rest.findings]
+    texts, applied = [head], dict(rest.applied)
+    for span, outcome in zip(spans, list(mapper(rewrite_piece, spans)), strict=True):
+        if outcome is None:
+            return None
+        texts.append(outcome.text)
+        findings += [each._replace(offset=each.offset + span.start) for each in outcome.findings]
+        applied.update({name: applied.get(name, 0) + count for name, count in outcome.applied.items()})
+    return Outcome("".join([*texts, tail]), sorted(findings, key=lambda finding: finding.offset), applied)
+
+
+def _holds_only_symbols(chunk: Chunk, offset: int) -> bool:
+    """Whether `offset` lies between the ops of a region from which no value can be seen."""
+    parent = chunk.op_at(offset)
+    regions = (
+        [region for region in parent.regions if region.start < offset < region.end]
+        if parent
+        else [chunk.body]
+    )
+    return bool(regions) and Scopes(chunk).holds_only_symbols(regions[0])

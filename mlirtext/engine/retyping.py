@@ -1,0 +1,143 @@
+"""Changes a value's type wherever the text states it.
+
+A custom op does not say which of its types belongs to which value. The edit is made only where counting
+leaves no doubt.
+"""
+
+from collections.abc import Iterator
+
+from ..syntax.aliases import Aliases
+from ..syntax.fields import declared_type, leading_type, own_items, signature_of
+from ..syntax.regex import regex
+from ..syntax.tokens import Item, end_of, inside, is_group, split_items
+from ..syntax.tree import Op
+from ..syntax.values import Value, defines_symbol
+from .change import Retype
+from .edits import Edit
+from .errors import Decline
+from .site import Surroundings
+
+_symbol = regex(r'@([\w$.\-]++)|\bsym_name = "([^"]*+)"').search
+
+
+def retype_edits(retypes: tuple[Retype, ...], around: Surroundings) -> Iterator[tuple[Op, Edit]]:
+    """Each edit, with the op in whose text it lies."""
+    aliases = around.scopes.aliases
+    changes = {retype.value: retype for retype in retypes}
+    ops: dict[Op, None] = {}
+    for value, old, new in changes.values():
+        ops.update(dict.fromkeys(use.op for use in around.scopes.uses(value)))
+        owner = value.op or value.region.op
+        assert owner is not None
+        if value.op:
+            ops[owner] = None
+            continue
+        declared = declared_type(value)
+        if declared is None or not defines_symbol(owner) or value not in value.region.blocks[0].arguments:
+            raise Decline(f"`{value}` gets its type from other values")
+        for item in (declared, *_function_type(owner, around)[0][value.index : value.index + 1]):
+            yield owner, _edit(item, old, new, aliases)
+    for op in ops:
+        yield from _in_op(op, changes, around)
+
+
+def _in_op(op: Op, changes: dict[Value, Retype], around: Surroundings) -> Iterator[tuple[Op, Edit]]:
+    aliases = around.scopes.aliases
+    operands = [use.value for use in op.operands]
+    own = own_items(op)
+    if any(spelling in ("@", "^") or spelling.startswith(("[^", "<{callee")) for spelling, _ in own):
+        raise Decline(f"`{op.name}` ties the type to a function or a block")
+    parent = op.parent
+    if (
+        parent
+        and not op.results
+        and op is op.region.ops[-1]
+        and op.name.lower().endswith(("return", "yield", "condition"))
+    ):
+        if not defines_symbol(parent):
+            raise Decline(f"`{op.name}` ties the type to `{parent.name}`")
+        for value, item in zip(operands, _function_type(parent, around)[1], strict=False):
+            if value in changes:
+                yield parent, _edit(item, changes[value].old, changes[value].new, aliases)
+    values = [*operands, *op.results]
+    if op.regions and any(region.arguments for region in op.regions):
+        raise Decline(f"`{op.name}` may pass the value to its region")
+    if op.is_generic:
+        inputs, results = signature_of(op)
+        for value, item in zip(values, inputs + results, strict=False):
+            if value in changes:
+                yield op, _edit(item, changes[value].old, changes[value].new, aliases)
+        return
+    for old in {changes[value].old: None for value in values if value in changes}:
+        written = [item for item in _types_in(op, own) if aliases.same(item[0], old)]
+        holders = [
+            value
+            for value in values
+            if value in changes
+            and aliases.same(changes[value].old, old)
+            or value not in changes
+            and _may_have(value, old, op, aliases)
+        ]
+        news = [changes[value].new if value in changes else None for value in holders]
+        if len(set(news)) == 1:
+            news = news[:1] * len(written)
+        if written and len(news) != len(written):
+            raise Decline(f"it is unclear which types of `{op.name}` belong to which values")
+        yield from (
+            (op, _edit(item, old, new, aliases)) for item, new in zip(written, news, strict=False) if new
+        )
+
+
+def _may_have(value: Value | None, wanted: str, user: Op, aliases: Aliases) -> bool:
+    if value is None:
+        return True
+    if stated := value.type:
+        return aliases.same(stated, wanted)
+    owner = value.op or value.region.op
+    assert owner is not None
+    written = (signature_of(owner)[1] if value.op else []) or list(_types_in(owner, own_items(owner)))
+    # An op that writes no type for it, such as a loop for its index, has a type of its own in mind.
+    return any(aliases.same(spelling, wanted) for spelling, _ in written) or wanted in ("index", "i1")
+
+
+def _types_in(op: Op, sequence: list[Item]) -> Iterator[Item]:
+    for index, item in enumerate(sequence):
+        if is_group(item[0], "("):
+            yield from _types_in(op, inside(item))
+        elif item[0][0].isalpha() or item[0][0] == "!":
+            yield leading_type(op.region.chunk.code, sequence[index : index + 2])
+
+
+def _function_type(function: Op, around: Surroundings) -> tuple[list[Item], list[Item]]:
+    """The types of a function's signature that stand apart from its arguments' names."""
+    code = function.region.chunk.code
+    found = _symbol(code, function.start, function.end)
+    name = found and (found[1] or found[2])
+    mentions = around.whole_text.count(f"@{name}(") + around.whole_text.count(f"= @{name}")
+    labels = around.whole_text.count(f"func @{name}(") + around.whole_text.count(f": @{name}(")
+    if mentions - labels > (not function.is_generic and f"func @{name}(" not in function.text[:200]):
+        raise Decline(f"`@{name}` has callers, which would have to change too")
+    own = own_items(function)
+    if function.is_generic:
+        dictionaries = [item for item in own if "function_type" in item[0]]
+        entries = inside(dictionaries[0]) if dictionaries else []
+        entries = inside(entries[0]) if dictionaries and dictionaries[0][0][0] == "<" else entries
+        own = next((run[2:] for run in split_items(entries) if run[0][0] == "function_type"), [])
+    arrow = next((index for index, item in enumerate(own) if item[0] == "->"), None)
+    inputs = inside(own[0]) if function.is_generic and own else []
+    results = (
+        []
+        if arrow is None
+        else inside(own[arrow + 1])
+        if is_group(own[arrow + 1][0], "(")
+        else own[arrow + 1 : arrow + 3]
+    )
+    return [leading_type(code, run) for run in split_items(inputs)], [
+        leading_type(code, run) for run in split_items(results)
+    ]
+
+
+def _edit(item: Item, old: str, new: str, aliases: Aliases) -> Edit:
+    if not aliases.same(item[0], old):
+        raise Decline(f"expected the type `{old}`, found `{item[0]}`")
+    return item[1], end_of(item), new

@@ -1,0 +1,109 @@
+"""The names of one function: which are taken, and where each is mentioned. Built only when asked for."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from ..syntax.lexicon import NAME
+from ..syntax.regex import regex
+from ..syntax.tree import Chunk, Op, Region
+from ..syntax.values import Use, Value, defines_symbol, key, mentions, use_at
+
+_names = regex(NAME).findall
+
+
+class Scope:
+    """A stretch of text outside which none of its value names mean anything."""
+
+    __slots__ = ("_mentions", "_taken", "_written_names", "counters", "end", "start", "text", "written")
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        self.text = text
+        self.start = start
+        self.end = end
+        # For each stem of a fresh name, the next number to try.
+        self.counters: dict[str, int] = {}
+        # The texts that this round's edits put here.
+        self.written: list[str] = []
+        self._written_names: set[str] | None = None
+        self._taken: set[str] | None = None
+        self._mentions: dict[str, list[tuple[str, int]]] | None = None
+
+    @property
+    def taken(self) -> set[str]:
+        if self._taken is None:
+            self._taken = set(_names(self.text, self.start, self.end))
+        return self._taken
+
+    def mentions(self, name: str) -> list[tuple[str, int]]:
+        if self._mentions is None:
+            self._mentions = {}
+            for mention in mentions(self.text, self.start, self.end):
+                self._mentions.setdefault(key(mention[0]), []).append(mention)
+        return self._mentions.get(key(name), [])
+
+    def is_written(self, name: str) -> bool:
+        """Whether an edit of this round mentions `name`."""
+        if self._written_names is None:
+            self._written_names = set()
+        while self.written:
+            self._written_names.update([key(found) for found, _ in mentions(self.written.pop())])
+        return key(name) in self._written_names
+
+
+class Scopes:
+    """The scopes of one chunk."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        self.chunk = chunk
+        self.aliases = chunk.aliases
+        self._scopes: dict[Region, Scope] = {}
+        self._holds_symbols: dict[Region, bool] = {}
+        self._results: dict[str, set[str]] = {}
+        self._answers: dict[tuple[Hashable, Op], Any] = {}
+
+    def remembered(self, question: Any, op: Op, answer: Callable[[Any, Op], Any]) -> Any:
+        """`answer(question, op)`, asked once: many sites ask the same of one enclosing op."""
+        if (question, op) not in self._answers:
+            self._answers[question, op] = answer(question, op)
+        return self._answers[question, op]
+
+    def of(self, region: Region) -> Scope:
+        scope = self._scopes.get(region)
+        if scope is None:
+            owner = region.op
+            if owner is None or region is self.chunk.body:
+                scope = Scope(self.chunk.text, region.start, region.end)
+            elif self._is_isolated(owner):
+                first = owner.regions[0]
+                scope = Scope(self.chunk.text, owner.start, owner.end) if region is first else self.of(first)
+            else:
+                scope = self.of(owner.region)
+            self._scopes[region] = scope
+        return scope
+
+    def _is_isolated(self, op: Op) -> bool:
+        """Whether `op` is a function or a module with no value around it that it could see."""
+        return self.holds_only_symbols(op.region) and (defines_symbol(op) or op.name.endswith("module"))
+
+    def holds_only_symbols(self, region: Region) -> bool:
+        answer = self._holds_symbols.get(region)
+        if answer is None:
+            text = self.chunk.text
+            answer = not region.arguments and all(text[op.start] != "%" for op in region.ops)
+            if answer and region is not self.chunk.body and region.op is not None:
+                answer = self._is_isolated(region.op)
+            self._holds_symbols[region] = answer
+        return answer
+
+    def uses(self, value: Value) -> list[Use]:
+        found = self.of(value.region).mentions(value.name)
+        uses = [use_at(value.region, name, offset) for name, offset in found if offset != value.offset]
+        return [use for use in uses if use and use.value is value]
+
+    def results_of(self, op_name: str) -> set[str]:
+        """Every spelling of a result of an op called `op_name`, in any scope."""
+        names = self._results.get(op_name)
+        if names is None:
+            keys = {key(result.name) for op in self.chunk.ops if op.name == op_name for result in op.results}
+            names = self._results[op_name] = keys | {name + "#0" for name in keys}
+        return names

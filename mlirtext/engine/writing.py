@@ -1,0 +1,116 @@
+"""Turns the values of the rule language into text, in the style of the file that it goes into."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..syntax.lexicon import COMMENT, STRING
+from ..syntax.regex import regex
+from ..syntax.tree import Op, Region
+
+# Marks where a list or a dictionary came out empty, until `repaired` has dealt with what is around it.
+EMPTY = "\x02"
+
+_indentation = regex(r"\ufeff?+([ \t]*+)").match
+_trailing_comment = regex(r"[ \t]*+(?://[^\r\n]*+)?+(?=[\r\n]|\Z)").match
+_repairs = regex(
+    rf"({STRING}|{COMMENT})|{EMPTY}[ \t]*+,\s*+|,\s*+{EMPTY}(?![ \t]*+,)"
+    rf"|(?<=[^\s,])\s*+{EMPTY}(?=\s*+\Z)|(?<=[^\s,(\[<])[ \t]++{EMPTY}(?![ \t]*+,)|{EMPTY}[ \t]*+"
+)
+
+
+class Ops(tuple[str, ...]):
+    """The text of each op in a sequence, indented for the place of the matched op."""
+
+    __slots__ = ()
+
+
+def newline_at(text: str, offset: int) -> str:
+    """The line ending and the indentation that start another line like the one at `offset`."""
+    start = text.rfind("\n", 0, offset) + 1
+    ending = start - 1 if start else text.find("\n", offset)
+    indentation = _indentation(text, start)
+    return ("\r\n" if ending > 0 and text[ending - 1] == "\r" else "\n") + (
+        indentation[1] if indentation else ""
+    )
+
+
+def line_end(text: str, offset: int) -> int | None:
+    """The end of the line, if only a comment follows `offset` on it."""
+    found = _trailing_comment(text, offset)
+    return found.end() if found else None
+
+
+def reindented(text: str, old: str, new: str) -> str:
+    """`text` with lines that started like the newline `old` starting like `new`."""
+    old, new = old.lstrip("\r"), new.lstrip("\r")
+    if old == new:
+        return text
+    lines = text.split("\n")
+    moved = (new[1:] + line.removeprefix(old[1:]) if line.strip() else line for line in lines[1:])
+    return "\n".join([lines[0], *moved])
+
+
+def lifted(region: Region, first: int, last: int, home: Op) -> Ops:
+    """`region.ops[first:last]`, each with its comments, as they would be written in the place of `home`."""
+    text = region.chunk.text
+    newline = newline_at(home.region.chunk.text, home.start)
+    previous = (
+        region.ops[first - 1].end if first else region.labels[0].end if region.labels else region.start + 1
+    )
+    start = line_end(text, previous) or previous
+    found = []
+    for op in region.ops[first:last]:
+        end = line_end(text, op.end) or op.end
+        found.append(reindented(text[start:end].strip(), newline_at(text, op.start), newline))
+        start = end
+    return Ops(found)
+
+
+def spell(value: Any) -> str:
+    """A value as `$x` writes it."""
+    if value.__class__ is str:
+        return value  # type: ignore[no-any-return]
+    if value is None:
+        return EMPTY
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if type(value) is tuple:
+        return f"[{', '.join(map(spell, value))}]"
+    if isinstance(value, Ops):
+        return " ".join(value) or EMPTY
+    if isinstance(value, int | float | str) or type(value).__str__ is not object.__str__:
+        return str(value)
+    raise TypeError(f"a {type(value).__name__} cannot be written as text")
+
+
+def spread(values: Iterable[Any] | None) -> str:
+    """A list as `$xs...` writes it."""
+    if isinstance(values, str | int):
+        raise TypeError(f"`...` needs a list, not `{values}`")
+    return ", ".join(map(spell, values or ())) or EMPTY
+
+
+def repaired(text: str) -> str:
+    """`text` without the commas and spaces that were meant for something that came out empty."""
+    while EMPTY in text:
+        shorter = _repairs.sub(lambda found: found[1] or "", text)
+        text = shorter if shorter != text else text.replace(EMPTY, "")
+    return text
+
+
+def statements(value: Any) -> Iterable[str]:
+    """A value that a template writes on a line of its own."""
+    if isinstance(value, tuple):
+        return [line for member in value for line in statements(member)]
+    return [] if value is None else [spell(value)]
+
+
+def region_text(lines: list[str], newline: str) -> str:
+    """A region that holds `lines`, for an op that starts after `newline`."""
+    inner = newline + ("\t" if "\t" in newline else "  ")
+    body = (
+        newline + line if line[0] == "^" else inner + reindented(line, newline, inner)
+        for line in lines
+        if line
+    )
+    return "{" + "".join(body) + newline + "}"

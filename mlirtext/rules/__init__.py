@@ -1,0 +1,1 @@
+"""The built-in rule sets, a folder each, and the loading of rule files."""

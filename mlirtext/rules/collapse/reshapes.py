@@ -1,0 +1,194 @@
+"""The shapes, strides and index arithmetic that go with merged loops."""
+
+from functools import lru_cache
+from itertools import accumulate
+from math import prod
+from typing import NamedTuple
+
+from ...engine.errors import Decline
+from ...engine.functions import function
+from ...syntax.affine import parse_affine_map
+from ...syntax.types import (
+    ShapedType,
+    Size,
+    Strided,
+    parse_shaped_type,
+    parse_strided,
+    parse_type,
+    spell_size,
+)
+from .loops import Loops, Positions
+
+LARGEST_INDEX = 2**63 - 1
+
+# For each dimension of a collapsed value, the old dimensions that it covers.
+Runs = tuple[tuple[int, ...], ...]
+
+
+class Reshape(NamedTuple):
+    """How one operand changes. All is empty for one that does not. `shape` is the old one, as text."""
+
+    groups: str = ""
+    type: str = ""
+    dialect: str = ""
+    shape: str = ""
+    dynamic_axes: tuple[int, ...] = ()
+
+
+@function
+def reshape_operands(loops: Loops, types: list[str], result_count: int, policy: str) -> list[Reshape]:
+    """For each operand, its `.groups` and new `.type`. Declines if one cannot safely be reshaped."""
+    if len(types) != len(loops.positions) or result_count > len(types):
+        raise Decline("it does not have one map for each operand")
+    reshapes = [
+        _reshape(type, plain, loops.groups, policy)
+        for type, plain in zip(types, loops.positions, strict=True)
+    ]
+    if not all(type.startswith("tensor") for type in types[len(types) - result_count :]):
+        raise Decline("it has a result whose output is not a tensor")
+    extents = _extents(loops, types)
+    for group in loops.groups:
+        if prod([extents[loop].size or 1 for loop in group if loop in extents]) > LARGEST_INDEX:
+            raise Decline("the merged loop would have more than 2^63 - 1 iterations")
+    return reshapes
+
+
+@lru_cache(maxsize=4096)
+def _runs(positions: Positions, groups: Runs) -> tuple[Runs, str]:
+    absorbed = {loop for group in groups for loop in group[1:]}
+    starts = [axis for axis, loop in enumerate(positions) if loop not in absorbed] + [len(positions)]
+    runs = tuple(tuple(range(start, end)) for start, end in zip(starts, starts[1:], strict=False))
+    return runs, str([list(run) for run in runs])
+
+
+@lru_cache(maxsize=4096)
+def _reshape(text: str, positions: Positions, groups: Runs, policy: str) -> Reshape:
+    old = parse_type(text)
+    if not isinstance(old, ShapedType) or old.kind == "vector":
+        if positions:
+            raise Decline(f"`{text}` is not a tensor or a memref")
+        return Reshape()
+    shape = old.shape
+    if shape is None or len(shape) != len(positions):
+        raise Decline(f"the rank of `{text}` is not that of its map")
+    if old.kind == "tensor" and old.attributes:
+        raise Decline(f"`{text}` has an encoding")
+    if policy == "parallel" and (old.kind != "tensor" or None in shape):
+        raise Decline("policy=parallel leaves ops on memrefs or dynamic shapes")
+    runs, spelled = _runs(positions, groups)
+    if len(runs) == len(shape):
+        return Reshape()
+    new = old._replace(shape=tuple([_product([shape[axis] for axis in run]) for run in runs]))
+    if old.attributes:
+        new = new._replace(attributes=_collapsed_attributes(old, shape, runs))
+    dynamic_axes = tuple([axis for axis, size in enumerate(shape) if size is None])
+    return Reshape(spelled, str(new), old.kind, f"[{', '.join(map(spell_size, shape))}]", dynamic_axes)
+
+
+def _product(sizes: list[Size]) -> Size:
+    return None if None in sizes else prod(sizes)  # type: ignore[arg-type]
+
+
+def _collapsed_attributes(memref: ShapedType, shape: tuple[Size, ...], runs: Runs) -> tuple[str, ...]:
+    layout = memref.layout
+    if layout is None:
+        # An alias that nothing defines could as well be a layout as a memory space.
+        if memref.attributes[0].startswith("#") and "." not in memref.attributes[0]:
+            raise Decline(f"nothing here defines `{memref.attributes[0]}`")
+        return memref.attributes
+    if layout.startswith("affine_map") and parse_affine_map(layout).is_identity:
+        return memref.attributes[1:]
+    if not layout.startswith("strided") or len(parse_strided(layout).strides) != len(shape):
+        raise Decline(f"the layout of `{memref}` has no strides to compare")
+    strides, offset = parse_strided(layout)
+    return str(
+        Strided(tuple(_stride(run, shape, strides, memref) for run in runs), offset)
+    ), *memref.attributes[1:]
+
+
+def _stride(
+    run: tuple[int, ...], shape: tuple[Size, ...], strides: tuple[Size, ...], memref: ShapedType
+) -> Size:
+    """The stride of a run, which must be provably contiguous: MLIR's verifier lets a dynamic gap pass."""
+    *outer, inner = [axis for axis in run if shape[axis] != 1] or run[:1]
+    expected = _product([strides[inner], shape[inner]])
+    for axis in reversed(outer):
+        if expected is None or strides[axis] != expected:
+            raise Decline(f"dimensions {axis} to {inner} of `{memref}` are not provably contiguous")
+        expected = _product([expected, shape[axis]])
+    # A dynamic extent may turn out to be 1, and so MLIR takes the stride of its run to be dynamic.
+    return None if shape[inner] is None and inner != run[0] else strides[inner]
+
+
+class Extent(NamedTuple):
+    """A loop's trip count: `size`, or if that is none, dimension `axis` of operand number `operand`."""
+
+    size: Size
+    operand: int
+    axis: int
+    operation: str = ""
+
+
+def _extents(loops: Loops, types: list[str]) -> dict[int, Extent]:
+    extents: dict[int, Extent] = {}
+    for operand, positions in enumerate(loops.positions):
+        shape = parse_shaped_type(types[operand]).shape or () if positions else ()
+        for axis, loop in enumerate(positions):
+            if loop is None:
+                continue
+            known, size = extents.get(loop), shape[axis]
+            if known is None or (known.size is None and size is not None):
+                extents[loop] = Extent(size, operand, axis)
+            elif size is not None and size != known.size:
+                raise Decline(f"its operands disagree on the extent of loop {loop}")
+    return extents
+
+
+class Digit(NamedTuple):
+    loop: int
+    steps: tuple[Extent, ...]
+
+
+@function
+def locate_loop(loops: Loops, types: list[str], old_loop: int) -> Digit:
+    """The new `.loop` that holds an old one, and the `.steps` of division that lead from its index to the old."""
+    extents = _extents(loops, types)
+    for loop, group in enumerate(loops.groups):
+        if old_loop in group:
+            later = group[group.index(old_loop) + 1 :]
+            steps = [extents[member]._replace(operation="divsi") for member in reversed(later)]
+            if old_loop != group[0]:
+                steps.append(extents[old_loop]._replace(operation="remsi"))
+            if any(step.size == 0 for step in steps):
+                raise Decline("its linalg.index would be divided by an extent of 0")
+            return Digit(loop, tuple(steps))
+    raise Decline(f"it has no loop {old_loop} for linalg.index to read")
+
+
+@function
+def dynamic_factors(wide: ShapedType, groups: list[list[int]], sizes: list[str]) -> list[list[str | int]]:
+    """For each dynamic extent after a collapse, the values and the number whose product it is."""
+    shape = wide.shape or ()
+    if shape.count(None) != len(sizes):
+        raise Decline("the empty tensor does not have one size for each `?`")
+    values = dict(zip((axis for axis, size in enumerate(shape) if size is None), sizes, strict=True))
+    products: list[list[str | int]] = []
+    for group in groups:
+        if dynamic := [values[axis] for axis in group if axis in values]:
+            static = prod([size for axis in group if (size := shape[axis]) is not None])
+            products.append([*dynamic, *[static] * (static != 1)])
+    return products
+
+
+@function
+def compose_reshapes(
+    expanded: list[list[int]], collapsed: list[list[int]], source: ShapedType, result: ShapedType
+) -> list[list[int]]:
+    """The groups of the one reshape that does an expansion and then a collapse. Declines if there is none."""
+    if None in (*(source.shape or ()), *(result.shape or ())):
+        raise Decline("the shapes are dynamic")
+    coarse, fine = sorted((list(accumulate(map(len, groups))) for groups in (expanded, collapsed)), key=len)
+    if len(coarse) == len(fine) or not set(coarse) <= set(fine):
+        raise Decline("neither reshape's groups refine the other's")
+    ends = [fine.index(end) + 1 for end in coarse]
+    return [list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,275 @@
+"""Functions on lists, numbers, text, dictionaries and types."""
+
+import math
+from typing import Any
+
+from ...engine.errors import Decline
+from ...engine.functions import function, plain
+from ...engine.operators import MAX_LENGTH, members
+from ...engine.writing import spread
+from ...syntax import types
+from ...syntax.attributes import Parametric, is_integer, parse_entry, parse_string
+from ...syntax.tokens import items, split_list
+from ...syntax.types import FunctionType, ShapedType, Size, parse_type, spell_size
+
+Values = tuple[Any, ...]
+
+
+# Lists.
+
+
+@plain
+def len_(values: Values) -> int:
+    """The number of members of a list."""
+    return len(members(values))
+
+
+@plain
+def zip_(*lists: Values) -> Values:
+    """The lists' first members, their second members, and so on. Declines if their lengths differ."""
+    try:
+        return tuple(zip(*map(members, lists), strict=True))
+    except ValueError:
+        raise Decline(
+            f"lists of {' and '.join(str(len(each)) for each in lists)} members do not pair up"
+        ) from None
+
+
+@plain
+def enumerate_(values: Values) -> Values:
+    """Each member after its index."""
+    return tuple(enumerate(members(values)))
+
+
+@plain
+def reversed_(values: Values) -> Values:
+    """The members, last first."""
+    return members(values)[::-1]
+
+
+@plain
+def unique(values: Values) -> Values:
+    """The members, without repeats."""
+    return tuple(dict.fromkeys(members(values)))
+
+
+@plain
+def any_(values: Values) -> bool:
+    """Whether some member is true."""
+    return any(members(values))
+
+
+@plain
+def all_(values: Values) -> bool:
+    """Whether every member is true."""
+    return all(members(values))
+
+
+@function
+def range_(first: int, end: int | None = None, step: int = 1) -> Values:
+    """The integers from 0 up to `first`, or from `first` up to `end`."""
+    numbers = range(first) if end is None else range(first, end, step)
+    if len(numbers[: MAX_LENGTH + 1]) > MAX_LENGTH:
+        raise OverflowError(f"a list may have at most {MAX_LENGTH} members")
+    return tuple(numbers)
+
+
+@function
+def list_(text: str) -> list[str]:
+    """The members of `[a, b]`, `(a, b)`, `array<i64: a, b>` or plain `a, b`."""
+    found = items(text)
+    if len(found) == 2 and found[0][0] == "array":
+        return split_list(found[1][0][1:-1].partition(":")[2])
+    return split_list(found[0][0][1:-1] if len(found) == 1 and found[0][0][0] in "[(" else text)
+
+
+# Numbers.
+
+
+@function
+def int_(number: int) -> int:
+    """The integer that text such as `7` or `7 : i32` spells."""
+    return number
+
+
+@function
+def sum_(numbers: list[int]) -> int:
+    """The sum of a list."""
+    return sum(numbers)
+
+
+@function
+def product(numbers: list[int]) -> int:
+    """The product of a list."""
+    return math.prod(numbers)
+
+
+@function
+def min_(*numbers: int) -> int:
+    """The least of the arguments."""
+    return min(numbers)
+
+
+@function
+def max_(*numbers: int) -> int:
+    """The greatest of the arguments."""
+    return max(numbers)
+
+
+@function
+def sorted_(numbers: list[int]) -> list[int]:
+    """The integers of a list, in rising order."""
+    return sorted(numbers)
+
+
+@function
+def is_power_of_two(number: int) -> bool:
+    """Whether a number is 1, 2, 4, 8..."""
+    return number > 0 and number & (number - 1) == 0
+
+
+# Text.
+
+
+@plain
+def is_value(text: Any) -> bool:
+    """Whether text is the name of an SSA value."""
+    return isinstance(text, str) and text[:1] == "%" and len(items(text)) == 1
+
+
+@function
+def is_int(text: str) -> bool:
+    """Whether text spells an integer."""
+    return is_integer(text)
+
+
+@function
+def starts_with(text: str, prefix: str) -> bool:
+    """Whether text starts with `prefix`."""
+    return text.startswith(prefix)
+
+
+@function
+def ends_with(text: str, suffix: str) -> bool:
+    """Whether text ends with `suffix`."""
+    return text.endswith(suffix)
+
+
+@function
+def split(text: str, separator: str) -> list[str]:
+    """The pieces of text between separators, without the space around them."""
+    return [piece.strip() for piece in text.split(separator)]
+
+
+@function
+def join(texts: list[str], separator: str) -> str:
+    """The members of a list, with a separator between them."""
+    return separator.join(texts)
+
+
+@function
+def unquote(text: str) -> str:
+    """The value of a string literal. Other text stays as it is."""
+    return parse_string(text) if text.startswith('"') and text.endswith('"') else text
+
+
+# Dictionaries, as the lists of entries that `{$attrs...}` captures.
+
+
+@plain
+def keys(entries: Values) -> Values:
+    """The key of each entry."""
+    return tuple([parse_entry(entry)[0] for entry in members(entries)])
+
+
+@plain
+def get(entries: Values, key: str, default: Any = None) -> Any:
+    """The value for `key`, or `default`. A key that stands alone has the value `unit`."""
+    return dict(map(parse_entry, members(entries))).get(key, default)
+
+
+@plain
+def without(entries: Values, *unwanted: str) -> Values:
+    """The entries, less those with the given keys."""
+    return tuple([entry for entry in members(entries) if parse_entry(entry)[0] not in unwanted])
+
+
+@function
+def name_of(text: Parametric) -> str:
+    """What comes before the `<` of a type or an attribute: `tensor`, `#gpu.thread`, `f32`."""
+    return text.name
+
+
+@function
+def parameters(text: Parametric) -> Values:
+    """What is between the `<` and `>` of a type or an attribute, as a list that `get` can search."""
+    return text.parameters
+
+
+# Types.
+
+
+@function
+def is_shaped(type: str) -> bool:
+    """Whether a type is a tensor, a memref or a vector."""
+    return isinstance(parse_type(type), ShapedType)
+
+
+@function
+def shape(type: ShapedType) -> Values:
+    """A type's extents: integers, and "?" for a dynamic one."""
+    if type.shape is None or type.scalable:
+        raise Decline(f"`{type}` is {'scalable' if type.scalable else 'unranked'}")
+    return tuple([spell_size(size) if size is None else size for size in type.shape])
+
+
+@function
+def rank(type: ShapedType) -> int:
+    """A type's number of dimensions."""
+    if type.shape is None:
+        raise Decline(f"`{type}` is unranked")
+    return len(type.shape)
+
+
+@function
+def element_type(type: str) -> str:
+    """A shaped type's element type. Any other type is its own."""
+    parsed = parse_type(type)
+    return parsed.element if isinstance(parsed, ShapedType) else type
+
+
+@function
+def with_shape(type: ShapedType, extents: list[Size]) -> str:
+    """The type with other extents."""
+    if type.layout or type.scalable:
+        raise Decline(f"`{type}` cannot simply take another shape")
+    return str(type._replace(shape=tuple(extents)))
+
+
+@function
+def with_element_type(type: str, element: str) -> str:
+    """The type with another element type. For a scalar type, that element type."""
+    parsed = parse_type(type)
+    return str(parsed._replace(element=element)) if isinstance(parsed, ShapedType) else element
+
+
+@function
+def bit_width(type: str) -> int:
+    """The width of an integer or float type."""
+    return types.bit_width(type)
+
+
+@function
+def signature(type: str) -> FunctionType:
+    """A function type's `.inputs` and `.results`."""
+    parsed = parse_type(type)
+    if not isinstance(parsed, FunctionType):
+        raise Decline(f"`{type}` is not a function type")
+    return parsed
+
+
+@plain
+def type_list(listed: Values) -> str:
+    """Types as they follow `->`: one alone, and any other number in parentheses."""
+    text = spread(members(listed)) if listed else ""
+    return text if len(listed) == 1 and not text.startswith("(") else f"({text})"

@@ -1,0 +1,161 @@
+"""From the names of rule sets and files to a `RuleSet`, through the cache."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from types import CodeType
+from typing import TYPE_CHECKING, NamedTuple
+
+from .. import cache
+from ..engine.errors import RuleError, suggestion
+from ..engine.functions import Function
+from ..engine.program import Program, link
+from ..engine.rules import RuleSet
+from .plugins import load_installed_plugins, load_plugin, visible_functions
+
+if TYPE_CHECKING:
+    from ..engine.language.source import Source
+
+_HERE = os.path.dirname(os.path.abspath(__file__))
+_PRELUDE = "core"
+
+
+class RuleText(NamedTuple):
+    """Rules that are in no file. `path` is what messages call them."""
+
+    path: str
+    text: str
+
+
+Reference = str | os.PathLike[str] | RuleText
+
+
+def built_in_sets() -> list[str]:
+    folders = (name.replace("_", "-") for name in os.listdir(_HERE))
+    return sorted(name for name in folders if name != _PRELUDE and os.path.isfile(_set_path(name)))
+
+
+def _set_path(name: str) -> str:
+    return os.path.join(_HERE, name.replace("-", "_"), f"{name}.rules")
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+            text = file.read()
+    except OSError as error:
+        raise RuleError.unplaced(f"cannot read the rule file `{path}`: {error.strerror}") from None
+    if "\0" in text[:4]:
+        raise RuleError.unplaced("this is UTF-16 or binary data; save it as UTF-8", path=path)
+    return text
+
+
+def _path_of(reference: str, *, may_be_file: bool) -> str:
+    if (
+        reference != _PRELUDE
+        and reference.replace("-", "").isalnum()
+        and os.path.isfile(_set_path(reference))
+    ):
+        return _set_path(reference)
+    if may_be_file and (os.path.exists(reference) or "." in reference or os.sep in reference):
+        return reference
+    help = suggestion(reference, built_in_sets(), "the built-in sets are")
+    raise RuleError.unplaced(f"there is no rule set{' or file' * may_be_file} `{reference}`", help)
+
+
+def _set_modules(paths: Iterable[str]) -> list[str]:
+    """The packages of the built-in rule files among `paths`. Importing one registers its functions."""
+    folders = dict.fromkeys(os.path.dirname(path) for path in paths if path.startswith(_HERE + os.sep))
+    return [f"{__package__}.{os.path.basename(folder)}" for folder in folders]
+
+
+class _Library:
+    """Reads files for the compiler, and notes what it read so that the cache can tell when that changes."""
+
+    def __init__(self) -> None:
+        self.texts: dict[str, str] = {}
+        self._has_looked_further = False
+
+    def read(self, path: str) -> Source:
+        from ..engine.language.source import Source
+
+        self.texts[path] = _read(path)
+        return Source(path, self.texts[path])
+
+    def source(self, reference: str, importer: str, *, is_path: bool) -> Source:
+        relative = os.path.normpath(os.path.join(os.path.dirname(importer), reference))
+        return self.read(relative if is_path else _path_of(reference, may_be_file=False))
+
+    def function(self, name: str) -> Function | None:
+        if name not in self.function_names() and not self._has_looked_further:
+            self._has_looked_further = True
+            load_installed_plugins()
+        return visible_functions(_set_modules(self.texts)).get(name)
+
+    def function_names(self) -> Iterable[str]:
+        return visible_functions(_set_modules(self.texts))
+
+
+@lru_cache(maxsize=1)
+def _compiler_stamp() -> str:
+    """Changes whenever the code that compiles or runs rules does."""
+    engine = os.path.join(os.path.dirname(_HERE), "engine")
+    files = [entry for folder in (engine, os.path.join(engine, "language")) for entry in os.scandir(folder)]
+    stats = sorted(
+        (entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files if entry.is_file()
+    )
+    return f"{engine} {stats}"
+
+
+def _signatures(functions: Mapping[str, Function]) -> dict[str, tuple[str, tuple[int, int | None]]]:
+    return {name: (function.kind, function.arity) for name, function in functions.items()}
+
+
+def _cached(key: str) -> tuple[CodeType, dict[str, Function]] | None:
+    entry = cache.load(key)
+    if entry is None:
+        return None
+    stamp, texts, signatures, code = entry
+    try:
+        if stamp != _compiler_stamp() or any(_read(path) != text for path, text in texts.items()):
+            return None
+    except RuleError:
+        return None
+    if not signatures.keys() <= visible_functions(_set_modules(texts)).keys():
+        load_installed_plugins()
+    visible = visible_functions(_set_modules(texts))
+    functions = {name: visible[name] for name in signatures if name in visible}
+    return (code, functions) if _signatures(functions) == signatures else None
+
+
+def load_program(reference: Reference) -> Program:
+    if not isinstance(reference, RuleText):
+        reference = _path_of(os.fspath(reference), may_be_file=True)
+    is_built_in = isinstance(reference, str) and reference.startswith(_HERE)
+    key = f"rules {'' if is_built_in else os.getcwd()} {reference!r}"
+    if compiled := _cached(key):
+        return Program(*compiled)
+
+    from ..engine.language.compiler import compile_rules
+    from ..engine.language.source import Source
+
+    library = _Library()
+    source = Source(*reference) if isinstance(reference, RuleText) else library.read(reference)
+    code, functions = compile_rules(source, library.read(_set_path(_PRELUDE)), library)
+    cache.store(key, (_compiler_stamp(), library.texts, _signatures(functions), code))
+    return Program(code, functions)
+
+
+def load_rules(
+    rules: Reference | Sequence[Reference],
+    options: Mapping[str, object] | None = None,
+    *,
+    plugins: Sequence[str] = (),
+) -> RuleSet:
+    """Load built-in sets and rule files, earliest first in priority. Raises `RuleError` if any is faulty."""
+    for plugin in plugins:
+        load_plugin(plugin)
+    references = [rules] if isinstance(rules, str | os.PathLike | RuleText) else rules
+    return link([load_program(reference) for reference in dict.fromkeys(references)], options or {})

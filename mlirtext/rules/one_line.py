@@ -1,0 +1,24 @@
+"""The rules that `--rename` and `--match` stand for."""
+
+import re
+
+from .loading import RuleText
+
+_PLACE = "<command line>"
+# An op's pattern starts with results, a hole for its name, a generic name, a dotted name or a bare op.
+_STARTS_AN_OP = r'\s*(?:%|\$|"[^"]*"\s*\(|\w+\.[\w.]*(?![\w.]|\s*=)|(?:return|call|module|func|yield)\b)'
+
+
+def rename_rule(old: str, new: str) -> RuleText:
+    return RuleText(_PLACE, f"rename {old} -> {new}\n")
+
+
+def match_rule(pattern: str, conditions: tuple[str, ...], action: str, kind: str = "migration") -> RuleText:
+    """The pattern is a part unless it starts as an op does. Each piece has lines of its own, for the caret."""
+    part = "" if re.match(_STARTS_AN_OP, pattern) else "part "
+    wheres = "".join(f"where\n{condition}\n" for condition in conditions)
+    return RuleText(_PLACE, f"{kind} command-line {{ match {part}{{\n{pattern}\n}}\n{wheres}{action} }}\n")
+
+
+def rewrite_rule(pattern: str, conditions: tuple[str, ...], template: str) -> RuleText:
+    return match_rule(pattern, conditions, f"rewrite {{\n{template}\n}}")

@@ -1,0 +1,64 @@
+"""Finds the Python functions that rule files may call."""
+
+import os
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+
+from ..engine.errors import RuleError
+from ..engine.functions import Function, registry
+
+ENTRY_POINTS = "mlirtext.plugins"
+
+_BUILT_IN = "mlirtext."
+_ALWAYS = ("mlirtext.engine.queries", "mlirtext.rules.core")
+
+
+def load_plugin(name: str) -> None:
+    """Import a module, or run a `.py` file, for the functions that it registers."""
+    try:
+        if not name.endswith(".py"):
+            _import_from_here(name)
+        elif (module_name := f"plugin:{os.path.abspath(name)}") not in sys.modules:
+            from importlib.util import module_from_spec, spec_from_file_location
+
+            spec = spec_from_file_location(module_name, name)
+            assert spec is not None and spec.loader is not None
+            module = sys.modules[module_name] = module_from_spec(spec)
+            try:
+                spec.loader.exec_module(module)
+            except BaseException:
+                del sys.modules[module_name]
+                raise
+    except Exception as error:
+        raise RuleError.unplaced(
+            f"cannot load the plugin `{name}`: {type(error).__name__}: {error}"
+        ) from error
+
+
+def _import_from_here(name: str) -> None:
+    sys.path.append(os.getcwd())
+    try:
+        import_module(name)
+    finally:
+        sys.path.pop()
+
+
+def load_installed_plugins() -> None:
+    # Importing this takes longer than a small run, so it waits until a function is missing.
+    from importlib.metadata import entry_points
+
+    for entry_point in entry_points(group=ENTRY_POINTS):
+        load_plugin(entry_point.module)
+
+
+def visible_functions(set_modules: Iterable[str]) -> dict[str, Function]:
+    """The core's functions, those of the built-in sets in use, and the user's, each over those before."""
+    packages = dict.fromkeys([*_ALWAYS, *set_modules])
+    for package in packages:
+        import_module(package)
+    modules = [
+        module for package in packages for module in registry if f"{module}.".startswith(f"{package}.")
+    ]
+    modules += [module for module in registry if not module.startswith(_BUILT_IN)]
+    return {name: function for module in modules for name, function in registry[module].items()}
