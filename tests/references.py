@@ -64,9 +64,7 @@ def print_each(name, chunks, *flags, batch=100):
         separator = "// ===== next\n"
         some = [chunk.rstrip("\n") + "\n" for chunk in some]
         arguments = [f"--split-input-file={separator.strip()}", f"--output-split-marker={separator.strip()}"]
-        status, output, _ = run(
-            name, "--allow-unregistered-dialect", *arguments, *flags, text=separator.join(some)
-        )
+        status, output, _ = run(name, "--allow-unregistered-dialect", *arguments, *flags, text=separator.join(some))
         printed = output.split(separator)
         if status in (0, 1) and len(printed) == len(some):
             lines = [0]
@@ -79,7 +77,5 @@ def print_each(name, chunks, *flags, batch=100):
 
     tool(name)
     with ThreadPoolExecutor(2) as pool:
-        batches = pool.map(
-            print_batch, [chunks[start : start + batch] for start in range(0, len(chunks), batch)]
-        )
+        batches = pool.map(print_batch, [chunks[start : start + batch] for start in range(0, len(chunks), batch)])
         return [result for results in batches for result in results]

@@ -55,9 +55,7 @@ def read_generic_print(printed, first_line):
             scopes.pop()
             parents.pop().position = position_in(line)
         elif found := re.match(r'(?:(%[^=]*) = )?"([^"]*)"\(([^)]*)\)', line):
-            op = PrintedOp(
-                found[2], parents[-1], re.findall(r"%[^, ]+", found[3]), position_in(line), scopes[:]
-            )
+            op = PrintedOp(found[2], parents[-1], re.findall(r"%[^, ]+", found[3]), position_in(line), scopes[:])
             ops.append(op)
             names = []
             for name, count in re.findall(r"(%[^,: ]+)(?::(\d+))?", found[1] or ""):

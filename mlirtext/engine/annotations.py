@@ -115,9 +115,7 @@ class Expected:
                 distance = f"{target - bisect_right(starts, new.offset) + 1:+d}"
                 braces = new_text.index("{{", new.offset)
                 edits.append(
-                    (*new.designator, distance)
-                    if new.designator[0] >= 0
-                    else (braces, braces, f"@{distance} ")
+                    (*new.designator, distance) if new.designator[0] >= 0 else (braces, braces, f"@{distance} ")
                 )
         return edits
 
@@ -130,8 +128,6 @@ def attached_comments_start(text: str, offset: int) -> int:
             return offset
         above = text[text.rfind("\n", 0, line_start - 1) + 1 : line_start]
         comment = above.lstrip()
-        if not comment.startswith("//") or not (
-            "mlirtext:" in comment or "@+" in comment or "@below" in comment
-        ):
+        if not comment.startswith("//") or not ("mlirtext:" in comment or "@+" in comment or "@below" in comment):
             return offset
         offset = line_start - len(comment)

@@ -4,6 +4,7 @@ Real IR repeats itself, so the matcher runs once for each outline, and the rest 
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -42,6 +43,8 @@ class Layout:
         self.elements = {step.element.slot: step.element for step in matcher.trail}
         self.spans: list[AnchoredSpan | None] = [None] * len(fragment.kinds)
         self.members: list[list[AnchoredSpan]] = [[] for _ in fragment.kinds]
+        # Whether a list is written with plain `, ` between its members.
+        self.is_plain = [True] * len(fragment.kinds)
         self.gaps: dict[int, Any] = {}
         self.has_packs = False
 
@@ -59,6 +62,10 @@ class Layout:
             is_list = step.element.kind in patterns.LISTS
             runs = [run for run in split_items(step.run) if run] if is_list else [step.run]
             self.members[slot] = [self._span(run[0][1], matcher.end_of(run[-1])) for run in runs]
+            between = {
+                self._fixed_text((a[1], b[0])) for a, b in pairwise(self.members[slot]) if a != b and a[1] <= b[0]
+            }
+            self.is_plain[slot] = between <= {", "} or len(set(self.members[slot])) < len(runs)
             texts = [self._fixed_text(span) for span in self.members[slot]]
             if None not in texts:
                 constant_slots.append(slot)
@@ -73,9 +80,7 @@ class Layout:
         self._constants.append(None)
         self._pick: Callable[[tuple[Captured, ...]], tuple[Captured, ...]] = itemgetter(*picks, -1, slice(0))
 
-    def _add_cut(
-        self, run: list[Item], start: Anchor, end: Anchor, fixed: str | None, matcher: Matcher
-    ) -> None:
+    def _add_cut(self, run: list[Item], start: Anchor, end: Anchor, fixed: str | None, matcher: Matcher) -> None:
         spelling, offset = run[0]
         if fixed is not None and start[0] < 0:
             self._patches.append((len(self._cuts), fixed, False))
@@ -147,9 +152,7 @@ class _CrossesAlias(Exception):
     """A hole would take the inside of an alias together with text outside it."""
 
 
-def layout_of(
-    fragment: Fragment, matcher: Matcher, outline: Outline, *, is_part: bool = False
-) -> Layout | None:
+def layout_of(fragment: Fragment, matcher: Matcher, outline: Outline, *, is_part: bool = False) -> Layout | None:
     try:
         return Layout(fragment, matcher, outline, is_part)
     except _CrossesAlias:

@@ -50,9 +50,7 @@ def changed_dictionary(text: str, entries: Sequence[str], aliases: Aliases) -> s
             placed.append((added[0], separator, wanted[added.pop(0)]))
     for key in added:
         before = order[: order.index(key)]
-        position = max(
-            (index + 1 for index, (other, _, _) in enumerate(placed) if other in before), default=0
-        )
+        position = max((index + 1 for index, (other, _, _) in enumerate(placed) if other in before), default=0)
         placed.insert(position, (key, usual, wanted[key]))
     body = placed[0][2] + "".join(separator + entry for _, separator, entry in placed[1:])
     return text[: spans[0][0]] + body + text[spans[-1][1] :]

@@ -14,9 +14,7 @@ from .fixpoint import Fixpoint, Outcome
 from .pieces import PIECE_SIZE, Mapper, rewrite_in_pieces
 from .rules import RuleSet
 
-_check_line = regex(
-    r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|[\w-]*CHECK[\w-]*+)(?:\{LITERAL\})?+:"
-).search
+_check_line = regex(r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|[\w-]*CHECK[\w-]*+)(?:\{LITERAL\})?+:").search
 
 
 class Result(NamedTuple):
@@ -28,17 +26,20 @@ class Result(NamedTuple):
     failed: bool = False
 
 
-def rewrite_text(text: str, rules: RuleSet, *, explain: bool = False, mapper: Mapper = map) -> Result:
+def rewrite_text(
+    text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False, mapper: Mapper = map
+) -> Result:
+    """With `is_test`, a chunk that is malformed on purpose has its error reported too."""
     if reason := refusal(text):
         return Result(text, [Diagnostic("error", reason)], {}, failed=True)
-    if not rules.may_apply(text, explain=explain) or skips_file(text):
+    if not (is_test or rules.may_apply(text, explain=explain)) or skips_file(text):
         return Result(text, [], {})
     spans = chunk_spans(text)
-    outcomes = _rewrite_chunks(text, spans, rules, explain, mapper)
+    outcomes = _rewrite_chunks(text, spans, rules, explain, is_test, mapper)
     failed = next((span for span, outcome in outcomes.items() if outcome.failed), None)
     if failed and len(spans) > 1 and marker_is_a_comment(text, read_chunk(text, *failed)):
         spans = [Span(0, len(text))]
-        outcomes = _rewrite_chunks(text, spans, rules, explain, mapper)
+        outcomes = _rewrite_chunks(text, spans, rules, explain, is_test, mapper)
 
     locator = Locator(text)
     diagnostics = []
@@ -47,34 +48,30 @@ def rewrite_text(text: str, rules: RuleSet, *, explain: bool = False, mapper: Ma
         applied.update(outcome.applied)
         for severity, message, offset, length, help, rule in outcome.findings:
             diagnostics.append(locator.diagnostic(severity, message, span.start + offset, length, help, rule))
-    if any(rule.kind == "rule" and rule.name in applied for rule in rules.rules) and (
-        check := _check_line(text)
-    ):
+    if any(rule.kind == "rule" and rule.name in applied for rule in rules.rules) and (check := _check_line(text)):
         message = "this file's CHECK lines may need updating"
         diagnostics.append(locator.diagnostic("note", message, check.start(), len(check[0])))
     if applied:
-        text = "".join(
-            [outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans]
-        )
+        text = "".join([outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans])
     return Result(text, diagnostics, dict(applied), any(outcome.failed for outcome in outcomes.values()))
 
 
 def _rewrite_chunks(
-    text: str, spans: list[Span], rules: RuleSet, explain: bool, mapper: Mapper
+    text: str, spans: list[Span], rules: RuleSet, explain: bool, is_test: bool, mapper: Mapper
 ) -> dict[Span, Outcome]:
     def rewrite_whole(span: Span) -> Outcome:
         piece = text[span.start : span.end]
         chunk = read_chunk(piece, 0, len(piece))
         if chunk.error is None:
             return Fixpoint(chunk, rules, explain=explain).run()
-        if is_on_purpose(chunk.error, piece, 0, len(piece)):
+        if not is_test and is_on_purpose(chunk.error, piece, 0, len(piece)):
             return Outcome(piece, [], {})
         return Outcome(piece, [Finding("error", chunk.error.message, chunk.error.offset)], {}, failed=True)
 
     outcomes, whole = {}, []
     for span in spans:
         piece = text[span.start : span.end]
-        if len(spans) > 1 and not rules.may_apply(piece, explain=explain):
+        if len(spans) > 1 and not is_test and not rules.may_apply(piece, explain=explain):
             continue
         if outcome := rewrite_in_pieces(piece, rules, mapper, explain=explain):
             outcomes[span] = outcome

@@ -11,9 +11,7 @@ def rule_failure(error: Exception, rule: Rule, offset: int) -> RunFailure:
     if isinstance(error, RunFailure):
         return RunFailure(f"rule `{rule.name}`: {error.message}", offset, error.help, rule.name)
     if isinstance(error, SyntaxError):
-        return RunFailure(
-            f"rule `{rule.name}` wrote text that cannot be read: {error.msg}", offset, rule=rule.name
-        )
+        return RunFailure(f"rule `{rule.name}` wrote text that cannot be read: {error.msg}", offset, rule=rule.name)
     place = ""
     trace = error.__traceback__
     while trace is not None:

@@ -60,14 +60,10 @@ class Fixpoint:
             finding = Finding("error", failure.message, self.history.origin(failure.offset)[0], 1, help, rule)
             return Outcome(original, [finding], {}, failed=True)
         except RecursionError:
-            return Outcome(
-                original, [Finding("error", "this chunk is nested too deep to rewrite", 0)], {}, failed=True
-            )
+            return Outcome(original, [Finding("error", "this chunk is nested too deep to rewrite", 0)], {}, failed=True)
         findings = self.findings + [note for notes in self._notes.values() for note in notes]
         text = self.chunk.text.replace("/" + MASKED_SLASH, "//") if is_masked else self.chunk.text
-        return Outcome(
-            text, sorted(dict.fromkeys(findings), key=lambda finding: finding.offset), dict(self.applied)
-        )
+        return Outcome(text, sorted(dict.fromkeys(findings), key=lambda finding: finding.offset), dict(self.applied))
 
     def _read(self, text: str) -> Chunk:
         return read_chunk(text, 0, len(text), self.frame.parent if self.frame else None)
@@ -91,11 +87,9 @@ class Fixpoint:
             try:
                 text = apply_edits(chunk.text, edits)
             except RunFailure as overlap:
-                raise self._blame(
-                    round_, overlap.offset, "has two actions that change the same text"
-                ) from None
+                raise self._blame(round_, overlap.offset, "has two actions that change the same text") from None
             revisions = [Revision(edits)]
-            if round_.expected and (corrections := round_.expected.corrections(text, revisions[0])):
+            if round_.ledger.expected and (corrections := round_.ledger.expected.corrections(text, revisions[0])):
                 text = apply_edits(text, corrections)
                 revisions.append(Revision(corrections))
             self.chunk = self._read(text)
@@ -110,17 +104,15 @@ class Fixpoint:
             if count >= MAX_ROUNDS:
                 raise self._unsettled(round_, count - 4, f"rules still apply after {MAX_ROUNDS} rounds")
             if len(text) > longest:
-                raise self._unsettled(
-                    round_, max(0, count - 4), f"rules made the text {MAX_GROWTH} times as long"
-                )
+                raise self._unsettled(round_, max(0, count - 4), f"rules made the text {MAX_GROWTH} times as long")
             self.history.revisions += revisions
 
     def _record(self, round_: Round) -> None:
-        names = [name for _, name in round_.applied]
+        names = [name for _, name in round_.ledger.applied]
         self.applied.update(names)
         self._rules_by_round.append(set(names))
         # What is said of an op that stays counts only once nothing changes any more.
-        for finding in round_.settled + ([] if round_.edits else round_.standing):
+        for finding in round_.settled + ([] if round_.ledger.edits else round_.standing):
             self.findings.append(self._placed(finding))
         for offset, notes in round_.notes.items():
             origin, is_written = self.history.origin(offset)
@@ -136,10 +128,12 @@ class Fixpoint:
         return finding._replace(offset=offset, length=1 if is_written else finding.length)
 
     def _blame(self, round_: Round, offset: int, fault: str) -> RunFailure:
-        start, name = max((pair for pair in round_.applied if pair[0] <= offset), default=round_.applied[0])
+        start, name = max(
+            (pair for pair in round_.ledger.applied if pair[0] <= offset), default=round_.ledger.applied[0]
+        )
         return RunFailure(f"rule `{name}` {fault}", start, rule=name)
 
     def _unsettled(self, round_: Round, first_round: int, reason: str) -> RunFailure:
         names = ", ".join(f"`{name}`" for name in sorted(set().union(*self._rules_by_round[first_round:])))
         help = "add a `where` that the rule's own output fails"
-        return RunFailure(f"{reason}: {names}", round_.applied[0][0], help)
+        return RunFailure(f"{reason}: {names}", round_.ledger.applied[0][0], help)

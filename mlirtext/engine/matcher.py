@@ -120,9 +120,7 @@ class Matcher:
             return -1
         self._steps += 1
         if self._steps > MAX_STEPS:
-            raise RunFailure(
-                "matching took too many steps", help="put a literal between the pattern's list holes"
-            )
+            raise RunFailure("matching took too many steps", help="put a literal between the pattern's list holes")
         kept = len(self.trail)
         reached = self._element(elements, at, sequence, index, top, prefix)
         if reached < 0 and top and (length := _unmentioned(sequence, index)):
@@ -170,9 +168,7 @@ class Matcher:
                 if (reached := rest(0, end)) >= 0:
                     return reached
                 self.trail.pop()
-            return self._fail(
-                "a value" if kind == patterns.VALUES else f"text for `${element.text}`", sequence, index
-            )
+            return self._fail("a value" if kind == patterns.VALUES else f"text for `${element.text}`", sequence, index)
 
         kept = len(self.trail)
         taken = self._single(element, sequence, index) if index < len(sequence) else 0
@@ -245,9 +241,7 @@ class Matcher:
             return 0
         self.trail[kept:] = [step._replace(in_order=False) for step in self.trail[kept:]]
         others = [piece for run in entries.values() for piece in (*run, (",", 0))][:-1]
-        self.trail.append(
-            Step(element, element.id, sequence[index][1], end_of(sequence[index + taken - 1]), others)
-        )
+        self.trail.append(Step(element, element.id, sequence[index][1], end_of(sequence[index + taken - 1]), others))
         return taken
 
     def _expand(self, element: Element, sequence: list[Item], index: int) -> list[Item] | None:
@@ -273,9 +267,7 @@ class Matcher:
         if run:
             start, stop = run[0][1], self.end_of(run[-1])
         else:
-            start = stop = (
-                self.end_of(sequence[index - 1]) if index else self.trail[-1].end if self.trail else 0
-            )
+            start = stop = self.end_of(sequence[index - 1]) if index else self.trail[-1].end if self.trail else 0
         self.trail.append(Step(element, element.id, start, stop, run))
 
     def end_of(self, item: Item) -> int:
@@ -288,9 +280,7 @@ class Matcher:
     def skipped_dictionaries(self) -> list[tuple[int, int]]:
         """The op's dictionaries that no element of the pattern describes."""
         spans, index = [], 0
-        described = [
-            step for step in self.trail if step.element.kind in (patterns.DICTIONARY, patterns.GROUP)
-        ]
+        described = [step for step in self.trail if step.element.kind in (patterns.DICTIONARY, patterns.GROUP)]
         while index < len(self._top):
             length = _unmentioned(self._top, index)
             if length:
@@ -304,9 +294,7 @@ class Matcher:
         if index < len(sequence):
             self._complain(sequence[index][1], wanted, sequence[index][0])
         else:
-            self._complain(
-                end_of(sequence[-1]) if sequence else self.trail[-1].end if self.trail else 0, wanted, ""
-            )
+            self._complain(end_of(sequence[-1]) if sequence else self.trail[-1].end if self.trail else 0, wanted, "")
         return -1
 
     def _outside_aliases(self, offset: int) -> int:

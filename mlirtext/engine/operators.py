@@ -4,7 +4,7 @@ from typing import Any
 
 from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_integer, parse_integer
-from .errors import Decline, suggestion
+from .errors import Decline
 from .writing import EMPTY, spell
 
 MAX_INTEGER = 1 << 4096
@@ -21,7 +21,7 @@ def number(aliases: Aliases, value: Any) -> int:
 
 def add(aliases: Aliases, left: Any, right: Any) -> Any:
     if isinstance(left, tuple) or isinstance(right, tuple):
-        if len(left) + len(right) > MAX_LENGTH:
+        if len(members(left)) + len(members(right)) > MAX_LENGTH:
             raise OverflowError(f"a list may have at most {MAX_LENGTH} members")
         return left + right
     return number(aliases, left) + number(aliases, right)
@@ -48,9 +48,7 @@ def equal(aliases: Aliases, left: Any, right: Any) -> bool:
     if isinstance(left, str) and isinstance(right, str):
         return aliases.same(left, right)
     if isinstance(left, tuple) and isinstance(right, tuple):
-        return len(left) == len(right) and all(
-            equal(aliases, *pair) for pair in zip(left, right, strict=True)
-        )
+        return len(left) == len(right) and all(equal(aliases, *pair) for pair in zip(left, right, strict=True))
     if isinstance(right, str):
         left, right = right, left
     if not isinstance(left, str):
@@ -77,16 +75,6 @@ def member(values: Any, index: int) -> Any:
         return members(values)[index]
     except IndexError:
         raise Decline(f"`{spell(values)}` has no member {index}") from None
-
-
-def field(record: Any, name: str) -> Any:
-    """Only the declared fields of a named tuple can be read, which keeps Python's objects out of reach."""
-    try:
-        if name in record._fields:
-            return getattr(record, name)
-    except AttributeError:
-        raise TypeError(f"`{spell(record)}` has no fields") from None
-    raise TypeError(f"there is no field `{name}`; " + suggestion(name, record._fields, "there are"))
 
 
 def interpolated(*pieces: Any) -> str:

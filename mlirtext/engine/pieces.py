@@ -98,9 +98,5 @@ def rewrite_in_pieces(text: str, rules: RuleSet, mapper: Mapper, *, explain: boo
 def _holds_only_symbols(chunk: Chunk, offset: int) -> bool:
     """Whether `offset` lies between the ops of a region from which no value can be seen."""
     parent = chunk.op_at(offset)
-    regions = (
-        [region for region in parent.regions if region.start < offset < region.end]
-        if parent
-        else [chunk.body]
-    )
+    regions = [region for region in parent.regions if region.start < offset < region.end] if parent else [chunk.body]
     return bool(regions) and Scopes(chunk).holds_only_symbols(regions[0])

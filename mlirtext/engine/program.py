@@ -6,7 +6,7 @@ from typing import Any
 
 from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_integer, parse_integer
-from . import operators, patterns, writing
+from . import heirs, operators, patterns, writing
 from .errors import Decline, RuleError, suggestion
 from .functions import Function, linked
 from .renaming import Rename
@@ -18,18 +18,14 @@ from .spacing import Heir
 _RUNTIME: dict[str, Any] = {
     "__builtins__": {},
     "join": "".join,
+    **{name: getattr(heirs, name) for name in ("dictionary", "gaps", "has", "heir", "region", "spelled")},
     "NO_ALIASES": Aliases({}),
-    **{
-        each.__name__: each
-        for each in (tuple, enumerate, object, Decline, Heir, Option, Rename, Rule, Searcher)
-    },
+    **{each.__name__: each for each in (tuple, len, enumerate, object, Decline, Heir, Option, Rename, Rule, Searcher)},
     **{
         name: getattr(patterns, name)
         for name in ("Element", "Fragment", "Link", "OpPattern", "Pattern", "RegionPattern")
     },
-    **{
-        name: getattr(writing, name) for name in ("EMPTY", "Ops", "repaired", "spell", "spread", "statements")
-    },
+    **{name: getattr(writing, name) for name in ("EMPTY", "Ops", "repaired", "spell", "spread", "statements")},
     **{
         name: getattr(operators, name)
         for name in (
@@ -37,7 +33,6 @@ _RUNTIME: dict[str, Any] = {
             "contains",
             "divide",
             "equal",
-            "field",
             "interpolated",
             "member",
             "members",
@@ -80,15 +75,15 @@ class Program:
             )
 
 
-def link(programs: list[Program], options: Mapping[str, object]) -> RuleSet:
-    """The rules of `programs` that hold under `options`."""
+def link(programs: list[Program], options: Mapping[str, object], defaults: Mapping[str, object]) -> RuleSet:
+    """The rules of `programs` that hold under `options`. `defaults` may also name options that they lack."""
     declared = [option.name for program in programs for option in program.options]
     for name in options:
         if name not in declared:
             help = suggestion(name, declared, "they have") or "they have no options"
             raise RuleError.unplaced(f"these rules have no option `{name}`", help)
     for program in programs:
-        program.configure(options)
+        program.configure({**defaults, **options})
     return RuleSet(
         [rule for program in programs for rule in program.rules if _holds(rule)],
         [rename for program in programs for rename in program.renames if _holds(rename)],

@@ -87,14 +87,10 @@ def constant(site: Site, value: Any) -> Any:
             raise Decline(f"`{value}` is not a constant")
         written = [item for item in own_items(op)[1:] if item[0][0] != "{"]
         colon = next((index for index, item in enumerate(written) if item[0] in (":", "loc")), len(written))
-        text = op.attributes.get("value") or site.aliases.resolve(
-            spelled(op.region.chunk.text, written[:colon])
-        )
+        text = op.attributes.get("value") or site.aliases.resolve(spelled(op.region.chunk.text, written[:colon]))
         text = text[1:-1] if text.startswith("(") else text
     number = parse_attribute(text) if text else None
-    if not isinstance(number, int | float) or (
-        is_integer(text) and "0x" in text and _is_float_op(site, value)
-    ):
+    if not isinstance(number, int | float) or (is_integer(text) and "0x" in text and _is_float_op(site, value)):
         raise Decline(f"`{spell(value)}` is not a constant number")
     return number
 
@@ -136,9 +132,7 @@ class Inlined(NamedTuple):
 
 
 @query
-def inline(
-    site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple[str, ...] | None = None
-) -> Inlined:
+def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple[str, ...] | None = None) -> Inlined:
     """A copy of a region, or of a sequence of ops, in which `values` stand for the `arguments`.
 
     Those are the block's own unless given. The result has `.ops`, without a region's terminator; `.yielded`,

@@ -49,7 +49,5 @@ class Renamer:
                 name = found[0]
                 if rename := self._exact.get(name):
                     yield rename, (found.start(), found.end(), rename.new)
-                elif rename := next(
-                    (each for each in self._prefixes if name.startswith(each.old[:-1])), None
-                ):
+                elif rename := next((each for each in self._prefixes if name.startswith(each.old[:-1])), None):
                     yield rename, (found.start(), found.end(), rename.new[:-1] + name[len(rename.old) - 1 :])

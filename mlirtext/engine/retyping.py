@@ -73,19 +73,15 @@ def _in_op(op: Op, changes: dict[Value, Retype], around: Surroundings) -> Iterat
         holders = [
             value
             for value in values
-            if value in changes
-            and aliases.same(changes[value].old, old)
-            or value not in changes
-            and _may_have(value, old, op, aliases)
+            if (value in changes and aliases.same(changes[value].old, old))
+            or (value not in changes and _may_have(value, old, op, aliases))
         ]
         news = [changes[value].new if value in changes else None for value in holders]
         if len(set(news)) == 1:
             news = news[:1] * len(written)
         if written and len(news) != len(written):
             raise Decline(f"it is unclear which types of `{op.name}` belong to which values")
-        yield from (
-            (op, _edit(item, old, new, aliases)) for item, new in zip(written, news, strict=False) if new
-        )
+        yield from ((op, _edit(item, old, new, aliases)) for item, new in zip(written, news, strict=False) if new)
 
 
 def _may_have(value: Value | None, wanted: str, user: Op, aliases: Aliases) -> bool:

@@ -19,6 +19,7 @@ class Rule(NamedTuple):
     kind: str
     doc: str
     origin: str
+    holes: tuple[str, ...]
     searchers: tuple[Searcher, ...]
     body: Callable[..., str | None]
     edits: bool
@@ -42,9 +43,7 @@ Candidates = list[tuple[Rule, list[Searcher]]]
 class RuleSet:
     """Rules in order of priority, indexed by the name of their root op."""
 
-    def __init__(
-        self, rules: Sequence[Rule], renames: Sequence[Rename] = (), pure: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, rules: Sequence[Rule], renames: Sequence[Rename] = (), pure: Iterable[str] = ()) -> None:
         self.rules = list(rules)
         self.renames = list(renames)
         self.pure = set(pure)

@@ -16,9 +16,7 @@ from .writing import newline_at
 _result_list = regex(rf"(?m)^([ \t]*+)({VALUE}(?:[ \t]*+,[ \t]*+{VALUE})*+)(?=\s*+=\s*+[A-Za-z_\"]|\Z)")
 
 
-def respell_packs(
-    op: Op, edits: list[Edit], fresh: Callable[[str], str]
-) -> tuple[list[Edit], list[tuple[Value, str]]]:
+def respell_packs(op: Op, edits: list[Edit], fresh: Callable[[str], str]) -> tuple[list[Edit], list[tuple[Value, str]]]:
     """No op can define `%r#0`. Write `%r:2` where the whole pack is still together, and otherwise new names."""
     members = {result.name: result for result in op.results if "#" in result.name}
     renames = []
@@ -41,9 +39,7 @@ def respell_packs(
     def may_define(start: int, end: int) -> bool:
         return start == end or start <= op.start or start >= op.end
 
-    return [
-        (a, b, _result_list.sub(respell, text) if may_define(a, b) else text) for a, b, text in edits
-    ], renames
+    return [(a, b, _result_list.sub(respell, text) if may_define(a, b) else text) for a, b, text in edits], renames
 
 
 def rescued_comments(text: str, edits: list[Edit]) -> list[Edit]:
@@ -70,7 +66,7 @@ def surely_defines_results(op: Op, edits: list[Edit]) -> bool:
     if text[op.start] != "%":
         return True
     equals = text.index("=", op.start)
-    if not any([start < equals and end > op.start for start, end, _ in edits]):
+    if not any(start < equals and end > op.start for start, end, _ in edits):
         return True
     written = text[op.start : equals + 1]
     for _, _, replacement in edits:
@@ -92,9 +88,7 @@ def audit(op: Op, edits: list[Edit], renames: dict[str, str], erased: tuple[Op, 
         raise SyntaxError(chunk.error.message if chunk.error else "expected an op")
     body = chunk.ops[0].regions[0]
     # What the op used before is not the rule's doing, even if it is undefined or defined later.
-    inherited = {
-        key(use.name) for inner in op.walk() for use in inner.operands if not _is_within(use.value, op)
-    }
+    inherited = {key(use.name) for inner in op.walk() for use in inner.operands if not _is_within(use.value, op)}
     for new in chunk.ops[1:]:
         for use in new.operands:
             if use.value is None:

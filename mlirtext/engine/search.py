@@ -5,9 +5,9 @@ from operator import itemgetter
 
 from ..syntax.aliases import Aliases
 from ..syntax.tokens import inside, is_group, items
-from ..syntax.tree import Op, Region
+from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import lookup
-from .captures import Captured, Layout, Memo, layout_of
+from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .matcher import Matcher
 from .patterns import Fragment, OpPattern, Pattern, RegionPattern
 from .scope import Scopes
@@ -33,6 +33,18 @@ class Match:
         self.layout = layout
         self.holes = holes
         self.others = others
+
+    def text(self, span: AnchoredSpan) -> str:
+        (part, start), (last, end) = span
+        if part < 0:
+            return self.layout.virtual_text(start, end)
+        starts = self.subject.starts
+        return self.subject.text[starts[part] + start : starts[last] + end]
+
+    def root_slot(self, hole: int) -> int | None:
+        """The slot of one of the rule's holes, if it took text in the root."""
+        slot = self.pattern.slots[hole]
+        return slot if 0 <= slot < len(self.layout.spans) and self.layout.spans[slot] else None
 
 
 def _attempt_op(fragment: Fragment, matcher: Matcher, outline: Outline) -> Layout | None:
@@ -91,9 +103,7 @@ class Searcher:
         search = _Search(self, scopes)
         for _ in search.whole(subject):
             if not self._difference(search.values, scopes.aliases):
-                return Match(
-                    self.pattern, subject, layout, self._pick(search.values), tuple(search.found[1:])
-                )
+                return Match(self.pattern, subject, layout, self._pick(search.values), tuple(search.found[1:]))
         return None
 
     def parts(self, subject: Subject, aliases: Aliases) -> Iterator[Match]:
@@ -152,9 +162,7 @@ class _Search:
         elif self.explain:
             matcher = Matcher(Outline(subject).text, self.scopes.aliases)
             if subject.op is None or matcher.match_op(fragment):
-                self.complain(
-                    "the block's arguments do not match" if subject.op is None else "a hole cuts an alias"
-                )
+                self.complain("the block's arguments do not match" if subject.op is None else "a hole cuts an alias")
             else:
                 place = f"in `{subject.op.name}`, " if self.found else ""
                 self.complain(place + matcher.complaint, matcher.progress)
@@ -241,3 +249,19 @@ class _Search:
 
 def _may_match(pattern: OpPattern, ops: list[Op], index: int) -> bool:
     return index < len(ops) and pattern.fragment.name in (None, ops[index].name)
+
+
+def subjects_with(chunk: Chunk, literal: str) -> list[Subject]:
+    """The ops, block labels and alias definitions in which a part's leading literal occurs."""
+    spans: dict[tuple[int, int], Op | None] = {}
+    offset = chunk.text.find(literal)
+    while offset >= 0:
+        op = chunk.op_at(offset)
+        region = op and next((region for region in op.regions if region.start < offset < region.end), None)
+        if op and not region:
+            spans[op.start, op.end] = op
+        else:
+            others = region.labels if region else [(alias.start, alias.end) for alias in chunk.alias_definitions]
+            spans.update({(start, end): None for start, end in others if start <= offset < end})
+        offset = chunk.text.find(literal, offset + 1)
+    return [Subject(chunk.text, start, end, op) for (start, end), op in spans.items()]

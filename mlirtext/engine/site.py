@@ -7,20 +7,17 @@ from ..syntax.diagnostics import Severity
 from ..syntax.regex import regex
 from ..syntax.tree import Op, Region
 from ..syntax.values import Value, key, lookup, rename_values
-from . import patterns
-from .annotations import attached_comments_start
-from .captures import AnchoredSpan
 from .change import Change, Finding, Retype
-from .dictionaries import changed_dictionary, entry_spans, new_dictionary
-from .edits import Edit, History, apply_edits, deletion, part_replacement
+from .edits import Edit, History, apply_edits
 from .errors import Decline
 from .operators import equal
+from .placement import insertions, replacement_edits, without_repeats
 from .safety import surely_defines_results
 from .scope import Scopes
 from .search import Match, Searcher
-from .spacing import Heir, choose_gaps
-from .subject import VIRTUAL, Subject
-from .writing import EMPTY, line_end, newline_at, region_text, reindented, repaired, spell, spread
+from .setting import hole_edits, outside_aliases
+from .subject import Subject
+from .writing import newline_at, reindented, spell
 
 _is_stem = regex(r"[A-Za-z_$.][\w$.\-]*+").fullmatch
 _is_value = regex(r"%[\w$.\-]++(?:#[0-9]++)?+").fullmatch
@@ -35,12 +32,6 @@ class Surroundings(NamedTuple):
     scopes: Scopes
     history: History
     whole_text: str
-
-
-class HeirText(str):
-    """The text of the op that takes the matched op's place."""
-
-    __slots__ = ()
 
 
 class Site:
@@ -124,76 +115,6 @@ class Site:
     def _agrees(self, match: Match, known: Known) -> bool:
         return all(equal(self.aliases, match.holes[hole], value) for hole, value in known)
 
-    # What templates are written with.
-
-    def _text(self, span: AnchoredSpan) -> str:
-        (part, start), (last, end) = span
-        if part < 0:
-            return self.match.layout.virtual_text(start, end)
-        subject = self.match.subject
-        return subject.text[subject.starts[part] + start : subject.starts[last] + end]
-
-    def _root_slot(self, hole: int) -> int | None:
-        slot = self.match.pattern.slots[hole]
-        return slot if 0 <= slot < len(self.match.layout.spans) and self.match.layout.spans[slot] else None
-
-    def spelled(self, hole: int) -> str:
-        """A captured list, with the spacing that it had."""
-        slot, layout = self._root_slot(hole), self.match.layout
-        if slot is None or layout.has_packs or layout.fragment.kinds[slot] == patterns.DICTIONARY:
-            return spread(self.match.holes[hole])
-        return self._text(layout.spans[slot]) or EMPTY  # type: ignore[arg-type]
-
-    def gaps(self, heir: Heir) -> list[str]:
-        layout = self.match.layout
-        if heir.first not in layout.gaps:
-            layout.gaps[heir.first] = choose_gaps(heir, self.match.pattern.alignment, layout)
-        gaps = layout.gaps[heir.first]
-        newline = self.newline
-        return [gap.replace("\n", newline) if isinstance(gap, str) else self._text(gap) for gap in gaps]
-
-    def _source_of(self, token: int) -> str | None:
-        """The source text of the pattern's token that the template's `token` stands for."""
-        span = self.match.layout.tokens.get(self.match.pattern.alignment[token]) if token >= 0 else None  # type: ignore[arg-type]
-        return self._text(span) if span else None
-
-    def has(self, token: int) -> bool:
-        return self._source_of(token) is not None
-
-    def dictionary(self, token: int, entries: list[str], wrapper: str) -> str:
-        entries = [repaired(entry) for entry in entries if entry != EMPTY]
-        source = self._source_of(token)
-        if source is None or (wrapper == "<") != source.startswith("<"):
-            return new_dictionary(entries, wrapper)
-        written = source if "{" in source else self.aliases.definitions[source]
-        changed = changed_dictionary(written, entries, self.aliases)
-        if changed == EMPTY:
-            return new_dictionary([], wrapper)
-        return source if changed == written else changed
-
-    def region(self, token: int, lines: list[str]) -> str:
-        written, source = region_text(lines, self.newline), self._source_of(token)
-        return source if source and self.aliases.same(source, written) else written
-
-    def heir(self, heir: Heir, text: str) -> HeirText:
-        """Give the op that succeeds the matched one what the pattern did not mention."""
-        layout, subject = self.match.layout, self.match.subject
-        text = text if layout.is_part and text == EMPTY else repaired(text)
-        for _, alias in reversed(layout.expansions):
-            text = text.replace(alias.definition, alias.name)
-        if layout.is_part:
-            return HeirText(text)
-        if results := self._text(((0, 0), layout.results_end)):
-            if heir.has_results:
-                raise Decline("the op has results that the pattern does not mention")
-            text = results + text
-        if layout.dictionaries and heir.is_generic != self.op.is_generic:
-            if any(self._text(span).startswith("<") for span in layout.dictionaries):
-                raise Decline("it is unclear where the op's properties go in the other form")
-        if layout.location:
-            text += subject.text[subject.offset(layout.location[0]) : self.op.end]
-        return HeirText(text)
-
     # Actions.
 
     def rewrite(self, lines: list[str]) -> None:
@@ -243,46 +164,8 @@ class Site:
         self.change.findings += (Finding(severity, spell(message), start, end - start),)
 
     def set(self, hole: int, value: Any) -> None:
-        """Put `value` where the hole's text is, and leave the rest of the op alone."""
-        match = self.match
-        old = match.holes[hole]
-        if value == old:
-            return
-        slot, layout = match.pattern.slots[hole], match.layout
-        span = layout.spans[slot] if 0 <= slot < len(layout.spans) else None
-        if span is None:
-            raise Decline("`set` has no place for its text, since that piece of the op is absent")
-        starts = match.subject.starts
-        start, end = starts[span[0][0]] + span[0][1], starts[span[1][0]] + span[1][1]
-        kind = layout.fragment.kinds[slot]
-        if kind == patterns.DICTIONARY:
-            self._set_entries(slot, start, end, [spell(entry) for entry in value])
-        elif kind not in patterns.LISTS:
-            self._edits.append((start, end, spell(value)))
-        elif not value:
-            self._edits.append(part_replacement(match.subject.text, start, end, EMPTY))
-        elif len(old) < 2 or layout.has_packs or (written := self._text(span)) == ", ".join(old):
-            self._edits.append((start, end, spread(value)))
-        elif len(value) == len(old):
-            for member, was, now in zip(layout.members[slot], old, value, strict=True):
-                if now != was:
-                    self._edits.append((*map(match.subject.offset, member), spell(now)))  # type: ignore[arg-type]
-        else:
-            separator = self._text((layout.members[slot][0][1], layout.members[slot][1][0]))
-            self._edits.append((start, end, (", " if "//" in written else separator).join(map(spell, value))))
-
-    def _set_entries(self, slot: int, start: int, end: int, entries: list[str]) -> None:
-        layout = self.match.layout
-        span = layout.spans[slot]
-        if start == end or span is None:
-            self._edits.append((start, end, " " + new_dictionary(entries, layout.elements[slot].text)))
-            return
-        source = self._text(span)
-        source = source if "{" in source else self.aliases.definitions[source]
-        rest = [self._text(member) for member in layout.members[slot]]
-        named = [entry for a, b in entry_spans(source) if (entry := source[a:b]) not in rest]
-        changed = changed_dictionary(source, named + entries, self.aliases)
-        self._edits.append(part_replacement(self.match.subject.text, start, end, changed))
+        if value != self.match.holes[hole]:
+            self._edits += hole_edits(self.match, hole, value, self.aliases)
 
     def each(
         self,
@@ -320,7 +203,7 @@ class Site:
         return rename_values(text, renames)
 
     def _region(self, hole: int) -> Region | None:
-        slot = self._root_slot(hole)
+        slot = self.match.root_slot(hole)
         span = None if slot is None else self.match.layout.spans[slot]
         if span is None:
             return None
@@ -330,79 +213,25 @@ class Site:
                 return region
         raise Decline("`each` needs a hole that holds one region")
 
-    # From actions to edits.
-
     def finish(self) -> None:
-        edits, layout, subject = self._edits, self.match.layout, self.match.subject
-        if layout.expansions and edits:
-            edits = self._outside_aliases(edits)
-        before, after = self._before, self._after
-        if self._replacement is not None:
+        """Add this site's edits to the change."""
+        match, edits, before, after = self.match, self._edits, self._before, self._after
+        if match.layout.expansions and edits:
+            edits = outside_aliases(match, edits, self.newline)
+        lines = self._replacement
+        if self.change.repeats_a_name:
+            seen: set[str] = set()
+            before, lines, after = (
+                without_repeats(before, seen),
+                lines and without_repeats(lines, seen),
+                without_repeats(after, seen),
+            )
+        if lines is not None:
             if edits:
                 raise TypeError("`set` cannot change an op that is also rewritten or erased")
-            before, after = self._replace(self._replacement, list(before), list(after), edits)
+            edits, before, after = replacement_edits(match, before, lines, after)
+            if not match.layout.is_part:
+                self.change.replaced += (self.op,)
         if before or after:
-            newline = self.newline
-            if self.change.repeats_a_name:
-                before, after = _without_repeats(before), _without_repeats(after)
-            if before:
-                start = attached_comments_start(subject.text, self.op.start)
-                edits.append((start, start, newline.join(before) + newline))
-            if after:
-                end = line_end(subject.text, self.op.end) or self.op.end
-                edits.append((end, end, newline + newline.join(after)))
+            edits += insertions(self.op, before, after, self.newline)
         self.change.edits += edits
-
-    def _replace(
-        self, lines: Sequence[str], before: list[str], after: list[str], edits: list[Edit]
-    ) -> tuple[list[str], list[str]]:
-        """Add the edits for the matched text itself. Returns what goes before and after it."""
-        layout, subject = self.match.layout, self.match.subject
-        if layout.is_part:
-            start, end = map(subject.offset, layout.extent)
-            edits.append(part_replacement(subject.text, start, end, "".join(lines) or EMPTY))
-            return before, after
-        op = self.op
-        self._keep_dictionaries(lines)
-        self.change.replaced += (op,)
-        if not lines:
-            lines, before, after = before + after, [], []
-        if not lines:
-            edits.append(deletion(subject.text, op.start, op.end))
-            return before, after
-        main = next((index for index, line in enumerate(lines) if isinstance(line, HeirText)), len(lines) - 1)
-        # A region that is still there is left out of the edit, so that what is in it keeps its place.
-        text, start = str(lines[main]), op.start
-        for region in op.regions:
-            head, kept, tail = text.partition(subject.text[region.start : region.end])
-            if kept:
-                edits.append((start, region.start, head))
-                text, start = tail, region.end
-        edits.append((start, op.end, text))
-        return [*before, *lines[:main]], [*lines[main + 1 :], *after]
-
-    def _keep_dictionaries(self, lines: Sequence[str]) -> None:
-        """Decline rather than drop, or pass over, a dictionary that the pattern does not mention."""
-        for subject, layout in ((self.match.subject, self.match.layout), *self.match.others):
-            for start, end in layout.dictionaries:
-                dictionary = subject.text[subject.offset(start) : subject.offset(end)]
-                if entry_spans(dictionary) and not any(dictionary in line for line in lines):
-                    name = subject.op.name if subject.op else ""
-                    raise Decline(f"it is unclear what becomes of `{dictionary}` on `{name}`")
-
-    def _outside_aliases(self, edits: list[Edit]) -> list[Edit]:
-        """An alias is shared, so an edit inside one writes a changed copy of its definition in its place."""
-        for place, alias in reversed(self.match.layout.expansions):
-            inner = sorted(edit for edit in edits if edit[0] >= VIRTUAL and edit[0] >> 32 == alias.base >> 32)
-            if inner:
-                start = self.match.subject.offset(place)
-                copy = reindented(apply_edits(alias.definition, inner, alias.base), "\n", self.newline)
-                edits = [edit for edit in edits if edit not in inner] + [
-                    (start, start + len(alias.name), copy)
-                ]
-        return edits
-
-
-def _without_repeats(lines: Sequence[str]) -> list[str]:
-    """An op with results that a change would write twice, word for word, is written once."""
-    return [line for index, line in enumerate(lines) if line[0] != "%" or line not in lines[:index]]

@@ -29,9 +29,7 @@ def newline_at(text: str, offset: int) -> str:
     start = text.rfind("\n", 0, offset) + 1
     ending = start - 1 if start else text.find("\n", offset)
     indentation = _indentation(text, start)
-    return ("\r\n" if ending > 0 and text[ending - 1] == "\r" else "\n") + (
-        indentation[1] if indentation else ""
-    )
+    return ("\r\n" if ending > 0 and text[ending - 1] == "\r" else "\n") + (indentation[1] if indentation else "")
 
 
 def line_end(text: str, offset: int) -> int | None:
@@ -54,9 +52,7 @@ def lifted(region: Region, first: int, last: int, home: Op) -> Ops:
     """`region.ops[first:last]`, each with its comments, as they would be written in the place of `home`."""
     text = region.chunk.text
     newline = newline_at(home.region.chunk.text, home.start)
-    previous = (
-        region.ops[first - 1].end if first else region.labels[0].end if region.labels else region.start + 1
-    )
+    previous = region.ops[first - 1].end if first else region.labels[0].end if region.labels else region.start + 1
     start = line_end(text, previous) or previous
     found = []
     for op in region.ops[first:last]:
@@ -85,9 +81,12 @@ def spell(value: Any) -> str:
 
 def spread(values: Iterable[Any] | None) -> str:
     """A list as `$xs...` writes it."""
-    if isinstance(values, str | int):
+    if isinstance(values, str) or values.__class__ is int:
         raise TypeError(f"`...` needs a list, not `{values}`")
-    return ", ".join(map(spell, values or ())) or EMPTY
+    try:
+        return ", ".join(values or ()) or EMPTY
+    except TypeError:
+        return ", ".join(map(spell, values or ()))
 
 
 def repaired(text: str) -> str:
@@ -108,9 +107,5 @@ def statements(value: Any) -> Iterable[str]:
 def region_text(lines: list[str], newline: str) -> str:
     """A region that holds `lines`, for an op that starts after `newline`."""
     inner = newline + ("\t" if "\t" in newline else "  ")
-    body = (
-        newline + line if line[0] == "^" else inner + reindented(line, newline, inner)
-        for line in lines
-        if line
-    )
+    body = (newline + line if line[0] == "^" else inner + reindented(line, newline, inner) for line in lines if line)
     return "{" + "".join(body) + newline + "}"

@@ -53,11 +53,7 @@ def _read(path: str) -> str:
 
 
 def _path_of(reference: str, *, may_be_file: bool) -> str:
-    if (
-        reference != _PRELUDE
-        and reference.replace("-", "").isalnum()
-        and os.path.isfile(_set_path(reference))
-    ):
+    if reference != _PRELUDE and reference.replace("-", "").isalnum() and os.path.isfile(_set_path(reference)):
         return _set_path(reference)
     if may_be_file and (os.path.exists(reference) or "." in reference or os.sep in reference):
         return reference
@@ -103,9 +99,7 @@ def _compiler_stamp() -> str:
     """Changes whenever the code that compiles or runs rules does."""
     engine = os.path.join(os.path.dirname(_HERE), "engine")
     files = [entry for folder in (engine, os.path.join(engine, "language")) for entry in os.scandir(folder)]
-    stats = sorted(
-        (entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files if entry.is_file()
-    )
+    stats = sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files if entry.is_file())
     return f"{engine} {stats}"
 
 
@@ -158,4 +152,4 @@ def load_rules(
     for plugin in plugins:
         load_plugin(plugin)
     references = [rules] if isinstance(rules, str | os.PathLike | RuleText) else rules
-    return link([load_program(reference) for reference in dict.fromkeys(references)], options or {})
+    return link([load_program(reference) for reference in dict.fromkeys(references)], options or {}, {})

@@ -31,9 +31,7 @@ def load_plugin(name: str) -> None:
                 del sys.modules[module_name]
                 raise
     except Exception as error:
-        raise RuleError.unplaced(
-            f"cannot load the plugin `{name}`: {type(error).__name__}: {error}"
-        ) from error
+        raise RuleError.unplaced(f"cannot load the plugin `{name}`: {type(error).__name__}: {error}") from error
 
 
 def _import_from_here(name: str) -> None:
@@ -57,8 +55,6 @@ def visible_functions(set_modules: Iterable[str]) -> dict[str, Function]:
     packages = dict.fromkeys([*_ALWAYS, *set_modules])
     for package in packages:
         import_module(package)
-    modules = [
-        module for package in packages for module in registry if f"{module}.".startswith(f"{package}.")
-    ]
+    modules = [module for package in packages for module in registry if f"{module}.".startswith(f"{package}.")]
     modules += [module for module in registry if not module.startswith(_BUILT_IN)]
     return {name: function for module in modules for name, function in registry[module].items()}

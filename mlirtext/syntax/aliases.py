@@ -1,6 +1,7 @@
 """What `#name` and `!name` stand for, and when two spellings mean the same."""
 
 import re
+from functools import lru_cache
 
 from .attributes import is_dictionary
 from .diagnostics import PastLimit
@@ -12,6 +13,8 @@ MAX_EXPANSION = 64_000_000
 
 # With a `<` after it, the name is a dialect's and not an alias.
 _reference = regex(rf"({ALIAS})(?!<)|{STRING}|({COMMENT})")
+
+_is_word = regex(r"%?+[\w.]++").fullmatch
 
 
 class Aliases:
@@ -54,12 +57,13 @@ class Aliases:
         """Whether two texts differ only in aliases, spacing, comments and the order of dictionary keys."""
         if left == right:
             return True
+        if _is_word(left) and _is_word(right):
+            return False
         left, right = self.resolve(left), self.resolve(right)
-        if left.isalnum() and right.isalnum():
-            return left == right
         return left == right or canonical(left) == canonical(right)
 
 
+@lru_cache(maxsize=4096)
 def canonical(text: str) -> str:
     """One spelling for all that differ only in spacing, comments and the order of dictionary keys."""
     return _canonical(items(text, unclosed=True))

@@ -11,9 +11,7 @@ from .regex import regex
 from .tokens import inside, is_group, items, spelled, split_items, split_list, unwrap
 
 _dictionary = regex(rf"\{{{TRIVIA}(?:\}}|(?:{WORD}|{STRING}){TRIVIA}[=,}}])").match
-_integer = regex(
-    r"\s*+(-?+)\s*+(0x[0-9A-Fa-f]++|[0-9]++)\s*+(?::\s*+(?:[su]?i[0-9]++|index)\s*+)?+"
-).fullmatch
+_integer = regex(r"\s*+(-?+)\s*+(0x[0-9A-Fa-f]++|[0-9]++)\s*+(?::\s*+(?:[su]?i[0-9]++|index)\s*+)?+").fullmatch
 _float = regex(r"\s*+(-?+[0-9]++\.[0-9]*+(?:[eE][-+]?+[0-9]++)?+)\s*+(?::\s*+\w++\s*+)?+").fullmatch
 _escape = regex(r"\\([0-9A-Fa-f]{2}|.)")
 _ESCAPED = {"n": "\n", "t": "\t"}

@@ -7,9 +7,7 @@ from .regex import regex
 MAX_NESTING = 500
 
 # What follows a `{` that surely opens a region: a label, results, or an op's name and then more of the op.
-SURELY_A_REGION = (
-    rf'{TRIVIA}(?:\^|{RESULTS}[A-Za-z_"]|(?:{DOTTED}|{BARE_OP})[ \t]*+[^=,}}/\s]|{STRING}[ \t]*+\()'
-)
+SURELY_A_REGION = rf'{TRIVIA}(?:\^|{RESULTS}[A-Za-z_"]|(?:{DOTTED}|{BARE_OP})[ \t]*+[^=,}}/\s]|{STRING}[ \t]*+\()'
 
 _surely_a_region = regex(SURELY_A_REGION).match
 _first_word = regex(rf"({TRIVIA})({WORD})?{TRIVIA}(%[\w$.]++\[|.?)").match
@@ -114,9 +112,7 @@ def _holds_region(text: str, brace: int, end: int, stack: list[Open]) -> bool:
     # `({})` is an empty region, but `(%a: i32 {})` has an empty dictionary.
     if text.startswith("{}", brace):
         return stack[-1][0] == "(" and text[stack[-1][1] : brace].rstrip().endswith(("(", ","))
-    if text[brace - 1] == "(" and text[max(0, stack[0][1] - 3) : stack[0][1]].rstrip().endswith(
-        (")", ">", "]")
-    ):
+    if text[brace - 1] == "(" and text[max(0, stack[0][1] - 3) : stack[0][1]].rstrip().endswith((")", ">", "]")):
         first = _first_word(text, brace + 1, end)
         if first and first[2] and first[3] == "}":
             return True

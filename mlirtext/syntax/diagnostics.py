@@ -68,9 +68,7 @@ class Locator:
         start = self.line_start(offset)
         end = self.text.find("\n", offset)
         source_line = self.text[start : end if end >= 0 else None].rstrip("\r")
-        return Diagnostic(
-            severity, message, self.line(offset), offset - start + 1, source_line, length, help, rule
-        )
+        return Diagnostic(severity, message, self.line(offset), offset - start + 1, source_line, length, help, rule)
 
 
 class Unreadable(ValueError):

@@ -14,7 +14,7 @@ _expects_error = regex(r"expected-error\b").search
 
 def refusal(text: str) -> str | None:
     """Why `text` as a whole is not MLIR text, if it is not."""
-    if text.startswith("ML\udcefR") or text.startswith("ML\xefR"):
+    if text.startswith(("ML�R", "MLïR")):
         return "this is MLIR bytecode, not text; convert it with `mlir-opt FILE -o FILE.mlir`"
     if text.startswith(("\udcff\udcfe", "\udcfe\udcff")) or "\0" in text[:2]:
         return "this is UTF-16 or binary data; save it as UTF-8"
@@ -28,9 +28,7 @@ def chunk_spans(text: str) -> list[Span]:
     starts = [0]
     for marker in _marker(text):
         start = marker.start()
-        if start and (
-            text[start - 1] == "\n" or text[text.rfind("\n", 0, start) + 1 : start].strip() in ("", "}")
-        ):
+        if start and (text[start - 1] == "\n" or text[text.rfind("\n", 0, start) + 1 : start].strip() in ("", "}")):
             starts.append(start)
     return list(map(Span, starts, [*starts[1:], len(text)]))
 

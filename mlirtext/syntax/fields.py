@@ -24,9 +24,7 @@ def own_items(op: Op) -> list[Item]:
     ends = [region.start for region in op.regions] + [op.end]
     found: list[Item] = []
     for start, end in zip(starts, ends, strict=True):
-        found += [
-            item for item in items(code, start, end, unclosed=True) if item[0] not in ("(", ")", "[", "]")
-        ]
+        found += [item for item in items(code, start, end, unclosed=True) if item[0] not in ("(", ")", "[", "]")]
         if end != op.end:
             found.append((REGION, end))
     return found

@@ -25,15 +25,16 @@ _REST_OF_LINE = (
     rf"{_PLAIN}(?:(?:{_GROUP}|(?<=[-=])>|(?:[!#]|(?<! call )@)[A-Za-z0-9_$.]*+|u(?!rn\b)"
     rf"|\.(?![A-Za-z_])|{STRING}(?!\()|/(?!/)){_PLAIN})*+"
 )
+_PLAIN_LABEL = r'\^\w++(?:\([^()"/{}]*+\))?+:'
 _step = regex(
     rf"{TRIVIA}()(?:"
     rf"(?:{RESULTS}|(?=(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)))({WORD})"
     rf'|(?:{RESULTS})?+"([^"\n]*+)"(?=[ \t\r\n]*+\()'
-    rf"|(\}})|({ALIAS})[ \t]*+=|(?!\^|\{{-#)"
+    rf"|(\}})|({ALIAS})[ \t]*+=|({_PLAIN_LABEL})(?=[ \t]*+(?:[\r\n]|//))|(?!\^|\{{-#)"
     rf"){_REST_OF_LINE}"
     rf"(?:(?<![ \t])(?=[\r\n]|\Z)|(\{{)(?={SURELY_A_REGION})|())"
 ).match
-_START, _NAME, _QUOTED_NAME, _CLOSE, _ALIAS, _REGION, _OBSTACLE = range(1, 8)
+_START, _NAME, _QUOTED_NAME, _CLOSE, _ALIAS, _LABEL, _REGION, _OBSTACLE = range(1, 9)
 
 _trivia = regex(TRIVIA).match
 _label = regex(rf"\^(?:{SUFFIX}){TRIVIA}").match
@@ -112,6 +113,10 @@ class _Reader:
                     current, position = self._brackets(current, start + 1, brackets)
                     region = self.region
                     continue
+            elif step[_LABEL] and region is not chunk.body:
+                region.labels += (Span(start, step.end(_LABEL)),)
+                current = None
+                continue
             elif step[_ALIAS] and region is chunk.body:
                 current = Alias(step[_ALIAS], start, position, chunk)
                 chunk.alias_definitions.append(current)
@@ -173,12 +178,7 @@ class _Reader:
         if char in "\r\n}" or text.startswith("//", position):
             self._end_at(current, position)
             return current, position
-        if (
-            char == "{"
-            and isinstance(current, Op)
-            and not current.is_generic
-            and opens_region(text, position, end)
-        ):
+        if char == "{" and isinstance(current, Op) and not current.is_generic and opens_region(text, position, end):
             self._open_region(current, position)
             return None, position + 1
         if char in "([{<":
@@ -209,9 +209,7 @@ class _Reader:
         is_own_name = isinstance(current, Op) and start <= current.name_start
         if not is_own_name and text[start - 1] not in "%^@#!-" and _op_name(text, start, self.end):
             before = text[max(current.start, start - 200) : start].rstrip()
-            results = before.endswith("=") and _results_before(
-                text, max(current.start + 1, start - 2000), start
-            )
+            results = before.endswith("=") and _results_before(text, max(current.start + 1, start - 2000), start)
             # `torch.operator "a.b"(%x)` and `my.op a.keyword` are one op each.
             is_argument = ":" not in before and not before.endswith("}") and not _surely_an_op(text, start)
             if results or not (is_argument or before.endswith(("=", ",", ":", "->"))):
@@ -232,13 +230,9 @@ class _Reader:
             position -= 1
         current.end = position
 
-    def _brackets(
-        self, current: Op | Alias, position: int, stack: list[Open]
-    ) -> tuple[Op | Alias | None, int]:
+    def _brackets(self, current: Op | Alias, position: int, stack: list[Open]) -> tuple[Op | Alias | None, int]:
         is_op = isinstance(current, Op)
-        position = read_brackets(
-            self.text, position, self.end, stack, regions=is_op, slashes=self.chunk.slashes
-        )
+        position = read_brackets(self.text, position, self.end, stack, regions=is_op, slashes=self.chunk.slashes)
         if stack and isinstance(current, Op):
             self.open_brackets[self._open_region(current, position)] = stack
             return None, position + 1

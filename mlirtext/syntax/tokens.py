@@ -19,9 +19,7 @@ _comment_or_string = regex(rf"{STRING}|({COMMENT})")
 Item = tuple[str, int]
 
 
-def items(
-    text: str, start: int = 0, end: int | None = None, base: int = 0, *, unclosed: bool = False
-) -> list[Item]:
+def items(text: str, start: int = 0, end: int | None = None, base: int = 0, *, unclosed: bool = False) -> list[Item]:
     """The items of `text[start:end]`, with `base` added to their offsets.
 
     With `unclosed`, a bracket that is not closed before `end` is a token and no error.

@@ -83,13 +83,9 @@ def parse_type(text: str) -> Type:
         kind, dimensions, rest = shaped.groups()
         element, *attributes = [rest] if rest.isalnum() else split_list(rest) or [""]
         extents = "".join(dimensions.split()).split("x")[:-1]
-        scalable = (
-            tuple(index for index, size in enumerate(extents) if size[0] == "[") if "[" in dimensions else ()
-        )
+        scalable = tuple(index for index, size in enumerate(extents) if size[0] == "[") if "[" in dimensions else ()
         shape = (
-            None
-            if "*" in dimensions
-            else tuple([None if size == "?" else int(size.strip("[]")) for size in extents])
+            None if "*" in dimensions else tuple([None if size == "?" else int(size.strip("[]")) for size in extents])
         )
         return ShapedType(kind, shape, element, tuple(attributes), scalable)
     found = items(text)

@@ -14,7 +14,7 @@ from . import fields
 from .diagnostics import PastLimit
 from .lexicon import COMMENT, NAME, STRING, VALUE
 from .regex import regex
-from .tokens import Item, inside, is_group, items, split_items
+from .tokens import Item, inside, is_group, split_items
 
 if TYPE_CHECKING:
     from .tree import Op, Region
@@ -212,7 +212,7 @@ def _visible(op: Op, name: str) -> bool:
 
 def _is_introduced(region: Region, name: str, offset: int) -> bool:
     code = region.chunk.code
-    if code[offset + len(name) : offset + len(name) + 8].lstrip().startswith((":", ",")):
+    if code[offset + len(name) : offset + len(name) + 8].lstrip().startswith((":", ",", "loc(")):
         return True
     if code[max(0, offset - 64) : offset].rstrip().endswith(("(", ",")):
         return True

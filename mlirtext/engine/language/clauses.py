@@ -36,14 +36,10 @@ class Alternatives:
         self.compiled = [Alternative(scope.source, snippet, is_part=is_part) for snippet, is_part in snippets]
         self.name = f"s{next(scope.globals.numbers)}"
         self.holes: dict[str, bool] = {}
-        for name, piece, is_list, *_ in (
-            each for alternative in self.compiled for each in alternative.occurrences
-        ):
+        for name, piece, is_list, *_ in (each for alternative in self.compiled for each in alternative.occurrences):
             if name != "_" and self.holes.setdefault(name, is_list) != is_list:
                 message = f"`{name}` is a list in one place and not in another"
-                raise scope.source.error(
-                    message, piece.at, piece.end - piece.at, "give the two holes different names"
-                )
+                raise scope.source.error(message, piece.at, piece.end - piece.at, "give the two holes different names")
 
     def bind(self, scope: Scope, *, is_root: bool) -> tuple[str, str]:
         """Bind the holes in `scope`. Returns their variables, and the values of those that were bound before."""
@@ -75,18 +71,14 @@ class Body:
         self.constants: list[Line] = []
         matches = [clause for clause in clauses if clause.kind == "match"]
         self._check_shape(clauses, matches, at)
-        self.alternatives = Alternatives(
-            scope, [(match.parts[1], match.parts[0] == "part") for match in matches]
-        )
+        self.alternatives = Alternatives(scope, [(match.parts[1], match.parts[0] == "part") for match in matches])
         compiled = self.alternatives.compiled
         self.is_part = compiled[0].is_part
         self.templates = Templates(
             results={name for each in compiled for name in each.results},
             root_names={each.root.fragment.elements[0].text for each in compiled}
             | {each.root.fragment.name or "" for each in compiled},
-            needs_audit=any(
-                each.opens_regions or not all(link.defines for link in each.links) for each in compiled
-            ),
+            needs_audit=any(each.opens_regions or not all(link.defines for link in each.links) for each in compiled),
         )
         parameters, self.known = self.alternatives.bind(scope, is_root=True)
         lines = [line for clause in self.clauses for line in self._clause(clause)]
@@ -107,9 +99,7 @@ class Body:
     def _replaces_root(self) -> bool:
         """Whether a `replace` is about the root's results, and so leaves the root nothing to do."""
         names = [clause.parts[0] for clause in self.clauses if clause.kind == "replace"]
-        plain = [
-            name.text.lstrip("%$").removesuffix("...") for name in names if name.kind in ("name", "sigil")
-        ]
+        plain = [name.text.lstrip("%$").removesuffix("...") for name in names if name.kind in ("name", "sigil")]
         return len(plain) < len(names) or bool(self.templates.results.intersection(plain))
 
     def _fail(self, clause: Node, message: str, help: str = "") -> RuleError:
@@ -120,25 +110,17 @@ class Body:
         if not matches:
             raise self.source.error("this rule has no `match`", at, 1, "start it with `match { ... }`")
         if self.clauses and self.clauses[0].at < matches[-1].at:
-            raise self._fail(
-                matches[-1], "`match` comes before the other clauses", "all alternatives share them"
-            )
+            raise self._fail(matches[-1], "`match` comes before the other clauses", "all alternatives share them")
         if not self.edits and "report" not in self.kinds:
             help = "end it with `rewrite`, `replace`, `erase`, `set`, `insert`, `error` or `warning`"
             raise self.source.error("this rule does nothing", at, 1, help)
         is_part = [match.parts[0] == "part" for match in matches]
         if any(is_part) and (self.is_nested or not all(is_part)):
-            raise self._fail(
-                matches[is_part.index(True)], "`match part` cannot stand beside or inside a match of ops"
-            )
+            raise self._fail(matches[is_part.index(True)], "`match part` cannot stand beside or inside a match of ops")
         for clause in self.clauses if is_part[0] else ():
             if clause.kind in ("replace", "insert", "each", "retype"):
                 raise self._fail(clause, f"`{clause.kind}` needs a whole op, and this rule matches a part")
-        whole = [
-            c
-            for c in self.clauses
-            if c.kind == "rewrite" or (c.kind == "erase" and c.parts[0].kind == "absent")
-        ]
+        whole = [c for c in self.clauses if c.kind == "rewrite" or (c.kind == "erase" and c.parts[0].kind == "absent")]
         if len(whole) > 1 or (whole and "set" in self.kinds):
             help = (
                 "choose between texts with `$if`"
@@ -152,16 +134,15 @@ class Body:
         match clause.kind:
             case "let":
                 value = scope.compile(parts[1])
+                kind = scope.kind_of(parts[1]) if len(parts[0]) == 1 else None
                 for name in parts[0]:
                     if name.text in scope.variables and name.text != "_":
                         raise self.source.error(
                             f"`{name.text}` is already bound", name.at, len(name.text), "choose another name"
                         )
-                code = f"{', '.join(scope.bind(name.text) for name in parts[0])} = {value}"
+                code = f"{', '.join(scope.bind(name.text, kind=kind) for name in parts[0])} = {value}"
             case "where":
-                written = " ".join(
-                    self.source.text[parts[0].at : parts[1]].split("\n")[0].split(" //")[0].split()
-                )
+                written = " ".join(self.source.text[parts[0].at : parts[1]].split("\n")[0].split(" //")[0].split())
                 reason = (
                     repr(f"`{written}` does not hold")
                     if parts[2].kind == "absent"
@@ -185,11 +166,7 @@ class Body:
             case "replace":
                 code = f"site.replace({scope.compile(parts[0])}, {scope.compile(parts[1])})"
             case "erase":
-                code = (
-                    "site.rewrite([])"
-                    if parts[0].kind == "absent"
-                    else f"site.erase({scope.compile(parts[0])})"
-                )
+                code = "site.rewrite([])" if parts[0].kind == "absent" else f"site.erase({scope.compile(parts[0])})"
             case "set":
                 code = f"site.set({self._root_hole(parts[0])}, {scope.compile(parts[1])})"
             case "retype":
@@ -218,14 +195,10 @@ class Body:
         negation, *snippets = clause.parts
         alternatives = Alternatives(self.scope, [(snippet, False) for snippet in snippets])
         self.constants.append(alternatives.constant())
-        names = " or ".join(
-            dict.fromkeys(f"`{each.root.fragment.name or 'op'}`" for each in alternatives.compiled)
-        )
+        names = " or ".join(dict.fromkeys(f"`{each.root.fragment.name or 'op'}`" for each in alternatives.compiled))
         if negation == "not":
             _, known = alternatives.bind(self.scope.inner(), is_root=False)
-            return [
-                f"if site.inside({alternatives.name}, {known}): return {f'it is inside a matching {names}'!r}"
-            ]
+            return [f"if site.inside({alternatives.name}, {known}): return {f'it is inside a matching {names}'!r}"]
         variables, known = alternatives.bind(self.scope, is_root=False)
         return [
             f"found = site.inside({alternatives.name}, {known})",

@@ -107,27 +107,20 @@ class _Compiler:
                 raise self._no_such("rule", name, source)
 
     def _no_such(self, kind: str, name: Node, source: Source) -> RuleError:
-        help = suggestion(
-            name.text, [known for each, known in self.declarations if each == kind], "there are"
-        )
+        help = suggestion(name.text, [known for each, known in self.declarations if each == kind], "there are")
         return source.error(f"no {kind} `{name.text}` comes before this", name.at, len(name.text), help)
 
     def _declare(self, declaration: Declaration) -> None:
         kind, name = declaration.node.kind, declaration.name
         if not name.text.isascii():
             raise declaration.source.error("a name is written in ASCII", name.at, len(name.text))
-        is_conditional = kind == "rename" and (
-            declaration.conditions or declaration.node.parts[2].kind != "absent"
-        )
+        is_conditional = kind == "rename" and (declaration.conditions or declaration.node.parts[2].kind != "absent")
         key = (kind, f"{name.text} {len(self.declarations)}" if is_conditional else name.text)
         if earlier := self.declarations.get(key):
-            help = (
-                f"the first is at {earlier.source.place(earlier.name.at)}"
-                + "; write `override` to replace it" * (kind != "rename")
+            help = f"the first is at {earlier.source.place(earlier.name.at)}" + "; write `override` to replace it" * (
+                kind != "rename"
             )
-            raise declaration.source.error(
-                f"{kind} `{name.text}` is declared twice", name.at, len(name.text), help
-            )
+            raise declaration.source.error(f"{kind} `{name.text}` is declared twice", name.at, len(name.text), help)
         self.declarations[key] = declaration
 
     def _override(self, declaration: Declaration) -> None:
@@ -136,9 +129,7 @@ class _Compiler:
         if key not in self.declarations:
             raise self._no_such(key[0], declaration.name, declaration.source)
         is_conditional = bool(_conditions(declaration))
-        self.declarations[key] = declaration._replace(
-            otherwise=self.declarations[key] if is_conditional else None
-        )
+        self.declarations[key] = declaration._replace(otherwise=self.declarations[key] if is_conditional else None)
 
     def lines(self, source: Source) -> list[Line]:
         by_kind: dict[str, list[Declaration]] = {kind: [] for kind in ("option", "define", "rename", "rule")}
@@ -180,9 +171,7 @@ class _Compiler:
         )
 
     def _condition(self, conditions: Conditions) -> str:
-        scopes = [
-            (Scope(source, self.globals, "an option", has_site=False), when) for source, when in conditions
-        ]
+        scopes = [(Scope(source, self.globals, "an option", has_site=False), when) for source, when in conditions]
         return " and ".join(scope.compile(when.parts[0]) for scope, when in scopes)
 
     def _when(self, conditions: list[str]) -> str:
@@ -205,9 +194,7 @@ class _Compiler:
         if declaration.otherwise:
             fallback = f"d{next(self.globals.numbers)}"
             earlier = self._define(declaration.otherwise, fallback)
-            lines.insert(
-                0, Line(f"if not ({self._condition(declaration.conditions)}): return {fallback}({variables})")
-            )
+            lines.insert(0, Line(f"if not ({self._condition(declaration.conditions)}): return {fallback}({variables})"))
         return [*earlier, Line(f"def {function}({variables}):"), *indented(lines)]
 
     def _reached(self, calls: set[str]) -> set[str]:
@@ -245,7 +232,7 @@ class _Compiler:
         condition = self._condition(_conditions(declaration))
         when = self._when([condition, *overridden_unless])
         needs_audit = body.templates.needs_audit or "inline" in self._reached(scope.calls)
-        head = ", ".join(map(repr, (name.text, kind, _doc(clauses), self.origin)))
+        head = ", ".join(map(repr, (name.text, kind, _doc(clauses), self.origin, tuple(body.alternatives.holes))))
         rule = f"Rule({head}, {body.alternatives.name}, {body.function}, {body.edits}, {needs_audit}, {when})"
         lines = [*body.constants, *body.lines, Line(f"RULES += [{rule}]")]
         if declaration.otherwise:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
+from keyword import iskeyword
 from typing import NamedTuple, Protocol
 
 from ..errors import RuleError, suggestion
@@ -27,6 +28,7 @@ class Variable(NamedTuple):
     hole: int | None = None
     is_list: bool | None = None
     is_fresh: bool = False
+    kind: type | None = None
 
 
 @dataclass
@@ -59,9 +61,9 @@ class Scope:
         scope.variables, scope.calls, scope.identity = dict(self.variables), self.calls, self.identity
         return scope
 
-    def bind(self, name: str, hole: int | None = None, is_list: bool | None = None) -> str:
+    def bind(self, name: str, hole: int | None = None, is_list: bool | None = None, kind: type | None = None) -> str:
         code = f"v{next(self.globals.numbers)}"
-        self.variables[name] = Variable(code, hole, is_list)
+        self.variables[name] = Variable(code, hole, is_list, kind=kind)
         return code
 
     def unbound(self, name: str, spelling: str, at: int) -> RuleError:
@@ -86,15 +88,13 @@ class Scope:
     def loop(self, node: Node, *, numbered: bool = False) -> str:
         """The `for ... in ... if ...` of a comprehension. Its names are bound in this scope."""
         targets, values, condition = node.parts
-        members = f"members({self.compile(values)})"
+        members = self._list(values)
         names = ", ".join(self.bind(target.text) for target in targets)
         if numbered:
             index = f"v{next(self.globals.numbers)}"
             self.identity += (index,)
             names, members = f"{index}, ({names})", f"enumerate({members})"
-        return f"for {names} in {members}" + (
-            "" if condition.kind == "absent" else f" if {self.compile(condition)}"
-        )
+        return f"for {names} in {members}" + ("" if condition.kind == "absent" else f" if {self.compile(condition)}")
 
     def compile(self, node: Node) -> str:
         parts = node.parts
@@ -118,11 +118,9 @@ class Scope:
             case "call":
                 return self._call(parts[0], parts[1])
             case "field":
-                if parts[1].text.startswith("_") or not parts[1].text.isascii():
-                    raise self.source.error(
-                        "a field's name starts with a letter", parts[1].at, len(parts[1].text)
-                    )
-                return f"field({self.compile(parts[0])}, {parts[1].text!r})"
+                if parts[1].text.startswith("_") or not parts[1].text.isascii() or iskeyword(parts[1].text):
+                    raise self.source.error("a field's name starts with a letter", parts[1].at, len(parts[1].text))
+                return f"({self.compile(parts[0])}).{parts[1].text}"
             case "subscript":
                 return self._subscript(node)
             case "negative":
@@ -135,7 +133,30 @@ class Scope:
 
     def _number(self, node: Node) -> str:
         code = self.compile(node)
-        return code if node.kind in ("integer", "negative") else f"number(aliases, {code})"
+        return code if self.kind_of(node) is int else f"number(aliases, {code})"
+
+    def _list(self, node: Node) -> str:
+        code = self.compile(node)
+        return code if self.kind_of(node) is tuple else f"members({code})"
+
+    def kind_of(self, node: Node) -> type | None:
+        """`int` or `tuple` where the value is sure to be one, which saves checking it each time."""
+        if node.kind == "name" and node.text in self.variables:
+            variable = self.variables[node.text]
+            return tuple if variable.is_list else variable.kind
+        if node.kind == "call" and node.parts[0].text not in self.globals.defines:
+            function = self.globals.library.function(node.parts[0].text)
+            return (
+                {"len": int, "zip": tuple, "enumerate": tuple}.get(function.name)
+                if function and function.kind == "plain"
+                else None
+            )
+        if node.kind == "binary" and node.parts[0] == "+":
+            return self.kind_of(node.parts[1]) or self.kind_of(node.parts[2])
+        if node.kind in ("integer", "negative") or (node.kind == "binary" and node.parts[0] in "-*/%"):
+            return int
+        is_slice = node.kind == "subscript" and len(node.parts) > 2
+        return tuple if is_slice or node.kind in ("list", "comprehension") else None
 
     def _subscript(self, node: Node) -> str:
         value, *bounds = node.parts
@@ -144,7 +165,7 @@ class Scope:
                 raise self.source.error("expected an index between `[` and `]`", node.at)
             return f"member({self.compile(value)}, {self._number(bounds[0])})"
         start, end = ("" if bound.kind == "absent" else self._number(bound) for bound in bounds[::2])
-        return f"members({self.compile(value)})[{start}:{end}]"
+        return f"{self._list(value)}[{start}:{end}]"
 
     def _binary(self, sign: str, left: Node, right: Node) -> str:
         if sign in ("==", "!=", "<", "<=", ">", ">=") and left.kind == "binary" and left.parts[0][0] in "<>":
@@ -154,9 +175,7 @@ class Scope:
         if sign in ("==", "!="):
             return f"({'not ' * (sign == '!=')}equal(aliases, {self.compile(left)}, {self.compile(right)}))"
         if sign in ("in", "not in"):
-            return (
-                f"({'not ' * (sign != 'in')}contains(aliases, {self.compile(right)}, {self.compile(left)}))"
-            )
+            return f"({'not ' * (sign != 'in')}contains(aliases, {self.compile(right)}, {self.compile(left)}))"
         if sign == "+":
             return f"add(aliases, {self.compile(left)}, {self.compile(right)})"
         operands = self._number(left), self._number(right)
@@ -167,9 +186,7 @@ class Scope:
         pieces, is_constant = [], True
         for found in _string_piece.finditer(node.text, 1, len(node.text) - 1):
             if found[0].startswith("${"):
-                inner = parse_expression(self.source, node.at + found.start() + 2, node.at + found.end() - 1)[
-                    0
-                ]
+                inner = parse_expression(self.source, node.at + found.start() + 2, node.at + found.end() - 1)[0]
                 pieces.append(self.compile(inner))
                 is_constant = False
             else:
@@ -194,17 +211,15 @@ class Scope:
             )
         self._check_arity(callee, len(arguments), function.parameters, function.arity)
         self.globals.used[name] = function
+        if name == "len" and function.kind == "plain":
+            return f"len({self._list(arguments[0])})"
         context = {"pure": ["aliases"], "query": ["site"], "plain": []}[function.kind]
         return f"f_{name}({', '.join(context + compiled)})"
 
-    def _check_arity(
-        self, callee: Node, given: int, parameters: Iterable[str], arity: tuple[int, int | None]
-    ) -> None:
+    def _check_arity(self, callee: Node, given: int, parameters: Iterable[str], arity: tuple[int, int | None]) -> None:
         least, most = arity
         if given < least or (most is not None and given > most):
-            wanted = (
-                str(least) if least == most else f"at least {least}" if most is None else f"{least} to {most}"
-            )
+            wanted = str(least) if least == most else f"at least {least}" if most is None else f"{least} to {most}"
             message = f"`{callee.text}` takes {wanted} argument{'s' * (wanted != '1')}, not {given}"
             help = f"call it as `{callee.text}({', '.join(parameters)})`"
             raise self.source.error(message, callee.at, len(callee.text), help)

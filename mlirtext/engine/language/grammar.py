@@ -78,11 +78,7 @@ def _left(operand: pp.ParserElement, operator: str) -> pp.ParserElement:
             left = Node("binary", left.at, " ".join(sign.split()), left, right)
         return left
 
-    return (
-        (operand + pp.ZeroOrMore(pp.Regex(operator) - operand))
-        .set_parse_action(fold)
-        .set_name("an expression")
-    )
+    return (operand + pp.ZeroOrMore(pp.Regex(operator) - operand)).set_parse_action(fold).set_name("an expression")
 
 
 def _unknown(kind: str) -> pp.ParserElement:
@@ -113,9 +109,7 @@ def _expressions() -> tuple[pp.ParserElement, pp.ParserElement, pp.ParserElement
         | _node("call", name + _mark("(") - _listed(expression) - _mark(")"))
         | name
         | sigil_name
-        | (_mark("[") - _listed(expression) + pp.Group(pp.Opt(comprehension)) - _mark("]")).set_parse_action(
-            listing
-        )
+        | (_mark("[") - _listed(expression) + pp.Group(pp.Opt(comprehension)) - _mark("]")).set_parse_action(listing)
         | _mark("(") - expression - _mark(")")
     ).set_name("an expression")
     subscript = _mark("[") - _maybe(expression) + pp.Opt(pp.Literal(":") + _maybe(expression)) - _mark("]")
@@ -147,16 +141,12 @@ def _with_end(expression: pp.ParserElement) -> pp.ParserElement:
     return expression + pp.Empty().set_parse_action(lambda _, offset, __: [offset])
 
 
-def _declarations(
-    expression: pp.ParserElement, name: pp.ParserElement, sigil: pp.ParserElement
-) -> pp.ParserElement:
+def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: pp.ParserElement) -> pp.ParserElement:
     snippet = _Braces().set_name("`{`")
     text = _node("text", pp.Regex(STRING)).set_name("a string")
     title = _node("name", pp.Regex(r"[A-Za-z_][\w-]*")).set_name("a name")
     hole = (name | sigil).set_name("the name of a hole")
-    op_name = _node("name", pp.Regex(r"[#!]?[A-Za-z_][\w$.]*\*?")).set_name(
-        "the name of an op, type or attribute"
-    )
+    op_name = _node("name", pp.Regex(r"[#!]?[A-Za-z_][\w$.]*\*?")).set_name("the name of an op, type or attribute")
     choice = _node("name", pp.Regex(r"[\w.+-]+")).set_name("a value")
     doc = _node("doc", _word("doc") - pp.OneOrMore(text))
     when = _node("when", _word("when") - expression)
@@ -168,23 +158,17 @@ def _declarations(
         | _node("match", _word("match") - _maybe(pp.Keyword("part")) - snippet)
         | _node("let", _word("let") - pp.Group(pp.DelimitedList(name)) - _mark("=") - expression)
         | _node("where", _word("where") - _with_end(expression) + _maybe(_word("else") - expression))
-        | _node(
-            "inside", _maybe(pp.Keyword("not")) + _word("inside") - pp.DelimitedList(snippet, _word("or"))
-        )
+        | _node("inside", _maybe(pp.Keyword("not")) + _word("inside") - pp.DelimitedList(snippet, _word("or")))
         | _node("rewrite", _word("rewrite") - snippet)
         | _node("replace", _word("replace") - expression - _word("with") - expression)
         | _node("erase", _word("erase") + _maybe(sigil))
         | _node("set", _word("set") - hole - _mark("=") - expression)
         | _node(
             "insert",
-            _word("insert")
-            - pp.Regex(r"before\s+parent|before|after").set_name("`before` or `after`")
-            - snippet,
+            _word("insert") - pp.Regex(r"before\s+parent|before|after").set_name("`before` or `after`") - snippet,
         )
         | _node("each", _word("each") - _word("in") - hole - body)
-        | _node(
-            "retype", _word("retype") - expression - _word("from") - expression - _word("to") - expression
-        )
+        | _node("retype", _word("retype") - expression - _word("from") - expression - _word("to") - expression)
         | _node("report", pp.Regex(r"(?:error|warning)\b") - expression)
         | _unknown("clause")
     )

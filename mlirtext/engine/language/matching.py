@@ -80,16 +80,10 @@ class Alternative:
         builder = _FragmentBuilder(self, self.tokens)
         elements = builder.sequence(pieces, top=True)
         first = elements[0]
-        keys = (
-            [entry.text for entry in first.children if entry.length]
-            if first.kind == patterns.DICTIONARY
-            else []
-        )
+        keys = [entry.text for entry in first.children if entry.length] if first.kind == patterns.DICTIONARY else []
         leading = keys[0] if keys else first.text if first.kind in (patterns.WORD, patterns.GROUP) else None
         if leading is None:
-            raise self.source.error(
-                "a part must start with literal text", pieces[0].at, pieces[0].end - pieces[0].at
-            )
+            raise self.source.error("a part must start with literal text", pieces[0].at, pieces[0].end - pieces[0].at)
         if builder.regions:
             raise self.source.error("a part cannot look into a region", builder.regions[0][1].at)
         self.literals.insert(0, leading)
@@ -145,9 +139,7 @@ class Alternative:
                 (defines, statement, bound[piece.text])
                 for defines in (True, False)
                 for statement in reversed(others)
-                for piece in _values(
-                    spelt_out(split_results(statement)[0]) if defines else split_results(statement)[1]
-                )
+                for piece in _values(spelt_out(split_results(statement)[0]) if defines else split_results(statement)[1])
                 if piece.text in bound
             ]
             if not choices:
@@ -162,9 +154,7 @@ def _values(pieces: list[Piece]) -> list[Piece]:
     return [
         value
         for piece in pieces
-        for value in (
-            [piece] if piece.kind == "value" else [] if piece.is_region else _values(piece.children)
-        )
+        for value in ([piece] if piece.kind == "value" else [] if piece.is_region else _values(piece.children))
     ]
 
 
@@ -273,11 +263,7 @@ class _FragmentBuilder:
 
     def _single(self, piece: Piece, defines: bool) -> Element:
         if piece.kind in HOLES:
-            kinds = (
-                (patterns.VALUE, patterns.VALUES)
-                if piece.kind == "value"
-                else (patterns.TEXT, patterns.TEXTS)
-            )
+            kinds = (patterns.VALUE, patterns.VALUES) if piece.kind == "value" else (patterns.TEXT, patterns.TEXTS)
             kind = kinds[piece.is_list]
             slot = self._slot(piece.text, piece, kind, defines=defines)
             return Element(kind, piece.text, self._token(Token("hole", piece.text)), slot)
@@ -298,14 +284,11 @@ class _FragmentBuilder:
         rests = [run[0] for run in runs if len(run) == 1 and run[0].kind == "hole" and run[0].is_list]
         keyed = [run for run in runs if run[0] not in rests]
         unwrapped = [
-            entries(run[0].children) if run[0].kind == "optional" and len(run) == 1 else [run]
-            for run in keyed
+            entries(run[0].children) if run[0].kind == "optional" and len(run) == 1 else [run] for run in keyed
         ]
         if len(rests) > 1 or any(len(inner) != 1 or inner[0][0].kind != "word" for inner in unwrapped):
             return None
-        token = self._token(
-            Token("properties" if wrapper == "<" else "dictionary", rests[0].text if rests else "")
-        )
+        token = self._token(Token("properties" if wrapper == "<" else "dictionary", rests[0].text if rests else ""))
         self._in_dictionary += 1
         children = []
         for run, ((key, *value),) in zip(keyed, unwrapped, strict=True):
@@ -345,8 +328,7 @@ def _with_spare_commas(elements: list[Element]) -> tuple[Element, ...]:
         if kinds in ([",", "list"], ["list", ","]) or is_results:
             spared.append(Element(patterns.SPARE, length=2))
             spared += [
-                each._replace(length=1) if kind == "list" else each
-                for each, kind in zip(pair, kinds, strict=True)
+                each._replace(length=1) if kind == "list" else each for each, kind in zip(pair, kinds, strict=True)
             ]
             index += 2
         else:

@@ -84,9 +84,7 @@ class _Reader:
                 if opener is None:
                     raise self.source.error(f"this `{char}` closes nothing", at)
                 help = "an optional piece is written `$( ... )?`" if opener.kind == "optional" else ""
-                raise self.source.error(
-                    f"this `{opener.text}` is never closed", opener.at, len(opener.text), help
-                )
+                raise self.source.error(f"this `{opener.text}` is never closed", opener.at, len(opener.text), help)
             piece = Piece("word", char, at, space, at - self.text.rfind("\n", 0, at) - 1)
             self._read(piece, depth)
             piece.end = self.position
@@ -142,9 +140,7 @@ class _Reader:
             raise self.source.error(f"expected `{{` after `{control[0]}`", control.start(), len(control[0]))
         piece.kind, piece.text = "for" if control[1] == "for" else "if", control[0]
         if control[1] != "else":
-            piece.node = (parse_loop if piece.kind == "for" else parse_expression)(
-                self.source, *header.span()
-            )[0]
+            piece.node = (parse_loop if piece.kind == "for" else parse_expression)(self.source, *header.span())[0]
         self.position = header.end() + 1
         piece.children, _ = self.sequence(piece, depth + 1)
         after = self.position
@@ -174,9 +170,7 @@ def _results_end(pieces: list[Piece], index: int) -> int:
     """The index after the `=` of the results that start at `index`, or 0."""
     while index + 1 < len(pieces) and pieces[index].kind in HOLES:
         index += (
-            3
-            if pieces[index + 1].is_word(":") and index + 3 < len(pieces) and pieces[index + 2].text.isdigit()
-            else 1
+            3 if pieces[index + 1].is_word(":") and index + 3 < len(pieces) and pieces[index + 2].text.isdigit() else 1
         )
         if pieces[index].is_word("="):
             return index + 1 if index + 1 < len(pieces) and pieces[index + 1].kind != "value" else 0
@@ -206,11 +200,7 @@ def statements(pieces: list[Piece]) -> list[list[Piece]]:
     found: list[list[Piece]] = []
     name_index = 0
     for index, piece in enumerate(pieces):
-        if (
-            not found
-            or _is_complete(found[-1], piece)
-            or (index > name_index and _starts(pieces, index, found[-1][0]))
-        ):
+        if not found or _is_complete(found[-1], piece) or (index > name_index and _starts(pieces, index, found[-1][0])):
             found.append([])
             name_index = max(index, _results_end(pieces, index))
         found[-1].append(piece)
@@ -255,9 +245,7 @@ def dictionary_at(pieces: list[Piece], index: int, *, top: bool) -> tuple[Piece,
     """
     piece = pieces[index]
     previous = pieces[index - 1] if index else None
-    is_attached = (
-        previous is not None and not piece.space and not previous.is_group("(") and not previous.is_word("=")
-    )
+    is_attached = previous is not None and not piece.space and not previous.is_group("(") and not previous.is_word("=")
     if piece.is_word("attributes") and index + 1 < len(pieces):
         found = (pieces[index + 1], "attributes", 2)
     elif top and piece.is_group("<") and len(piece.children) == 1 and not is_attached:
@@ -270,9 +258,7 @@ def dictionary_at(pieces: list[Piece], index: int, *, top: bool) -> tuple[Piece,
     if not braces.is_group("{") or braces.is_region:
         return None
     for run in entries(braces.children):
-        is_key = run[0].kind == "word" and (
-            run[0].text[0] == '"' or run[0].text[0].isalpha() or run[0].text[0] == "_"
-        )
+        is_key = run[0].kind == "word" and (run[0].text[0] == '"' or run[0].text[0].isalpha() or run[0].text[0] == "_")
         if not (is_key or run[0].kind in ("hole", "computed", "optional", "for", "if")):
             return None
         if is_key and len(run) > 1 and not run[1].is_word("=") and run[1].space:

@@ -37,9 +37,7 @@ class Templates:
     def _choose_heirs(self, pieces: list[Piece]) -> list[list[Piece]]:
         """The op that defines the root's result; failing that, one of the root's name, or else the last."""
         ops = _unrepeated_ops(pieces)
-        defining = [
-            op for op in ops if {piece.text for piece in spelt_out(split_results(op)[0])} & self.results
-        ]
+        defining = [op for op in ops if {piece.text for piece in spelt_out(split_results(op)[0])} & self.results]
         named = [op for op in ops if split_results(op)[1][0].text in self.root_names]
         return defining or named or _last_ops(pieces)
 
@@ -78,18 +76,12 @@ class Templates:
         """Give a fresh name to each value that the statement defines and nothing has bound."""
         defined = [piece for piece in results if piece.kind == "value"]
         if statement[0].is_word("^") or any(_has_region(piece) for piece in statement):
-            arguments = [
-                piece for piece in _own_values(statement[len(results) :]) if piece.text not in scope.variables
-            ]
+            arguments = [piece for piece in _own_values(statement[len(results) :]) if piece.text not in scope.variables]
             self._defined |= {piece.text for piece in arguments}
             self.needs_audit = True
             defined += [piece for piece in arguments if piece.text.partition("#")[0] not in scope.variables]
         for piece in defined:
-            if (
-                piece.text not in scope.variables
-                and f"{piece.text}#0" not in scope.variables
-                and not piece.is_list
-            ):
+            if piece.text not in scope.variables and f"{piece.text}#0" not in scope.variables and not piece.is_list:
                 code = f"site.fresh({piece.text!r}, ({', '.join(scope.identity)}, {piece.at}))"
                 scope.variables[piece.text] = Variable(code, is_fresh=True)
 
@@ -187,8 +179,8 @@ class _Line:
         name = f"h{next(self.scope.globals.numbers)}"
         self.templates.heirs.append(self.tokens)
         self.templates.constants.append(f"{name} = {heir!r}")
-        text = _joined([*parts, f"gaps[{len(self.tokens)}]"])
-        return f"site.heir({name}, (lambda gaps: {text})(site.gaps({name})))"
+        text = _joined([*parts, f"gap[{len(self.tokens)}]"])
+        return f"heir(site, {name}, (lambda gap: {text})(gaps(site, {name})))"
 
     def _token(
         self, token: Token, piece: Piece, code: str, *, is_first: bool = False, space: str | None = None
@@ -200,15 +192,13 @@ class _Line:
             return [*(("site.newline", repr(space[1:])) if "\n" in space else (repr(space),)), code]
         self.tokens.append(token)
         self.spaces.append(space)
-        return [f"gaps[{len(self.tokens) - 1}]", code]
+        return [f"gap[{len(self.tokens) - 1}]", code]
 
     def _number(self) -> int:
         """The number that the next token will have."""
         return self.first + len(self.tokens) if self.is_heir else -1
 
-    def _sequence(
-        self, pieces: list[Piece], *, top: bool, start: int = 0, space: str | None = ""
-    ) -> list[str]:
+    def _sequence(self, pieces: list[Piece], *, top: bool, start: int = 0, space: str | None = "") -> list[str]:
         """`space`, unless None, stands in for the space before the first piece."""
         parts: list[str] = []
         index = start
@@ -219,20 +209,16 @@ class _Line:
                 index += found[2] - 1
                 parts += self._dictionary(piece, *found[:2], before)
             elif piece.is_region:
-                code = f"site.region({self._number()}, {self.templates.block(piece.children, self.scope)})"
+                code = f"region(site, {self._number()}, {self.templates.block(piece.children, self.scope)})"
                 parts += self._token(Token("region"), piece, code, space=before)
             elif piece.kind == "group":
                 parts += self._token(Token("word", piece.text), piece, repr(piece.text), space=before)
                 parts += self._sequence(piece.children, top=False, space=None)
                 closer = repr(CLOSER_OF[piece.text])
-                parts += self._token(
-                    Token("word", f"close {piece.text}"), piece, closer, space=piece.closing_space
-                )
+                parts += self._token(Token("word", f"close {piece.text}"), piece, closer, space=piece.closing_space)
             elif piece.kind == "optional":
                 condition = self._presence(piece)
-                inner = self._sequence(
-                    piece.children, top=top, space=piece.space if before is None else before
-                )
+                inner = self._sequence(piece.children, top=top, space=piece.space if before is None else before)
                 self.may_be_empty = True
                 has_comma = any(end.is_word(",") for end in piece.children[:1] + piece.children[-1:])
                 parts.append(f"({_joined(inner)} if {condition} else {repr('') if has_comma else 'EMPTY'})")
@@ -247,10 +233,8 @@ class _Line:
         if holes:
             return " and ".join(f"{value_of(hole, self.scope)} not in (None, ())" for hole in holes)
         if not self.is_heir:
-            raise self.scope.source.error(
-                "nothing says when to write this optional piece", optional.at, 2, "use `$if`"
-            )
-        return f"site.has({self._number()})"
+            raise self.scope.source.error("nothing says when to write this optional piece", optional.at, 2, "use `$if`")
+        return f"has(site, {self._number()})"
 
     def _text(self, piece: Piece) -> str:
         if piece.kind == "word":
@@ -266,7 +250,7 @@ class _Line:
         if not piece.is_list:
             return f"spell({value})"
         hole = None if piece.node else self.scope.variables.get(piece.text, Variable("")).hole
-        return f"spread({value})" if hole is None else f"site.spelled({hole})"
+        return f"spread({value})" if hole is None else f"spelled(site, {hole})"
 
     def _plain(self, pieces: list[Piece], scope: Scope) -> str:
         """Pieces whose tokens take no part in alignment."""
@@ -304,10 +288,8 @@ class _Line:
             else:
                 written.append(self._plain(run, self.scope))
         self.may_be_empty = True
-        code = f"site.dictionary({self._number()}, [{', '.join(written)}], {wrapper!r})"
-        return self._token(
-            Token("properties" if wrapper == "<" else "dictionary", rest), piece, code, space=space
-        )
+        code = f"dictionary(site, {self._number()}, [{', '.join(written)}], {wrapper!r})"
+        return self._token(Token("properties" if wrapper == "<" else "dictionary", rest), piece, code, space=space)
 
 
 def _holes_in(pieces: list[Piece]) -> list[Piece]:

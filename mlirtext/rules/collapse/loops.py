@@ -27,18 +27,14 @@ def merge_loops(maps: list[AffineMap], iterators: list[str], output_count: int, 
         raise Decline("its maps do not have one dimension for each loop, and no symbols")
     kinds = [_kind(iterator) for iterator in iterators]
     positions = tuple(tuple(map(each.position, each.results)) for each in maps)
-    entangled = {
-        loop for each, plain in zip(maps, positions, strict=True) for loop in _entangled(each, plain)
-    }
+    entangled = {loop for each, plain in zip(maps, positions, strict=True) for loop in _entangled(each, plain)}
     if policy == "parallel" and (entangled or any(None in plain for plain in positions)):
         raise Decline("policy=parallel leaves ops whose maps are not projected permutations")
 
     # Iterations of these loops may update the same element, so they must keep their order.
     outputs = positions[len(positions) - output_count :]
     ordered = [
-        loop
-        for loop, kind in enumerate(kinds)
-        if kind != "parallel" or any(loop not in plain for plain in outputs)
+        loop for loop, kind in enumerate(kinds) if kind != "parallel" or any(loop not in plain for plain in outputs)
     ]
     next_in_order = dict(pairwise(ordered))
 
@@ -98,7 +94,5 @@ def _merged(old: AffineMap, groups: tuple[tuple[int, ...], ...]) -> AffineMap:
     kept = [old.dimensions[group[0]] for group in groups]
     names = {name: f"d{loop}" if is_numbered else name for loop, name in enumerate(kept)}
     absorbed = {loop for group in groups for loop in group[1:]}
-    results = tuple(
-        old.renamed(result, names) for result in old.results if old.position(result) not in absorbed
-    )
+    results = tuple(old.renamed(result, names) for result in old.results if old.position(result) not in absorbed)
     return AffineMap(tuple(names.values()), (), results)

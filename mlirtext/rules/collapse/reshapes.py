@@ -1,7 +1,7 @@
 """The shapes, strides and index arithmetic that go with merged loops."""
 
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import prod
 from typing import NamedTuple
 
@@ -40,10 +40,7 @@ def reshape_operands(loops: Loops, types: list[str], result_count: int, policy: 
     """For each operand, its `.groups` and new `.type`. Declines if one cannot safely be reshaped."""
     if len(types) != len(loops.positions) or result_count > len(types):
         raise Decline("it does not have one map for each operand")
-    reshapes = [
-        _reshape(type, plain, loops.groups, policy)
-        for type, plain in zip(types, loops.positions, strict=True)
-    ]
+    reshapes = [_reshape(type, plain, loops.groups, policy) for type, plain in zip(types, loops.positions, strict=True)]
     if not all(type.startswith("tensor") for type in types[len(types) - result_count :]):
         raise Decline("it has a result whose output is not a tensor")
     extents = _extents(loops, types)
@@ -57,7 +54,7 @@ def reshape_operands(loops: Loops, types: list[str], result_count: int, policy: 
 def _runs(positions: Positions, groups: Runs) -> tuple[Runs, str]:
     absorbed = {loop for group in groups for loop in group[1:]}
     starts = [axis for axis, loop in enumerate(positions) if loop not in absorbed] + [len(positions)]
-    runs = tuple(tuple(range(start, end)) for start, end in zip(starts, starts[1:], strict=False))
+    runs = tuple(tuple(range(start, end)) for start, end in pairwise(starts))
     return runs, str([list(run) for run in runs])
 
 
@@ -101,14 +98,10 @@ def _collapsed_attributes(memref: ShapedType, shape: tuple[Size, ...], runs: Run
     if not layout.startswith("strided") or len(parse_strided(layout).strides) != len(shape):
         raise Decline(f"the layout of `{memref}` has no strides to compare")
     strides, offset = parse_strided(layout)
-    return str(
-        Strided(tuple(_stride(run, shape, strides, memref) for run in runs), offset)
-    ), *memref.attributes[1:]
+    return str(Strided(tuple(_stride(run, shape, strides, memref) for run in runs), offset)), *memref.attributes[1:]
 
 
-def _stride(
-    run: tuple[int, ...], shape: tuple[Size, ...], strides: tuple[Size, ...], memref: ShapedType
-) -> Size:
+def _stride(run: tuple[int, ...], shape: tuple[Size, ...], strides: tuple[Size, ...], memref: ShapedType) -> Size:
     """The stride of a run, which must be provably contiguous: MLIR's verifier lets a dynamic gap pass."""
     *outer, inner = [axis for axis in run if shape[axis] != 1] or run[:1]
     expected = _product([strides[inner], shape[inner]])

@@ -13,6 +13,7 @@ from ...syntax.tokens import items, split_list
 from ...syntax.types import FunctionType, ShapedType, Size, parse_type, spell_size
 
 Values = tuple[Any, ...]
+_ARE_LISTS = {tuple}.issuperset
 
 
 # Lists.
@@ -28,11 +29,9 @@ def len_(values: Values) -> int:
 def zip_(*lists: Values) -> Values:
     """The lists' first members, their second members, and so on. Declines if their lengths differ."""
     try:
-        return tuple(zip(*map(members, lists), strict=True))
+        return tuple(zip(*(lists if _ARE_LISTS(map(type, lists)) else map(members, lists)), strict=True))
     except ValueError:
-        raise Decline(
-            f"lists of {' and '.join(str(len(each)) for each in lists)} members do not pair up"
-        ) from None
+        raise Decline(f"lists of {' and '.join(str(len(each)) for each in lists)} members do not pair up") from None
 
 
 @plain

@@ -1,0 +1,34 @@
+"""The command line: a file for each command."""
+
+import gc
+import os
+import signal
+import sys
+from typing import NoReturn
+
+from .. import cache
+from ..syntax import regex
+
+_REGEXES = "regexes"
+_MOST_REGEXES = 500
+
+
+def main() -> NoReturn:
+    # Trees are many small objects with cycles, so frequent collection would cost more than parsing does.
+    gc.set_threshold(100_000, 20, 20)
+    regex.programs.update(cache.load(_REGEXES) or {})
+    known = len(regex.programs)
+    # As an exception, termination removes a temporary file on its way out.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    from .group import run
+
+    status = run(sys.argv[1:])
+    if len(regex.programs) > known:
+        cache.store(_REGEXES, regex.programs if len(regex.programs) < _MOST_REGEXES else {})
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # The reader has gone. Without this, Python would complain of it once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()
+    sys.exit(status)

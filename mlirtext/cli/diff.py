@@ -1,0 +1,81 @@
+"""`mlirtext diff`."""
+
+import sys
+from collections.abc import Iterator
+from itertools import islice
+
+import click
+
+from ..project.config import Config
+from ..syntax.comparison import Statement, differences
+from ..syntax.diagnostics import Locator, Unreadable
+from ..syntax.document import Document
+from .inputs import Input, file_error
+from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, show, styled_diff
+
+_MOST_LINES = 40
+
+
+def structural_diff(left: Document, right: Document, names: tuple[str, str], most: int = 5) -> str:
+    """The first real differences, in the style of a unified diff. Empty if there is none."""
+    found = list(islice(differences(left, right), most + 1))
+    lines = [f"--- {names[0]}", f"+++ {names[1]}"] if found else []
+    for difference in found[:most]:
+        numbers = [
+            Locator(side.text).line(anchor) for side, anchor in zip((left, right), difference.anchors, strict=True)
+        ]
+        lines += [
+            "@@ -{} +{} @@".format(*numbers),
+            *_lines("-", left, difference.left),
+            *_lines("+", right, difference.right),
+        ]
+    if len(found) > most:
+        lines.append("... and more")
+    return "".join(line + "\n" for line in lines)
+
+
+def _lines(sign: str, document: Document, statements: list[Statement]) -> Iterator[str]:
+    locator = Locator(document.text)
+    for statement in statements[:_MOST_LINES]:
+        before = document.text[locator.line_start(statement.start) : statement.start]
+        text = ("" if before.strip() else before) + document.text[statement.start : statement.end]
+        yield from (sign + line for line in text.splitlines())
+    if len(statements) > _MOST_LINES:
+        yield f"{sign}... and {len(statements) - _MOST_LINES} more"
+
+
+@click.command("diff")
+@click.argument("a", type=click.Path(dir_okay=False, allow_dash=True))
+@click.argument("b", type=click.Path(dir_okay=False, allow_dash=True))
+@click.option(
+    "-n",
+    "--most",
+    type=click.IntRange(1),
+    default=5,
+    metavar="N",
+    help="Show at most N differences. [default: 5]",
+)
+def command(a: str, b: str, most: int) -> int:
+    """Compare two files, and exit with 1 if they really differ.
+
+    Names of values and blocks, aliases, the order of dictionary keys, spacing and comments do not count.
+    """
+    if a == b == "-":
+        raise click.UsageError("only one of the two can be standard input")
+    files = [Input(path, Config(), is_named=True) for path in (a, b)]
+    documents, errors = [], []
+    for file in files:
+        try:
+            documents.append(Document(file.read()[0]))
+            errors += [each._replace(path=file.name) for each in documents[-1].diagnostics]
+        except OSError as error:
+            errors.append(file_error(file.name, "read", error))
+    if errors:
+        Reporter("text").add(errors)
+        return FAILURE
+    try:
+        diff = structural_diff(documents[0], documents[1], (files[0].name, files[1].name), most)
+    except (Unreadable, RecursionError) as error:
+        raise click.ClickException(f"cannot compare these files: {error}") from None
+    show(sys.stdout, styled_diff(diff))
+    return ACTION_NEEDED if diff else SUCCESS

@@ -1,0 +1,114 @@
+"""`mlirtext find`."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import click
+
+from ..engine.finding import Hit, find_in
+from ..engine.pieces import Mapper
+from ..rules.loading import load_rules
+from ..rules.one_line import match_rule
+from ..syntax.diagnostics import Diagnostic, Locator
+from . import options
+from .inputs import Input, Inputs, each_result, file_error
+from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, Styled, show, write
+
+_LONGEST_CAPTURE = 200
+
+
+class _Found(NamedTuple):
+    """`before` and `after` complete the match's lines, and add those of context."""
+
+    place: Diagnostic
+    before: str
+    text: str
+    after: str
+    captures: dict[str, Any]
+
+
+@click.command("find")
+@click.argument("pattern")
+@options.paths
+@options.where
+@click.option("-c", "--count", is_flag=True, help="Print only the number of matches.")
+@click.option("-l", "--files-with-matches", is_flag=True, help="Print only the names of the files that match.")
+@click.option("-C", "--context", type=click.IntRange(0), default=0, metavar="N", help="Show N lines around each match.")
+@options.plugins
+@options.common
+def command(
+    pattern: str,
+    paths: Sequence[str],
+    conditions: tuple[str, ...],
+    count: bool,
+    files_with_matches: bool,
+    context: int,
+    plugins: Sequence[str],
+    format: str,
+    config: str | None,
+    no_config: bool,
+    jobs: int,
+) -> int:
+    """Search for ops, or pieces of ops, by structure. The exit status is 1 if there is none.
+
+    \b
+      mlirtext find 'tensor.empty(%sizes...) : $type' test/ --where 'len(sizes) > 2'
+      mlirtext find 'vector<${n}xf16>' test/ --count
+    """
+    rules = load_rules(match_rule(pattern, conditions, 'warning ""', "rule"), plugins=plugins)
+    inputs = Inputs(paths, config, no_config)
+
+    def work(file: Input, mapper: Mapper) -> tuple[int, list[_Found], list[Diagnostic]]:
+        try:
+            text, _ = file.read()
+        except OSError as error:
+            return 0, [], [file_error(file.name, "read", error)]
+        hits, errors = find_in(text, rules)
+        locator = Locator(text)
+        shown = [] if count or files_with_matches else [_located(hit, locator, file.name, context) for hit in hits]
+        return len(hits), shown, [each._replace(path=file.name) for each in errors]
+
+    reporter = Reporter(format, stdout_is_taken=count or files_with_matches)
+    reporter.add(inputs.errors)
+    total, has_failed = 0, bool(inputs.errors)
+    for file, (number, shown, errors) in zip(
+        inputs.files, each_result(work, inputs.files, jobs, "Searching"), strict=True
+    ):
+        total, has_failed = total + number, has_failed or bool(errors)
+        reporter.add(errors)
+        if files_with_matches and number:
+            write(sys.stdout, file.name + "\n")
+        if format != "text":
+            for found in shown:
+                reporter.add([found.place], captures=found.captures)
+        elif shown:
+            show(sys.stdout, [piece for found in shown for piece in _styled(found)])
+    if count:
+        write(sys.stdout, f"{total}\n")
+    if reporter.records or not (count or files_with_matches):
+        reporter.finish()
+    return FAILURE if has_failed else SUCCESS if total else ACTION_NEEDED
+
+
+def _located(hit: Hit, locator: Locator, path: str, context: int) -> _Found:
+    text = locator.text
+    first, last = locator.line_start(hit.start), text.find("\n", hit.end) % (len(text) + 1)
+    for _ in range(context):
+        first, last = locator.line_start(max(0, first - 1)), text.find("\n", last + 1) % (len(text) + 1)
+    place = locator.diagnostic("note", text[hit.start : hit.end], hit.start)._replace(path=path, source_line="")
+    return _Found(place, text[first : hit.start], place.message, text[hit.end : last].rstrip(), hit.captures)
+
+
+def _styled(found: _Found) -> Iterator[Styled]:
+    yield f"{found.place.place}:", "magenta"
+    yield (
+        "\n" + found.before if "\n" in found.before + found.text + found.after else " " + found.before.lstrip(),
+        "",
+    )
+    yield found.text, "bold red"
+    yield found.after + "\n", ""
+    for name, value in found.captures.items():
+        text = " ".join((value if isinstance(value, str) else f"[{', '.join(value)}]").split())
+        yield f"    {name}", "cyan"
+        yield f" = {text if len(text) <= _LONGEST_CAPTURE else text[:_LONGEST_CAPTURE] + '...'}\n", ""

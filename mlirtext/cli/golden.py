@@ -1,0 +1,157 @@
+"""`mlirtext golden`."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from time import monotonic
+from typing import NamedTuple
+
+import click
+
+from ..project.cases import stem_of
+from ..project.files import read_text, replace_text
+from ..project.walking import walk
+from ..rules.plugins import load_plugin
+from ..workers import parallel_map
+from . import options
+from .cases import Case, CaseError, Produced, is_case
+from .output import ACTION_NEEDED, SUCCESS, show, styled_diff, with_progress
+
+# Fewer cases than this do not repay a fork, unless each starts a tool.
+_MANY = 40
+
+
+class _Verdict(NamedTuple):
+    """`problem` is empty if the case passed. `produced` is set if recording it would fix that."""
+
+    problem: str
+    detail: str = ""
+    produced: Produced | None = None
+    seconds: float = 0
+
+
+@click.command("golden")
+@options.paths
+@click.option("--update", is_flag=True, help="Record the output as expected.")
+@click.option("-k", "keywords", multiple=True, metavar="TEXT", help="Run only the cases with TEXT in their path.")
+@click.option("--tool", metavar="COMMAND", help="Snapshot what COMMAND prints for each file, which `{}` stands for.")
+@click.option(
+    "--junit-xml", "--junit", "junit", type=click.Path(dir_okay=False), help="Also write a JUnit report here."
+)
+@options.plugins
+@options.jobs
+def command(
+    paths: Sequence[str],
+    update: bool,
+    keywords: Sequence[str],
+    tool: str | None,
+    junit: str | None,
+    plugins: tuple[str, ...],
+    jobs: int,
+) -> int:
+    """Run each NAME.mlir, and compare the output with NAME.expected.mlir.
+
+    A case's first line says what to run, as in `// RUN: mlirtext rewrite %s -r collapse`. Its diagnostics,
+    if any, are in NAME.expected.txt. Without PATHS, the current folder is searched.
+    """
+    for plugin in plugins:
+        load_plugin(plugin)
+    stems = [
+        stem
+        for stem in _stems(paths or ["."], with_tool=bool(tool))
+        if not keywords or any(word in stem for word in keywords)
+    ]
+    if not stems:
+        raise click.UsageError("there is no golden case here" + " with that in its path" * bool(keywords))
+    cases = [Case(stem, tool, plugins) for stem in stems]
+    tally = Counter(passed=0, failed=0)
+    verdicts = []
+    results = parallel_map(_judge, cases, jobs if tool or len(cases) > _MANY else 1)
+    for case, verdict in zip(cases, with_progress(results, len(cases), "Running"), strict=True):
+        if update and verdict.produced:
+            _record(case, verdict.produced)
+            show(sys.stdout, [("updated ", "yellow"), (case.input + "\n", "")])
+            tally["updated"] += 1
+            verdict = verdict._replace(problem="")
+        elif verdict.problem:
+            heading = [("FAILED ", "bold red"), (f"{case.input}: {verdict.problem}\n", "bold")]
+            show(sys.stdout, [*heading, *styled_diff(verdict.detail)])
+            tally["failed"] += 1
+        else:
+            tally["passed"] += 1
+        verdicts.append(verdict)
+    summary = ", ".join(f"{count} {name}" for name, count in tally.items())
+    show(sys.stdout, [(summary + "\n", "bold red" if tally["failed"] else "bold green")])
+    if junit:
+        replace_text(junit, _junit_report(cases, verdicts))
+    return ACTION_NEEDED if tally["failed"] else SUCCESS
+
+
+def _stems(paths: Sequence[str], *, with_tool: bool) -> list[str]:
+    def fail(_: str, error: OSError) -> None:
+        raise error
+
+    found = []
+    for path in paths:
+        if not os.path.exists(path):
+            raise click.UsageError(f"{path} does not exist")
+        found += (
+            [each for each in walk(path, fail) if is_case(each, with_tool=with_tool)] if os.path.isdir(path) else [path]
+        )
+    return list(dict.fromkeys(map(stem_of, found)))
+
+
+def _judge(case: Case) -> _Verdict:
+    started = monotonic()
+    try:
+        verdict = _compare(case, case.produce())
+    except (CaseError, OSError) as error:
+        problem, _, detail = str(error).partition("\n")
+        verdict = _Verdict(problem, detail and detail.rstrip("\n") + "\n")
+    return verdict._replace(seconds=monotonic() - started)
+
+
+def _compare(case: Case, produced: Produced) -> _Verdict:
+    if not os.path.exists(case.expected_text):
+        return _Verdict(f"{case.expected_text} does not exist; record it with `--update`", "", produced)
+    expected = read_text(case.expected_diagnostics) if os.path.exists(case.expected_diagnostics) else ""
+    text_diff = case.text_diff(read_text(case.expected_text), produced.text)
+    diff = text_diff + case.diagnostics_diff(expected, produced.diagnostics)
+    if not diff:
+        return _Verdict("")
+    return _Verdict("the output differs" if text_diff else "the diagnostics differ", diff, produced)
+
+
+def _record(case: Case, produced: Produced) -> None:
+    replace_text(case.expected_text, produced.text)
+    if produced.diagnostics:
+        replace_text(case.expected_diagnostics, produced.diagnostics)
+    elif os.path.exists(case.expected_diagnostics):
+        os.unlink(case.expected_diagnostics)
+
+
+def _junit_report(cases: list[Case], verdicts: list[_Verdict]) -> str:
+    from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+    def legal(text: str) -> str:
+        """XML has no way to write most control characters."""
+        return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
+
+    failures = sum(bool(verdict.problem) for verdict in verdicts)
+    report = Element("testsuites")
+    counts = {"tests": str(len(cases)), "failures": str(failures), "errors": "0"}
+    suite = SubElement(
+        report,
+        "testsuite",
+        counts,
+        name="mlirtext golden",
+        time=f"{sum(each.seconds for each in verdicts):.3f}",
+    )
+    for case, verdict in zip(cases, verdicts, strict=True):
+        folder, name = map(legal, os.path.split(case.input))
+        element = SubElement(suite, "testcase", classname=folder or ".", name=name, time=f"{verdict.seconds:.3f}")
+        if verdict.problem:
+            SubElement(element, "failure", message=legal(verdict.problem)).text = legal(verdict.detail)
+    indent(report)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(report, encoding="unicode") + "\n"

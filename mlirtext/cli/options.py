@@ -1,0 +1,75 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from ..workers import usable_cores
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def complete_rules(_: click.Context, __: click.Parameter, start: str) -> list[str]:
+    from glob import escape, glob
+
+    from ..rules.loading import built_in_sets
+
+    files = glob(escape(start) + "*.rules") + glob(escape(start) + "*/")
+    return [name for name in built_in_sets() if name.startswith(start)] + files
+
+
+def _parse_settings(_: click.Context, __: click.Parameter, settings: tuple[str, ...]) -> dict[str, str]:
+    for setting in settings:
+        if "=" not in setting:
+            raise click.BadParameter(f"`{setting}` is not of the form NAME=VALUE")
+    return dict(setting.split("=", 1) for setting in settings)
+
+
+def _all(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+paths = click.argument("paths", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+plugins = click.option(
+    "--plugin",
+    "plugins",
+    multiple=True,
+    metavar="MODULE",
+    help="A Python module or .py file with functions for rules.",
+)
+rules = _all(
+    click.option(
+        "-r", "--rules", multiple=True, metavar="SET_OR_FILE", shell_complete=complete_rules,
+        help="A built-in set or a rule file. Earlier ones have priority.",
+    ),
+    click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_parse_settings, help="Set an option of the rules."),
+    plugins,
+)  # fmt: skip
+where = click.option(
+    "--where", "conditions", multiple=True, metavar="EXPRESSION", help="A condition on the pattern's holes."
+)
+verify_diagnostics = click.option(
+    "--verify-diagnostics",
+    is_flag=True,
+    help="Require exactly the diagnostics that `expected-error` comments name.",
+)
+jobs = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1),
+    default=usable_cores,
+    metavar="N",
+    help="Worker processes. [default: one a core]",
+)
+common = _all(
+    click.option("--format", type=click.Choice(["text", "json", "github"]), default="text", help="How to report."),
+    click.option("--config", type=click.Path(dir_okay=False), help="Use this configuration for every file."),
+    click.option("--no-config", is_flag=True, help="Use no configuration."),
+    jobs,
+)

@@ -1,0 +1,240 @@
+"""`mlirtext rewrite`."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import click
+
+from ..engine.driver import Result, rewrite_text
+from ..engine.errors import RuleError
+from ..engine.pieces import Mapper
+from ..engine.rules import RuleSet
+from ..project.cases import is_golden_file
+from ..project.files import replace_text
+from ..rules.loading import Reference, built_in_sets
+from ..rules.one_line import rename_rule, rewrite_rule
+from ..syntax.diagnostics import Diagnostic
+from ..syntax.document import refusal
+from . import options
+from .inputs import STANDARD_INPUT, Input, Inputs, RuleChooser, each_result, file_error
+from .output import (
+    ACTION_NEEDED,
+    FAILURE,
+    SUCCESS,
+    Reporter,
+    counted,
+    say,
+    show,
+    styled_diff,
+    unified_diff,
+    write,
+)
+
+
+class Request(NamedTuple):
+    """The command's arguments."""
+
+    paths: tuple[str, ...]
+    rules: tuple[str, ...]
+    settings: dict[str, str]
+    plugins: tuple[str, ...]
+    renames: tuple[tuple[str, str], ...]
+    pattern: str | None
+    template: str | None
+    conditions: tuple[str, ...]
+    in_place: bool
+    diff: bool
+    check: bool
+    output: str | None
+    explain: bool
+    strip_comments: bool
+    verify_diagnostics: bool
+    verify_with: str | None
+    hook: bool
+    format: str
+    config: str | None
+    no_config: bool
+    jobs: int
+
+    @property
+    def prints_text(self) -> bool:
+        return not (self.in_place or self.diff or self.check)
+
+    def references(self) -> list[Reference]:
+        if (self.pattern is None) != (self.template is None) or (self.conditions and self.pattern is None):
+            raise click.UsageError("`--match` and `--to` go together, and `--where` goes with them")
+        one_line = [rename_rule(old, new) for old, new in self.renames]
+        if self.pattern is not None and self.template is not None:
+            one_line.append(rewrite_rule(self.pattern, self.conditions, self.template))
+        return [*self.rules, *one_line]
+
+    def apply(self, text: str, rules: RuleSet, mapper: Mapper = map) -> Result:
+        result = rewrite_text(text, rules, explain=self.explain, is_test=self.verify_diagnostics, mapper=mapper)
+        if self.strip_comments and not refusal(text):
+            from ..syntax.stripping import strip_comments
+
+            spare = result.failed and not self.verify_diagnostics
+            result = result._replace(text=strip_comments(result.text, spare_unreadable=spare))
+        if self.verify_diagnostics and not refusal(text):
+            from ..engine.checking import against_expectations
+
+            result = result._replace(diagnostics=list(against_expectations(text, result.diagnostics)), failed=False)
+        elif self.hook and result.diagnostics:
+            from ..engine.checking import without_intended
+
+            kept = without_intended(text, result.diagnostics)
+            result = result._replace(
+                diagnostics=kept, failed=result.failed and any(each.severity == "error" for each in kept)
+            )
+        if self.verify_with and result.text != text:
+            from .tools import broken_by_rewrite
+
+            if complaint := broken_by_rewrite(self.verify_with, text, result.text):
+                result = Result(text, [*result.diagnostics, complaint], {}, failed=True)
+        return result
+
+
+class _Done(NamedTuple):
+    """`text` is what to print or write, if anything."""
+
+    text: str | None
+    diagnostics: Sequence[Diagnostic]
+    status: int
+    is_changed: bool = False
+    sites: int = 0
+    stamp: tuple[int, int] | None = None
+
+
+def status_of(diagnostics: Sequence[Diagnostic], *, failed: bool) -> int:
+    return FAILURE if failed else ACTION_NEEDED if any(each.severity != "note" for each in diagnostics) else SUCCESS
+
+
+@click.command("rewrite")
+@options.paths
+@options.rules
+@click.option(
+    "--rename",
+    "renames",
+    nargs=2,
+    multiple=True,
+    metavar="OLD NEW",
+    help="Rename an op, a type or an attribute.",
+)
+@click.option("--match", "pattern", metavar="PATTERN", help="A pattern for a one-line migration.")
+@click.option("--to", "template", metavar="TEMPLATE", help="What `--match` is rewritten to.")
+@options.where
+@click.option("-i", "--in-place", is_flag=True, help="Change the files.")
+@click.option("--diff", is_flag=True, help="Print what would change.")
+@click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if a file would change.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, allow_dash=True), help="Write the one result here.")
+@click.option("--explain", is_flag=True, help="Say for each candidate op which rules applied or declined, and why.")
+@click.option("--strip-comments", is_flag=True, help="Drop comments, so that FileCheck does not match its own lines.")
+@options.verify_diagnostics
+@click.option(
+    "--verify-with",
+    metavar="COMMAND",
+    help="Keep a file as it is if COMMAND accepts it only before the rewrite.",
+)
+@click.option("--hook", is_flag=True, help="Pass over golden files and faults made on purpose, even in named files.")
+@options.common
+def command(**arguments: Any) -> int:
+    """Apply rules to files, to the .mlir files in folders, or to standard input.
+
+    The result for one input is printed. For several, choose -i, --diff or --check.
+
+    \b
+      mlirtext rewrite kernel.mlir -r collapse
+      mlirtext rewrite test/ --rename tensor.pack linalg.pack -i
+      mlirtext rewrite test/ --match 'my.op %a, %b : $t' --to 'my.op %b, %a : $t' --diff
+    """
+    request = Request(**arguments)
+    _check_usage(request)
+    references = request.references()
+    inputs = Inputs(request.paths, request.config, request.no_config)
+    chooser = RuleChooser(references, request.settings, request.plugins)
+    if (
+        not (references or request.strip_comments or any(file.config.has_rules for file in inputs.files))
+        and inputs.files
+    ):
+        help = (
+            f'pass `-r SET_OR_FILE` (in a hook, `args: [-r, SET_OR_FILE]`), or put `rules = ["SET_OR_FILE"]` in '
+            f"mlirtext.toml or under [tool.mlirtext] in pyproject.toml; the built-in sets are {', '.join(built_in_sets())}"
+        )
+        raise RuleError.unplaced("no rules are configured", help)
+    files = inputs.files
+    if request.prints_text and inputs.left_out:
+        say(f"{inputs.left_out[0].name}: note: {inputs.left_out[0].config.path} excludes this file")
+        files = inputs.left_out
+    rule_sets = {file.path: chooser.for_file(file) for file in inputs.files}
+    if references and not files:
+        chooser.for_file(Input(STANDARD_INPUT, inputs.configs.of(STANDARD_INPUT), is_named=True))
+
+    def work(file: Input, mapper: Mapper) -> _Done:
+        return _rewrite_file(request, file, rule_sets.get(file.path) or RuleSet([]), mapper)
+
+    reporter = Reporter(
+        request.format,
+        stdout_is_taken=request.diff or (request.prints_text and request.output in (None, "-")),
+    )
+    reporter.add(inputs.errors)
+    status, changed, sites = FAILURE if inputs.errors else SUCCESS, 0, 0
+    for file, computed in zip(files, each_result(work, files, request.jobs, "Rewriting"), strict=True):
+        done = _deliver(request, file, computed, reporter)
+        status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
+    verb = "changed" if request.in_place else "would change"
+    summary = f"{changed} of {counted(len(files), 'file')} {verb}, with {counted(sites, 'rewrite')}"
+    reporter.finish(summary if not request.prints_text and (changed or len(files) > 1) else "")
+    return max(status, ACTION_NEEDED if request.check and changed else SUCCESS)
+
+
+def _check_usage(request: Request) -> None:
+    if request.in_place + (request.diff or request.check) + (request.output is not None) > 1:
+        raise click.UsageError("choose one of -i, --diff, --check and -o")
+    if request.in_place and (not request.paths or STANDARD_INPUT in request.paths):
+        raise click.UsageError("-i needs files or folders, not standard input")
+    if request.prints_text and (len(request.paths) > 1 or any(map(os.path.isdir, request.paths))):
+        raise click.UsageError("several files cannot be printed as one; add -i, --diff or --check")
+
+
+def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper) -> _Done:
+    try:
+        text, stamp = file.read()
+    except OSError as error:
+        return _Done(None, [file_error(file.name, "read", error)], FAILURE)
+    if (request.hook or not file.is_named) and is_golden_file(file.path, text):
+        return _Done(None, (), SUCCESS)
+    result = request.apply(text, rules, mapper)
+    diagnostics = [each._replace(path=file.name) for each in result.diagnostics]
+    is_changed = result.text != text
+    output = None
+    if request.diff and is_changed:
+        output = unified_diff(text, result.text, file.name, file.name)
+    elif (request.in_place and is_changed) or (request.prints_text and not refusal(text)):
+        output = result.text
+    status = status_of(diagnostics, failed=result.failed)
+    return _Done(output, diagnostics, status, is_changed, sum(result.applied.values()), stamp)
+
+
+def _deliver(request: Request, file: Input, done: _Done, reporter: Reporter) -> _Done:
+    target = file.path if request.in_place else request.output or "-"
+    if done.text is None:
+        pass
+    elif request.diff:
+        show(sys.stdout, styled_diff(done.text))
+    elif target == "-":
+        write(sys.stdout, done.text)
+    else:
+        try:
+            replace_text(target, done.text, done.stamp if request.in_place else None)
+        except OSError as error:
+            done = _Done(None, [*done.diagnostics, file_error(target, "write", error)], FAILURE)
+    reporter.add(done.diagnostics)
+    if done.is_changed and not request.prints_text:
+        verb = "rewrote" if request.in_place else "would rewrite"
+        if request.format != "text":
+            reporter.add([Diagnostic("warning" if request.check else "note", f"{verb} this file", path=file.name)])
+        elif not request.diff:
+            say(f"{verb} {file.name}")
+    return done

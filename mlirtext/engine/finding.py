@@ -1,0 +1,72 @@
+"""Structural search: the places at which a rule's pattern matches and its conditions hold."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
+from ..syntax.document import Document
+from ..syntax.tree import Chunk
+from .change import Change
+from .edits import History
+from .errors import Decline
+from .failures import rule_failure
+from .rules import Rule, RuleSet
+from .scope import Scopes
+from .search import Match, subjects_with
+from .site import Site, Surroundings
+from .subject import Subject
+
+
+class Hit(NamedTuple):
+    """`start` and `end` cover an op up to its first region, or a part. A list hole captures a list."""
+
+    start: int
+    end: int
+    captures: dict[str, Any]
+
+
+def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
+    """The hits of the one rule in `rules`, and what could not be read."""
+    if not rules.may_apply(text):
+        return [], []
+    (rule,) = rules.rules
+    document = Document(text)
+    hits: list[Hit] = []
+    for chunk in document.chunks:
+        try:
+            hits += sorted(_hits(chunk, rule), key=lambda hit: hit.start)
+        except Exception as error:
+            failure = error if isinstance(error, PastLimit) else rule_failure(error, rule, chunk.start)
+            document.diagnostics.append(Locator(text).diagnostic("error", failure.message, failure.offset))
+    return hits, document.diagnostics
+
+
+def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:
+    for searcher in rule.searchers:
+        if searcher.pattern.is_part:
+            for subject in subjects_with(chunk, searcher.pattern.literals[0]):
+                yield from searcher.parts(subject, scopes.aliases)
+        else:
+            ops = [op for op in chunk.ops if searcher.name in (None, op.name)]
+            yield from filter(None, (searcher.match(Subject.of(op), scopes) for op in ops))
+
+
+def _hits(chunk: Chunk, rule: Rule) -> Iterator[Hit]:
+    around = Surroundings(Scopes(chunk), History(), chunk.text)
+    for match in _matches(chunk, rule, around.scopes):
+        try:
+            if rule.body(Site(match, around, Change()), *match.holes) is not None:
+                continue
+        except PastLimit:
+            raise
+        except (Decline, Unreadable):
+            continue
+        op = match.subject.op
+        start, end = (
+            map(match.subject.offset, match.layout.extent) if match.layout.is_part or op is None else op.own_spans()[0]
+        )
+        yield Hit(
+            start,
+            end,
+            {name: value for name, value in zip(rule.holes, match.holes, strict=False) if value is not None},
+        )

@@ -1,0 +1,37 @@
+"""The names and first lines by which golden files are known."""
+
+import os
+
+EXPECTED_TEXT = ".expected.mlir"
+EXPECTED_DIAGNOSTICS = ".expected.txt"
+
+
+def run_line(text: str) -> str | None:
+    """The `mlirtext ...` command on the first line, with the lines that a final backslash joins to it."""
+    command, position = "", 0
+    while True:
+        end = text.find("\n", position)
+        line = text[position : end if end >= 0 else None].removeprefix("\ufeff").strip()
+        marker, _, rest = line.partition("RUN:")
+        if marker.rstrip() != "//":
+            return command or None
+        command += rest.strip()
+        if command.split(maxsplit=1)[:1] != ["mlirtext"]:
+            return None
+        if not command.endswith("\\") or end < 0:
+            return command
+        command, position = command[:-1] + " ", end + 1
+
+
+def stem_of(path: str) -> str:
+    """The path that a case's files have in common."""
+    return next(
+        (path[: -len(end)] for end in (EXPECTED_TEXT, EXPECTED_DIAGNOSTICS, ".mlir") if path.endswith(end)),
+        path,
+    )
+
+
+def is_golden_file(path: str, text: str) -> bool:
+    """Whether a file records what rules do, so that rewriting it would spoil it."""
+    is_case = "mlirtext" in text[:100] and run_line(text) is not None
+    return is_case or path.endswith(EXPECTED_TEXT) or os.path.exists(stem_of(path) + EXPECTED_TEXT)

@@ -1,0 +1,159 @@
+"""`mlirtext.toml`, or `[tool.mlirtext]` in `pyproject.toml`. It names rule files and never Python code."""
+
+import os
+import re
+from typing import Any, NamedTuple
+
+from ..engine.errors import RuleError, suggestion
+from ..syntax.diagnostics import Locator
+from .files import read_text
+from .globs import Globs
+
+_KEYS: dict[str, type] = {"rules": list, "options": dict, "include": list, "exclude": list, "per-path": list}
+_PER_PATH_KEYS: dict[str, type] = {"paths": list, "rules": list, "options": dict}
+
+
+class Choice(NamedTuple):
+    """The rules and options for one file."""
+
+    rules: tuple[str, ...] = ()
+    options: tuple[tuple[str, object], ...] = ()
+
+
+class Config:
+    """Paths in it are relative to its own folder."""
+
+    def __init__(self, path: str = "", text: str = "", table: dict[str, Any] | None = None) -> None:
+        self.path = path
+        self._text = text
+        self._folder = os.path.dirname(os.path.abspath(path))
+        table = self._checked(table or {}, _KEYS)
+        self._include = Globs(table["include"]) if "include" in table else None
+        self._exclude = Globs(table["exclude"]) if "exclude" in table else None
+        self._choice = self._chosen(table, Choice())
+        self._per_path = [self._checked(each, _PER_PATH_KEYS) for each in table.get("per-path", [])]
+        if any("paths" not in each for each in self._per_path):
+            raise self._error("each `per-path` table needs `paths`", "per-path")
+        self._paths = [Globs(each["paths"]) for each in self._per_path]
+
+    def _error(self, message: str, key: str, help: str = "") -> RuleError:
+        start = max(0, self._text.find("tool.mlirtext"))
+        found = re.compile(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(key)})(?![\w-])").search(
+            self._text, self._text.rfind("\n", 0, start) + 1
+        )
+        diagnostic = Locator(self._text).diagnostic("error", message, found.start(1) if found else 0, len(key), help)
+        return RuleError(diagnostic._replace(path=self.path))
+
+    def _checked(self, table: dict[str, Any], keys: dict[str, type]) -> dict[str, Any]:
+        for key, value in table.items():
+            if key not in keys:
+                help = "configuration never loads Python code; pass `--plugin`" if key.startswith("plugin") else ""
+                raise self._error(f"unknown key `{key}`", key, help or suggestion(key, keys, "the keys are"))
+            member = dict if key == "per-path" else str if keys[key] is list else (str, int)
+            if not isinstance(value, keys[key]) or not all(
+                isinstance(each, member)
+                for each in (value.values() if isinstance(value, dict) else value)  # type: ignore[attr-defined]
+            ):
+                wanted = {
+                    "per-path": "a list of tables",
+                    "options": "a table of strings, integers and booleans",
+                }
+                raise self._error(f"`{key}` must be {wanted.get(key, 'a list of strings')}", key)
+        return table
+
+    def _chosen(self, table: dict[str, Any], base: Choice) -> Choice:
+        def located(rules: str) -> str:
+            is_file = "." in rules or "/" in rules
+            return os.path.relpath(os.path.join(self._folder, rules)) if is_file else rules
+
+        rules = tuple(map(located, table["rules"])) if "rules" in table else base.rules
+        return Choice(rules, tuple({**dict(base.options), **table.get("options", {})}.items()))
+
+    def _relative(self, path: str) -> str:
+        return os.path.abspath(path).removeprefix(os.path.join(self._folder, "")).replace(os.sep, "/")
+
+    def excludes(self, path: str) -> bool:
+        return self._exclude is not None and self._exclude.cover(self._relative(path))
+
+    def includes(self, path: str, *, is_named: bool) -> bool:
+        """A folder in `include` stands for its `.mlir` files. Without `include`, any file may be named."""
+        if self._include is None:
+            return is_named or path.endswith(".mlir")
+        relative = self._relative(path)
+        if not path.endswith(".mlir") and not is_named:
+            return bool(
+                self._include.verdict(relative, is_folder=False)
+                and self._include.verdict(relative + "~", is_folder=False) is None
+            )
+        return self._include.cover(relative)
+
+    def choice_for(self, path: str) -> Choice:
+        """Each `per-path` table that covers the file replaces the rules and adds to the options."""
+        choice = self._choice
+        for table, paths in zip(self._per_path, self._paths, strict=True):
+            if paths.cover(self._relative(path)):
+                choice = self._chosen(table, choice)
+        return choice
+
+    def check_options(self, declared: list[str]) -> None:
+        for name, _ in self._choice.options:
+            if name not in declared:
+                help = suggestion(name, declared, "they have") or "they have no options"
+                raise self._error(f"the rules have no option `{name}`", name, help)
+
+    @property
+    def has_rules(self) -> bool:
+        return bool(self._choice.rules) or any(table.get("rules") for table in self._per_path)
+
+    @property
+    def is_uniform(self) -> bool:
+        return not self._per_path
+
+
+def read_config(path: str) -> Config | None:
+    """None for a `pyproject.toml` that says nothing of mlirtext."""
+    try:
+        text = read_text(path).removeprefix("\ufeff")
+    except OSError as error:
+        raise RuleError.unplaced(f"cannot read it: {error.strerror}", path=path) from None
+    is_pyproject = os.path.basename(path) == "pyproject.toml"
+    if "\0" in text[:4]:
+        raise RuleError.unplaced("this is UTF-16 or binary data; save it as UTF-8", path=path)
+    if is_pyproject and not re.search(r"tool\W+mlirtext|\[tool\]", text):
+        return None
+    import tomllib
+
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise RuleError.unplaced(f"this is not valid TOML: {error}", path=path) from None
+    tools = table.get("tool")
+    if is_pyproject or (isinstance(tools, dict) and "mlirtext" in tools):
+        table = tools.get("mlirtext") if isinstance(tools, dict) else None  # type: ignore[assignment]
+    return Config(path, text, table) if isinstance(table, dict) else None
+
+
+class Configs:
+    """Finds the configuration nearest above each file, within its repository. `fixed` overrides the search."""
+
+    def __init__(self, fixed: Config | None = None) -> None:
+        self._fixed = fixed
+        self._by_folder: dict[str, Config] = {}
+
+    def of(self, path: str) -> Config:
+        return self._fixed or self._in(path.rpartition(os.sep)[0] or (os.sep if path.startswith(os.sep) else "."))
+
+    def _in(self, folder: str) -> Config:
+        if folder not in self._by_folder:
+            self._by_folder[folder] = (
+                self._search(folder) if os.path.isabs(folder) else self._in(os.path.abspath(folder))
+            )
+        return self._by_folder[folder]
+
+    def _search(self, folder: str) -> Config:
+        for name in ("mlirtext.toml", "pyproject.toml"):
+            path = f"{folder}{os.sep}{name}"
+            if os.path.isfile(path) and (config := read_config(os.path.relpath(path))):
+                return config
+        above = os.path.dirname(folder)
+        return Config() if above == folder or os.path.exists(f"{folder}{os.sep}.git") else self._in(above)

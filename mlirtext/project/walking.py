@@ -1,0 +1,65 @@
+"""Lists the files in a folder, less those that git ignores."""
+
+import os
+from collections.abc import Callable, Iterator
+
+from .files import read_text
+from .globs import Globs
+
+# Each `.gitignore` in force: the absolute path of its folder, with a final separator, and its patterns.
+Ignores = tuple[tuple[str, Globs], ...]
+
+
+def _with_ignores_of(folder: str, ignores: Ignores, name: str = ".gitignore") -> Ignores:
+    try:
+        lines = read_text(os.path.join(folder, name)).removeprefix("\ufeff").splitlines()
+    except OSError:
+        return ignores
+    patterns = [line.rstrip() for line in lines if line.strip() and not line.startswith("#")]
+    return (*ignores, (os.path.join(folder, ""), Globs(patterns)))
+
+
+def _inherited_ignores(folder: str) -> Ignores:
+    """Those of the folders above, if `folder` is in a repository."""
+    above = [folder]
+    while not os.path.exists(os.path.join(above[-1], ".git")):
+        if os.path.dirname(above[-1]) == above[-1]:
+            return ()
+        above.append(os.path.dirname(above[-1]))
+    ignores = _with_ignores_of(above[-1], (), os.path.join(".git", "info", "exclude"))
+    for each in reversed(above[1:]):
+        ignores = _with_ignores_of(each, ignores)
+    return ignores
+
+
+def _is_ignored(path: str, ignores: Ignores, *, is_folder: bool) -> bool:
+    for base, globs in reversed(ignores):
+        verdict = globs.verdict(path[len(base) :].replace(os.sep, "/"), is_folder=is_folder)
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def walk(folder: str, on_error: Callable[[str, OSError], None]) -> Iterator[str]:
+    """Each file, in order of name. Links to folders are not followed."""
+    absolute = os.path.abspath(folder)
+    pending = [("" if folder == "." else folder, absolute, _inherited_ignores(absolute))]
+    while pending:
+        shown, absolute, ignores = pending.pop()
+        try:
+            entries = {entry.name: entry for entry in os.scandir(absolute)}
+        except OSError as error:
+            on_error(shown or ".", error)
+            continue
+        if ".gitignore" in entries:
+            ignores = _with_ignores_of(absolute, ignores)
+        folders, prefix = [], os.path.join(shown, "")
+        for name, entry in sorted(entries.items()):
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if name == ".git" or (ignores and _is_ignored(entry.path, ignores, is_folder=is_folder)):
+                continue
+            if is_folder:
+                folders.append((prefix + name, entry.path, ignores))
+            elif entry.is_file():
+                yield prefix + name
+        pending += reversed(folders)

@@ -1,0 +1,96 @@
+"""Collects golden cases as tests. pytest-regressions keeps their files, so `--force-regen` and `--regen-all` work."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pytest
+
+from .project.cases import stem_of
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("mlirtext_plugins", "Python modules or files with the functions that golden cases need", "args")
+    parser.addoption("--mlirtext-tool", metavar="COMMAND", help="snapshot what COMMAND prints for each .mlir file")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix not in (".mlir", ".txt"):
+        return None
+    # Projects without golden cases do not pay for importing the engine.
+    from .cli.cases import is_case
+
+    path, stem = str(file_path), stem_of(str(file_path))
+    # A case is collected through its input or, if that is gone, through what was expected of it.
+    first = next(
+        (stem + end for end in (".mlir", ".expected.mlir", ".expected.txt") if os.path.exists(stem + end)),
+        None,
+    )
+    if path == first and is_case(path, with_tool=bool(parent.config.getoption("mlirtext_tool"))):
+        return GoldenFile.from_parent(parent, path=file_path)
+    return None
+
+
+class GoldenFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        def golden(request: pytest.FixtureRequest) -> None:
+            _run(stem_of(str(self.path)), request)
+
+        yield GoldenTest.from_parent(self, name="golden", callobj=golden)
+
+
+class GoldenTest(pytest.Function):
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.path.name
+
+
+def _run(stem: str, request: pytest.FixtureRequest) -> None:
+    from .cli.cases import Case, CaseError
+    from .rules.plugins import load_plugin
+
+    config = request.config
+    if config.getoption("force_regen", None) is None:
+        pytest.fail("golden cases need pytest-regressions: install it", pytrace=False)
+    plugins = [
+        str(config.rootpath / name) if name.endswith(".py") else name for name in config.getini("mlirtext_plugins")
+    ]
+    for plugin in plugins:
+        load_plugin(plugin)
+    case = Case(stem, config.getoption("mlirtext_tool"), tuple(plugins))
+    try:
+        produced = case.produce()
+    except CaseError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+    checks = [(case.expected_text, produced.text, case.text_diff)]
+    if produced.diagnostics or os.path.exists(case.expected_diagnostics):
+        checks.append((case.expected_diagnostics, produced.diagnostics, case.diagnostics_diff))
+    # Both files are checked before failing, so that one run with `--force-regen` records both.
+    if failures := [failure for each in checks if (failure := _check(request, *each))]:
+        pytest.fail("\n".join(failures), pytrace=False)
+
+
+def _check(request: pytest.FixtureRequest, path: str, actual: str, differ: Callable[[str, str], str]) -> str:
+    from pytest_regressions.file_regression import FileRegressionFixture
+
+    from .project.files import encode, read_text
+
+    config = request.config
+    if not os.path.exists(path) and not (config.getoption("force_regen") or config.getoption("regen_all")):
+        return f"{path} does not exist; record it with `--regen-all`"
+
+    def compare(obtained: Path, expected: Path) -> None:
+        if diff := differ(read_text(str(expected)), read_text(str(obtained))):
+            raise AssertionError(diff)
+
+    scratch = request.getfixturevalue("tmp_path")
+    try:
+        FileRegressionFixture(scratch, Path(path).parent, request).check(
+            encode(actual),
+            binary=True,
+            fullpath=path,
+            obtained_filename=scratch / "obtained",
+            check_fn=compare,
+        )
+    except (AssertionError, pytest.fail.Exception) as failure:
+        return str(failure)
+    return ""
