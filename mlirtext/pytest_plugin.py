@@ -87,7 +87,7 @@ def _check(request: pytest.FixtureRequest, path: str, actual: str, differ: Calla
         FileRegressionFixture(scratch, Path(path).parent, request).check(
             encode(actual),
             binary=True,
-            fullpath=path,
+            fullpath=Path(path),
             obtained_filename=scratch / "obtained",
             check_fn=compare,
         )

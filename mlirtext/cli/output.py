@@ -111,8 +111,8 @@ def unified_diff(before: str, after: str, before_name: str, after_name: str) -> 
         return [line + "\n" for line in whole] + [last + "\n\\ No newline at end of file\n"] * bool(last)
 
     # A tab ends a name that has spaces.
-    names = (name + "\t" * (" " in name) for name in (before_name, after_name))
-    return "".join(difflib.unified_diff(lines(before), lines(after), *names))
+    old, new = (name + "\t" * (" " in name) for name in (before_name, after_name))
+    return "".join(difflib.unified_diff(lines(before), lines(after), old, new))
 
 
 def styled_diff(diff: str) -> Iterator[Styled]:

@@ -11,7 +11,7 @@ Edit = tuple[int, int, str]
 
 def apply_edits(text: str, edits: list[Edit], base: int = 0) -> str:
     """`edits` are in order, and `base` is the offset that they give to the start of `text`."""
-    pieces = []
+    pieces: list[str] = []
     position = 0
     for start, end, replacement in edits:
         if start - base < position:

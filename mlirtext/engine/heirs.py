@@ -65,9 +65,9 @@ def heir(site: Site, heir: Heir, text: str) -> HeirText:
         if heir.has_results:
             raise Decline("the op has results that the pattern does not mention")
         text = results + text
-    if layout.dictionaries and heir.is_generic != site.op.is_generic:
-        if any(site.match.text(span).startswith("<") for span in layout.dictionaries):
-            raise Decline("it is unclear where the op's properties go in the other form")
+    has_properties = any(site.match.text(span).startswith("<") for span in layout.dictionaries)
+    if has_properties and heir.is_generic != site.op.is_generic:
+        raise Decline("it is unclear where the op's properties go in the other form")
     if layout.location:
         text += subject.text[subject.offset(layout.location[0]) : site.op.end]
     return HeirText(text)

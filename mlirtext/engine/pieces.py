@@ -31,9 +31,8 @@ def _cuts(text: str) -> list[int]:
     kinds = list(dict.fromkeys(_symbol_line.findall(text, 0, PIECE_SIZE)))
     for kind in kinds[:4]:
         indentation = kind[: len(kind) - len(kind.lstrip())]
-        between = regex(
-            rf"\n{indentation}\}}[^\n{{]*+(?:\{{[^\n]*\}}[^\n{{]*+)?+\n(?={TRIVIA}(?<=\n{indentation}){re.escape(kind.lstrip())}[ (])"
-        )
+        closing_line = rf"\n{indentation}\}}[^\n{{]*+(?:\{{[^\n]*\}}[^\n{{]*+)?+\n"
+        between = regex(rf"{closing_line}(?={TRIVIA}(?<=\n{indentation}){re.escape(kind.lstrip())}[ (])")
         cuts: list[int] = []
         while found := between.search(text, cuts[-1] + PIECE_SIZE if cuts else 0):
             cuts.append(found.end())

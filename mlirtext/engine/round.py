@@ -38,9 +38,10 @@ class Round:
         candidates = self.chunk.ops if for_any_name else [op for op in self.chunk.ops if op.name in by_name]
         done_until = 0
         for op in candidates:
-            if op.start >= done_until and op not in self.ledger.touched and not self.ledger.is_claimed(op):
-                if self._try_rules(op, by_name.get(op.name, for_any_name)):
-                    done_until = op.end
+            if op.start < done_until or op in self.ledger.touched or self.ledger.is_claimed(op):
+                continue
+            if self._try_rules(op, by_name.get(op.name, for_any_name)):
+                done_until = op.end
         if rules.parts and not self.ledger.edits:
             self._try_parts()
         # Renames come last, so that a migration can match an op by the name that it is about to lose.

@@ -65,7 +65,7 @@ def lifted(region: Region, first: int, last: int, home: Op) -> Ops:
 def spell(value: Any) -> str:
     """A value as `$x` writes it."""
     if value.__class__ is str:
-        return value  # type: ignore[no-any-return]
+        return value
     if value is None:
         return EMPTY
     if isinstance(value, bool):
@@ -74,12 +74,12 @@ def spell(value: Any) -> str:
         return f"[{', '.join(map(spell, value))}]"
     if isinstance(value, Ops):
         return " ".join(value) or EMPTY
-    if isinstance(value, int | float | str) or type(value).__str__ is not object.__str__:
+    if isinstance(value, int | float | str) or any("__str__" in vars(base) for base in type(value).__mro__[:-1]):
         return str(value)
     raise TypeError(f"a {type(value).__name__} cannot be written as text")
 
 
-def spread(values: Iterable[Any] | None) -> str:
+def spread(values: Any) -> str:
     """A list as `$xs...` writes it."""
     if isinstance(values, str) or values.__class__ is int:
         raise TypeError(f"`...` needs a list, not `{values}`")

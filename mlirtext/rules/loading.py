@@ -29,7 +29,7 @@ class RuleText(NamedTuple):
     text: str
 
 
-Reference = str | os.PathLike[str] | RuleText
+Reference = str | RuleText
 
 
 def built_in_sets() -> list[str]:
@@ -126,7 +126,7 @@ def _cached(key: str) -> tuple[CodeType, dict[str, Function]] | None:
 
 def load_program(reference: Reference) -> Program:
     if not isinstance(reference, RuleText):
-        reference = _path_of(os.fspath(reference), may_be_file=True)
+        reference = _path_of(reference, may_be_file=True)
     is_built_in = isinstance(reference, str) and reference.startswith(_HERE)
     key = f"rules {'' if is_built_in else os.getcwd()} {reference!r}"
     if compiled := _cached(key):
@@ -143,7 +143,7 @@ def load_program(reference: Reference) -> Program:
 
 
 def load_rules(
-    rules: Reference | Sequence[Reference],
+    rules: Reference | os.PathLike[str] | Sequence[Reference | os.PathLike[str]],
     options: Mapping[str, object] | None = None,
     *,
     plugins: Sequence[str] = (),
@@ -152,4 +152,5 @@ def load_rules(
     for plugin in plugins:
         load_plugin(plugin)
     references = [rules] if isinstance(rules, str | os.PathLike | RuleText) else rules
-    return link([load_program(reference) for reference in dict.fromkeys(references)], options or {}, {})
+    named = dict.fromkeys(os.fspath(each) if isinstance(each, os.PathLike) else each for each in references)
+    return link([load_program(reference) for reference in named], options or {}, {})

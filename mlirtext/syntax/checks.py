@@ -52,9 +52,7 @@ def _undefined_value(op: Op, name: str, offset: int) -> Fault:
     if number and lookup(op.region, stem):
         return Fault(f"`{stem}` has no result number {number}", offset, len(name))
     regions = [op.region, *(ancestor.region for ancestor in op.ancestors())]
-    visible = [
-        known for region in regions for known, value in region.definitions.items() if value.offset < offset
-    ]
+    visible = [known for region in regions for known, value in region.definitions.items() if value.offset < offset]
     return Fault(f"`{name}` is not defined", offset, len(name), tuple(visible[-500:]), name)
 
 
@@ -70,9 +68,7 @@ def _runs_in_order(region: Region, user: Op) -> bool:
 def _redefinitions(region: Region) -> Iterator[Fault]:
     seen: set[str] = set()
     owner = region.op
-    may_see_outside = (
-        owner is not None and region is not region.chunk.body and owner.name.startswith(_NEVER_ISOLATED)
-    )
+    may_see_outside = owner is not None and region is not region.chunk.body and owner.name.startswith(_NEVER_ISOLATED)
     for value in (*region.arguments, *(result for op in region.ops for result in op.results)):
         name = key(value.name)
         if "#" in name:
@@ -97,6 +93,7 @@ def _undefined_aliases_and_blocks(chunk: Chunk) -> Iterator[Fault]:
     code, definitions = chunk.code, chunk.aliases.definitions
     end = chunk.resources[0].start if chunk.resources else chunk.end
     opaque_until = 0
+    labels: dict[Region, dict[str, None]] = {}
     for found in _reference(code, chunk.start, end):
         name, bracket, block = found.groups()
         if found.start() < opaque_until:
@@ -106,8 +103,13 @@ def _undefined_aliases_and_blocks(chunk: Chunk) -> Iterator[Fault]:
             opaque_until = read_brackets(code, found.end() - 1, chunk.end, [], regions=False)
         elif name and "." not in name and name not in definitions:
             yield Fault(f"alias `{name}` is not defined", found.start(), len(name), tuple(definitions), name)
-                        f"block `{found[0]}` is not defined", found.start(), len(found[0]), labels, found[0]
-                    )
+        elif block and (op := chunk.op_at(found.start())) and op.region.op:
+            if op.region not in labels:
+                labels[op.region] = dict.fromkeys(each.label for each in op.region.blocks if each.label)
+            is_label = any(region.start < found.start() < region.end for region in op.regions)
+            if not is_label and found[0] not in labels[op.region]:
+                known = tuple(labels[op.region])
+                yield Fault(f"block `{found[0]}` is not defined", found.start(), len(found[0]), known, found[0])
 
 
 def _mismatched_brackets(chunk: Chunk) -> Iterator[Fault]:

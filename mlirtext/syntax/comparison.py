@@ -54,7 +54,7 @@ def _statement(
 
 
 def _statements(document: Document) -> list[Statement]:
-    found = []
+    found: list[Statement] = []
     for chunk in document.chunks:
         in_chunk = []
         for op in chunk.ops:

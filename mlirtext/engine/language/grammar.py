@@ -43,6 +43,12 @@ class _Braces(pp.Token):
         return end + 1, Node("snippet", loc + 1, end)
 
 
+def _forward(name: str) -> pp.Forward:
+    forward = pp.Forward()
+    forward.set_name(name)
+    return forward
+
+
 def _word(text: str) -> pp.ParserElement:
     return pp.Regex(rf"{text}(?![\w-])").set_name(f"`{text}`").suppress()
 
@@ -89,7 +95,7 @@ def _unknown(kind: str) -> pp.ParserElement:
 
 
 def _expressions() -> tuple[pp.ParserElement, pp.ParserElement, pp.ParserElement, pp.ParserElement]:
-    expression, disjunction, negation, signed = (pp.Forward().set_name("an expression") for _ in range(4))
+    expression, disjunction, negation, signed = (_forward("an expression") for _ in range(4))
     name = _node("name", pp.Regex(rf"(?!(?:{_RESERVED})\b)[A-Za-z_]\w*")).set_name("a name")
     sigil_name = _node("sigil", pp.Regex(r"%\w+(?:#\d+)?(?:\.\.\.)?|\$[A-Za-z_]\w*(?:\.\.\.)?"))
     targets = pp.Group(pp.DelimitedList(name))
@@ -130,7 +136,7 @@ def _expressions() -> tuple[pp.ParserElement, pp.ParserElement, pp.ParserElement
     disjunction <<= _left(_left(negation, r"and\b"), r"or\b")
 
     def choose(tokens: pp.ParseResults) -> Node:
-        return tokens[0] if len(tokens) == 1 else Node("choice", tokens[0].at, *tokens)  # type: ignore[no-any-return]
+        return tokens[0] if len(tokens) == 1 else Node("choice", tokens[0].at, *tokens)
 
     choice = disjunction + pp.Opt(_word("if") - disjunction - _word("else") - expression)
     expression <<= choice.set_parse_action(choose).set_name("an expression")
@@ -151,7 +157,7 @@ def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: p
     doc = _node("doc", _word("doc") - pp.OneOrMore(text))
     when = _node("when", _word("when") - expression)
 
-    body = pp.Forward().set_name("`{`")
+    body = _forward("`{`")
     clause = (
         doc
         | when
