@@ -62,6 +62,8 @@ class Ledger:
         renames = list(change.renames)
         if match.layout.has_packs:
             edits, respelled = respell_packs(op, edits, site.fresh)
+            spellings = {key(value.name): name for value, name in respelled}
+            edits = [(start, end, rename_values(written, spellings)) for start, end, written in edits]
             renames += [pair for pair in respelled if all(pair[0] is not value for value, _ in renames)]
         names = {key(value.name): name for value, name in renames}
         if names:

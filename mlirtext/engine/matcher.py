@@ -159,6 +159,7 @@ class Matcher:
         if kind in (patterns.TEXT, patterns.TEXTS, patterns.VALUES):
             is_last = at + 1 == len(elements)
             ends = _run_ends(element, sequence, index, top)
+            self._steps += len(ends) // 16
             if is_last and prefix:
                 ends = _whole_pieces(element, sequence, ends)
             elif is_last and not top:
@@ -183,7 +184,9 @@ class Matcher:
         if kind == patterns.DICTIONARY and _may_be_absent(element) and not (prefix and at == 0):
             self._take(element, sequence, index, index)
             return rest(0, index)
-        return -1 if taken else self._fail(_wanted(element), sequence, index)
+        # After passing over a dictionary that did not fit, the complaint is about that one.
+        has_complaint = taken or (kind == patterns.DICTIONARY and index and is_dictionary(sequence[index - 1][0]))
+        return -1 if has_complaint else self._fail(_wanted(element), sequence, index)
 
     def _single(self, element: Element, sequence: list[Item], index: int) -> int:
         """Match an element that has no choice of length. Returns the number of items taken."""

@@ -52,6 +52,7 @@ class Round:
     def _try_rules(self, op: Op, candidates: Candidates) -> bool:
         """Whether the op was changed, or is to be looked at again."""
         subject, scopes = Subject.of(op), self.scopes
+        said_before = len(self.standing)
         for rule, searchers in candidates:
             if self.skips and self.skips.cover(op.start, (rule.name, rule.origin)):
                 self._note(subject, rule, "skipped", "a `mlirtext: skip` comment exempts it")
@@ -73,6 +74,9 @@ class Round:
                 raise
             except Exception as error:
                 raise rule_failure(error, rule, op.name_start) from error
+            if outcome and len(self.standing) > said_before:
+                self.settled += self.standing[said_before:]
+                del self.standing[said_before:]
             if outcome is not None:
                 return outcome
         return False

@@ -14,7 +14,7 @@ _indentation = regex(r"\ufeff?+([ \t]*+)").match
 _trailing_comment = regex(r"[ \t]*+(?://[^\r\n]*+)?+(?=[\r\n]|\Z)").match
 _repairs = regex(
     rf"({STRING}|{COMMENT})|{EMPTY}[ \t]*+,\s*+|,\s*+{EMPTY}(?![ \t]*+,)"
-    rf"|(?<=[^\s,])\s*+{EMPTY}(?=\s*+\Z)|(?<=[^\s,(\[<])[ \t]++{EMPTY}(?![ \t]*+,)|{EMPTY}[ \t]*+"
+    rf"|(?<=[^\s,])\s*+{EMPTY}(?=\s*+\Z)|(?<=[^\s,(\[<])[ \t]++{EMPTY}(?![ \t]*+,)|(?<![^\s(\[<]){EMPTY}[ \t]*+|{EMPTY}"
 )
 
 

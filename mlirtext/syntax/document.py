@@ -14,7 +14,7 @@ _expects_error = regex(r"expected-error\b").search
 
 def refusal(text: str) -> str | None:
     """Why `text` as a whole is not MLIR text, if it is not."""
-    if text.startswith(("ML�R", "MLïR")):
+    if text.startswith(("ML\udcefR", "ML\xefR")):
         return "this is MLIR bytecode, not text; convert it with `mlir-opt FILE -o FILE.mlir`"
     if text.startswith(("\udcff\udcfe", "\udcfe\udcff")) or "\0" in text[:2]:
         return "this is UTF-16 or binary data; save it as UTF-8"

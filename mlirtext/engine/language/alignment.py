@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Token(NamedTuple):
-    """`kind` is "name" for an op's name, "hole", "dictionary", "properties", "region", or "word"."""
+    """`kind` is "name" for an op's name, "value", "hole", "dictionary", "properties", "region", or "word"."""
 
     kind: str
     text: str = ""
@@ -17,6 +17,8 @@ def _weight(left: Token, right: Token) -> int:
         return 100
     if left.kind in ("dictionary", "properties", "region"):
         return 6 if left.text == right.text else 3
+    if left.kind == "value":
+        return 4 if left.text == right.text else 3
     if left.text != right.text or left.text == "_":
         return 0
     return 4 if left.kind == "hole" else 1 if left.text == "," else 2

@@ -76,6 +76,7 @@ class Body:
         self.is_part = compiled[0].is_part
         self.templates = Templates(
             results={name for each in compiled for name in each.results},
+            root_holes={name for each in compiled for name in each.root_holes},
             root_names={each.root.fragment.elements[0].text for each in compiled}
             | {each.root.fragment.name or "" for each in compiled},
             needs_audit=any(each.opens_regions or not all(link.defines for link in each.links) for each in compiled),

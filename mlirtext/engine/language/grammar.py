@@ -19,10 +19,6 @@ _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewr
 _brace_or_text = re.compile(rf"{STRING}|{COMMENT}|[{{}}]")
 
 
-class _Unknown(pp.ParseFatalException):
-    """A word that is none of those expected. The message is what kind they are."""
-
-
 def closing_brace(text: str, opening: int) -> int:
     """The offset of the `}` for the `{` at `opening`, or -1."""
     depth = 0
@@ -88,8 +84,10 @@ def _left(operand: pp.ParserElement, operator: str) -> pp.ParserElement:
 
 
 def _unknown(kind: str) -> pp.ParserElement:
+    """Fails on any word, with the kind of word that was expected as its message."""
+
     def refuse(text: str, offset: int, _: pp.ParseResults) -> None:
-        raise _Unknown(text, _start(text, offset), kind)
+        raise pp.ParseFatalException(text, _start(text, offset), kind)
 
     return pp.Regex(r"[^\s}]").set_parse_action(refuse)
 
@@ -227,8 +225,8 @@ def _parser(element: pp.ParserElement) -> Callable[[Source, int, int], list[Node
             offset = _start(source.text, failure.loc)
             found = re.compile(r"[\w-]+|\S").match(source.text, offset, end)
             word = found[0] if found else ""
-            if isinstance(failure, _Unknown):
-                help = suggestion(word, _KNOWN[failure.msg], f"a {failure.msg} starts with one of")
+            if failure.msg in _KNOWN:
+                help = _HINTS.get(word) or suggestion(word, _KNOWN[failure.msg], f"a {failure.msg} starts with one of")
                 raise source.error(f"`{word}` starts no {failure.msg}", offset, len(word), help) from None
             message = failure.msg.replace("Expected", "expected").replace("end of text", "nothing more")
             if message.startswith("expected"):

@@ -266,7 +266,9 @@ class _FragmentBuilder:
             kinds = (patterns.VALUE, patterns.VALUES) if piece.kind == "value" else (patterns.TEXT, patterns.TEXTS)
             kind = kinds[piece.is_list]
             slot = self._slot(piece.text, piece, kind, defines=defines)
-            return Element(kind, piece.text, self._token(Token("hole", piece.text)), slot)
+            return Element(
+                kind, piece.text, self._token(Token("value" if kind == patterns.VALUE else "hole", piece.text)), slot
+            )
         if piece.kind == "word":
             self._literal(piece.text)
             return Element(patterns.WORD, piece.text, self._token(Token("word", piece.text)))

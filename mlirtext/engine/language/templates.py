@@ -15,6 +15,7 @@ class Templates:
     """What the templates of one rule have in common. `results` are the holes for the root's results."""
 
     results: set[str] = field(default_factory=set)
+    root_holes: set[str] = field(default_factory=set)
     root_names: set[str] = field(default_factory=set)
     heirs: list[list[Token]] = field(default_factory=list)
     # Statements that the program runs once, to make each `Heir`.
@@ -35,11 +36,17 @@ class Templates:
         self._defined |= self.results
 
     def _choose_heirs(self, pieces: list[Piece]) -> list[list[Piece]]:
-        """The op that defines the root's result; failing that, one of the root's name, or else the last."""
+        """The op that defines the root's result; or else one of its name, with most holes, or the last."""
         ops = _unrepeated_ops(pieces)
         defining = [op for op in ops if {piece.text for piece in spelt_out(split_results(op)[0])} & self.results]
         named = [op for op in ops if split_results(op)[1][0].text in self.root_names]
-        return defining or named or _last_ops(pieces)
+        last = _last_ops(pieces)
+        fullest = max(reversed(ops), key=self._shared_holes, default=None)
+        is_fuller = fullest and all(self._shared_holes(fullest) > self._shared_holes(op) for op in last)
+        return defining or named or ([fullest] if fullest and is_fuller else last)
+
+    def _shared_holes(self, statement: list[Piece]) -> int:
+        return len({piece.text for piece in _holes_in(statement)} & self.root_holes)
 
     def block(self, pieces: list[Piece], scope: Scope) -> str:
         return "[" + ", ".join([self._statement(statement, scope) for statement in statements(pieces)]) + "]"
@@ -223,7 +230,7 @@ class _Line:
                 has_comma = any(end.is_word(",") for end in piece.children[:1] + piece.children[-1:])
                 parts.append(f"({_joined(inner)} if {condition} else {repr('') if has_comma else 'EMPTY'})")
             else:
-                kind = {"word": "word", "hole": "hole", "value": "hole"}.get(piece.kind, "computed")
+                kind = "hole" if piece.kind == "value" and piece.is_list else piece.kind
                 parts += self._token(Token(kind, piece.text), piece, self._text(piece), space=before)
         return parts
 

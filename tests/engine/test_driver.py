@@ -1,0 +1,182 @@
+"""Chunks, rounds, annotations and large files."""
+
+import pytest
+from rewriting import load, reasons, rewritten, rule, run, simple
+
+import mlirtext
+from mlirtext.engine import pieces
+
+RENAME = simple("a.old", "a.new")
+GROW = simple("%rs... = a.old", "a.before\n   %rs... = a.new\n   a.after")
+
+
+def test_an_unreadable_chunk_costs_only_itself():
+    result = run(RENAME, "a.old\n// -----\nm.m {\n  a.old\n// -----\na.old\n")
+    assert result.text == "a.new\n// -----\nm.m {\n  a.old\n// -----\na.new\n"
+    assert [each[:4] for each in result.diagnostics] == [("error", "this `{` is never closed", 3, 5)]
+    assert result.failed
+
+
+def test_a_chunk_that_is_malformed_on_purpose_passes_in_silence():
+    text = "// expected-error @+1 {{expected ')'}}\na.old (\n"
+    assert run(RENAME, text) == (text, [], {}, False)
+
+
+def test_a_marker_inside_a_module_is_a_comment_unless_the_file_is_split():
+    text = "module {\n  a.old\n  // -----\n  a.old\n}\n"
+    assert rewritten(RENAME, text) == text.replace("old", "new")
+    assert run(RENAME, "// RUN: opt --split-input-file\n" + text).failed
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (b"ML\xefR\x0dMLIR", "bytecode"),
+        ("a.old".encode("utf-16"), "UTF-16"),
+        ("a.old".encode("utf-16-be"), "UTF-16"),
+        (b"// a\ra.old\r", "CR alone"),
+    ],
+)
+def test_what_is_not_text_is_refused_by_name(text, cause):
+    result = mlirtext.rewrite(text.decode("utf-8", "surrogateescape"), load(RENAME))
+    assert result.failed
+    assert cause in result.diagnostics[0].message
+
+
+def test_rules_that_undo_each_other_are_named():
+    rules = "rule there { match { a.x } rewrite { a.y } }\nrule back { match { a.y } rewrite { a.x } }"
+    result = run(rules + RENAME, "a.old\n// -----\na.old\na.x")
+    assert result.text == "a.new\n// -----\na.old\na.x"
+    assert result.diagnostics[0][1:3] == ("rules undo each other: `back`, `there`", 4)
+
+
+@pytest.mark.parametrize(
+    ("template", "limit"), [("a.x ${n + 1}", "after 256 rounds"), ("a.x [$n, $n]", "64 times as long")]
+)
+def test_a_rule_that_never_settles_is_stopped(template, limit):
+    result = run(simple("a.x $n", template), "a.x 0")
+    assert (result.text, result.failed) == ("a.x 0", True)
+    assert f"{limit}: `test`" in result.diagnostics[0].message
+
+
+def test_text_that_does_not_parse_is_never_written():
+    result = run(simple("a.old", 'a.new ${"("}'), "a.fine\na.old")
+    assert (result.text, result.failed, result.diagnostics[0].line) == ("a.fine\na.old", True, 2)
+    assert result.diagnostics[0].message.startswith("rule `test` wrote text that cannot be read")
+
+
+def test_a_fault_in_an_expression_names_its_line():
+    result = run(rule("let x = 1", "let y = len(n)", "erase", match="a.old $n"), "a.old 4")
+    assert result.failed
+    assert (result.diagnostics[0].message, result.diagnostics[0].help) == (
+        "rule `test` failed: `4` is not a list",
+        "see test.rules:4",
+    )
+
+
+def test_a_pattern_that_would_take_long_stops_with_its_name():
+    result = run(simple("a.x [$a..., 1, $b..., 1, $c..., 2]", "a.y"), f"a.x [{', '.join(['1'] * 3000)}]")
+    assert "rule `test`: matching took too many steps" in result.diagnostics[0].message
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("// mlirtext: skip\na.old\na.old", 1),
+        ("// mlirtext: skip test\n\n// more\na.old\na.old", 1),
+        ("// mlirtext: skip other, test -- the reason\na.old", 1),
+        ("// mlirtext: skip other\na.old", 0),
+        ("a.old // mlirtext: skip\na.old", 1),
+        ("// mlirtext: skip\nm.m {\n  a.old\n  a.old\n}\na.old", 2),
+        ("a.old\n// -----\n// mlirtext: skip-file\na.old", 2),
+    ],
+)
+def test_skip(text, left):
+    assert rewritten(RENAME, text).count("a.old") == left
+
+
+def test_skip_holds_for_renames_parts_and_uses():
+    text = "// mlirtext: skip\na.old : !t.t\na.old : !t.t"
+    rules = "rename a.old -> a.new\nrule part { match part { !t.t } rewrite { !t.u } }"
+    assert rewritten(rules, text) == "// mlirtext: skip\na.old : !t.t\na.new : !t.u"
+    fold = rule("replace %r with %x", match="%r = a.id %x")
+    assert "exempts" in reasons(fold, "%a = t.t\n%0 = a.id %a\n// mlirtext: skip\nt.use %0")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("// expected-error @+1 {{x}}\na.old", "a.before\n// expected-error @+1 {{x}}\na.new\na.after"),
+        ("// expected-note @below {{x}}\na.old", "a.before\n// expected-note @below {{x}}\na.new\na.after"),
+        ("a.old // expected-error {{x}}", "a.before\na.new // expected-error {{x}}\na.after"),
+        ("a.old\n// expected-error @-1 {{x}}", "a.before\na.new\na.after\n// expected-error @-2 {{x}}"),
+        ("a.old\n// expected-error @above {{x}}", "a.before\na.new\na.after\n// expected-error @-2 {{x}}"),
+        (
+            "// expected-error@+3 {{x}}\nt.t\na.old\nt.u",
+            "// expected-error@+5 {{x}}\nt.t\na.before\na.new\na.after\nt.u",
+        ),
+    ],
+)
+def test_an_expectation_stays_on_its_op(before, after):
+    assert rewritten(GROW, before) == after
+
+
+def test_an_op_that_a_diagnostic_is_expected_on_is_not_erased():
+    assert "`expected-` comment" in reasons(rule("erase", match="a.old"), "// expected-error @+1 {{x}}\na.old")
+
+
+def test_one_note_says_that_check_lines_may_be_stale():
+    text = "// CHECK: a.old\na.old\n// -----\n// CHECK: a.old\na.old"
+    assert [each[:3] for each in run(RENAME, text).diagnostics] == [
+        ("note", "this file's CHECK lines may need updating", 1)
+    ]
+    assert not run(RENAME, "// CHECK: a.other\na.other").diagnostics
+
+
+def test_explain_names_each_rule_that_was_tried():
+    rules = """
+        rule narrow { match { a.op $n } where n < 4 rewrite { a.narrow } }
+        rule pair { match { a.op $_, $_ } erase }
+        rule wide { match { a.op $n } where n > 8 rewrite { a.wide } }"""
+    notes = [(each.line, each.message) for each in run(rules, "a.op 1\nt.t\na.op 6", explain=True).diagnostics]
+    assert notes == [
+        (1, "`narrow` applied"),
+        (3, "`narrow` declined: `n < 4` does not hold"),
+        (3, "`pair` does not match: expected `,`, found the end"),
+        (3, "`wide` declined: `n > 8` does not hold"),
+    ]
+
+
+FUNCTION = """{0}// A function.
+{0}func.func @f{1}(%a: !t) {{
+{0}  %0 = a.old %a : !t
+{0}  a.warn
+{0}  return
+{0}}}
+"""
+LARGE = {
+    "top level": lambda: "!t = i1\n" + "".join(FUNCTION.format("", n) for n in range(200)),
+    "in a module": lambda: (
+        "!t = i1\nmodule @m attributes {k = 1} {\n" + "".join(FUNCTION.format("  ", n) for n in range(200)) + "}\n"
+    ),
+    "many modules": lambda: (
+        "!t = i1\n" + "".join(f"gpu.module @m{n} {{\n{FUNCTION.format('', n)}}}\n" for n in range(200))
+    ),
+}
+
+
+@pytest.mark.parametrize("make", LARGE.values(), ids=LARGE)
+def test_a_large_chunk_gives_the_same_in_pieces(make, monkeypatch):
+    rules = simple("%r = a.old %x : i1", '%t = a.one ${inherited("k")}\n   %r = a.two %t, %x')
+    rules += '\nrule warn { match { a.warn } warning "here" }'
+    whole = run(rules, make(), explain=True)
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    assert pieces.rewrite_in_pieces(make(), load(rules), map, explain=False) is not None
+    assert run(rules, make(), explain=True) == whole
+    assert whole.applied == {"test": 200}
+
+
+def test_a_chunk_whose_ops_share_values_is_not_cut(monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    text = "%t = t.make\n" + LARGE["top level"]()
+    assert pieces.rewrite_in_pieces(text, load(RENAME), map, explain=False) is None
