@@ -52,7 +52,7 @@ def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:
 
 
 def _hits(chunk: Chunk, rule: Rule) -> Iterator[Hit]:
-    around = Surroundings(Scopes(chunk), History(), chunk.text)
+    around = Surroundings(Scopes(chunk), History(), chunk.text, [])
     for match in _matches(chunk, rule, around.scopes):
         try:
             if rule.body(Site(match, around, Change()), *match.holes) is not None:

@@ -27,6 +27,12 @@ def op_name(site: Site) -> str:
 
 
 @query
+def declined(site: Site) -> tuple[str, ...]:
+    """The reasons of the earlier rules that matched this op and declined, but for empty ones."""
+    return tuple(dict.fromkeys(filter(None, site.around.reasons)))
+
+
+@query
 def ancestors(site: Site) -> tuple[str, ...]:
     """The names of the enclosing ops, innermost first."""
     return tuple([op.name for op in site.op.ancestors()])

@@ -23,7 +23,7 @@ class Round:
         self.rules = rules
         self.explain = explain
         self.scopes = Scopes(chunk)
-        self.around = Surroundings(self.scopes, history, whole_text)
+        self.around = Surroundings(self.scopes, history, whole_text, [])
         self.ledger = Ledger(rules, self.around)
         self.skips = self.ledger.skips
         # What the rules reported, on ops that changed and on ops that did not.
@@ -53,6 +53,7 @@ class Round:
         """Whether the op was changed, or is to be looked at again."""
         subject, scopes = Subject.of(op), self.scopes
         said_before = len(self.standing)
+        self.around.reasons.clear()
         for rule, searchers in candidates:
             if self.skips and self.skips.cover(op.start, (rule.name, rule.origin)):
                 self._note(subject, rule, "skipped", "a `mlirtext: skip` comment exempts it")
@@ -99,6 +100,7 @@ class Round:
         except (Decline, Unreadable) as declined:
             reason = str(declined)
         if reason is not None:
+            self.around.reasons.append(reason)
             self._note(match.subject, rule, "declined", reason)
             return None
         self.standing += [finding._replace(rule=rule.name) for finding in change.findings]

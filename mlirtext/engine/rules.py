@@ -13,6 +13,7 @@ class Rule(NamedTuple):
     """`body` takes a `Site` and the holes, and returns None or the reason why the rule does not apply.
 
     `needs_audit` is set where the compiler cannot prove that the text written keeps to dominance.
+    A verifier only reports, and not on what other rules did.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Rule(NamedTuple):
     body: Callable[..., str | None]
     edits: bool
     needs_audit: bool
+    is_verifier: bool
     when: Callable[[], bool] | None = None
 
 
@@ -81,4 +83,4 @@ class RuleSet:
 
     def verifiers(self) -> RuleSet:
         """The rules that report and change nothing."""
-        return RuleSet([rule for rule in self.rules if not rule.edits], (), self.pure)
+        return RuleSet([rule for rule in self.rules if rule.is_verifier], (), self.pure)

@@ -32,6 +32,8 @@ class Surroundings(NamedTuple):
     scopes: Scopes
     history: History
     whole_text: str
+    # Why rules have declined the op that is being tried.
+    reasons: list[str]
 
 
 class Site:

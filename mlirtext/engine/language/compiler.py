@@ -231,9 +231,14 @@ class _Compiler:
         body = Body(clauses, scope, name.at)
         condition = self._condition(_conditions(declaration))
         when = self._when([condition, *overridden_unless])
-        needs_audit = body.templates.needs_audit or "inline" in self._reached(scope.calls)
+        calls = self._reached(scope.calls)
+        flags = (
+            body.edits,
+            body.templates.needs_audit or "inline" in calls,
+            not body.edits and "declined" not in calls,
+        )
         head = ", ".join(map(repr, (name.text, kind, _doc(clauses), self.origin, tuple(body.alternatives.holes))))
-        rule = f"Rule({head}, {body.alternatives.name}, {body.function}, {body.edits}, {needs_audit}, {when})"
+        rule = f"Rule({head}, {body.alternatives.name}, {body.function}, *{flags}, {when})"
         lines = [*body.constants, *body.lines, Line(f"RULES += [{rule}]")]
         if declaration.otherwise:
             lines += self._rule(declaration.otherwise, [*overridden_unless, f"not ({condition})"])
