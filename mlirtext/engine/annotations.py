@@ -9,9 +9,10 @@ from ..syntax.tree import Chunk
 from .edits import Edit, Revision
 
 _skip = regex(r"//[ \t]*+mlirtext:[ \t]*+skip(-file)?+(?![\w-])([^\r\n]*+)").finditer
+_directive_follows = regex(r"\s*+//[ \t]*+(?!RUN|TODO|NOTE|FIXME)[A-Z][A-Z0-9_-]*+(?:\{LITERAL\})?+:").match
 _rule_names = regex(r"[\w./-]++").findall
 _expectation = regex(
-    r"expected-(error|warning|note|remark)(-re)?+ *+(?:@([+-][0-9]{1,9}+|above|below|unknown))?+ *+\{\{(.*)\}\}"
+    r"expected-(error|warning|note|remark)(-re)?+ *+(?:@([+-][0-9]{1,9}+|above|below|unknown))?+ *+\{\{(.*)\}\}(?=[ \t\r]*+(?:\n|\Z))"
 )
 
 
@@ -34,6 +35,7 @@ class Skips:
             next_line_end = text.find("\n", text.find("\n", found.end()) + 1)
             if not code.strip():
                 self._spans.append((found.start(), len(text) if next_line_end < 0 else next_line_end, names))
+                op = None if _directive_follows(text, found.end()) else op
             if op is not None:
                 self._spans.append((op.start, op.end, names))
 

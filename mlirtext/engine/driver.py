@@ -11,6 +11,7 @@ from ..syntax.tree import Span
 from .annotations import skips_file
 from .change import Finding
 from .fixpoint import Fixpoint, Outcome
+from .job import Job
 from .pieces import PIECE_SIZE, Mapper, rewrite_in_pieces
 from .rules import RuleSet
 
@@ -18,28 +19,32 @@ _check_line = regex(r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|[\w-]*
 
 
 class Result(NamedTuple):
-    """`applied` counts the rewrites of each rule. `failed` is set if some chunk was left for a fault."""
+    """`applied` counts the rewrites of each rule. `failed` is set if some chunk was left for a fault.
+
+    `left` counts the mentions that migrations reported.
+    """
 
     text: str
     diagnostics: list[Diagnostic]
     applied: dict[str, int]
     failed: bool = False
+    left: int = 0
 
 
 def rewrite_text(
     text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False, mapper: Mapper = map
 ) -> Result:
-    """With `is_test`, a chunk that is malformed on purpose has its error reported too."""
     if reason := refusal(text):
         return Result(text, [Diagnostic("error", reason)], {}, failed=True)
     if not (is_test or rules.may_apply(text, explain=explain)) or skips_file(text):
         return Result(text, [], {})
+    job = Job(text, rules, explain=explain, is_test=is_test)
     spans = chunk_spans(text)
-    outcomes = _rewrite_chunks(text, spans, rules, explain, is_test, mapper)
+    outcomes = _rewrite_chunks(job, spans, mapper)
     failed = next((span for span, outcome in outcomes.items() if outcome.failed), None)
     if failed and len(spans) > 1 and marker_is_a_comment(text, read_chunk(text, *failed)):
         spans = [Span(0, len(text))]
-        outcomes = _rewrite_chunks(text, spans, rules, explain, is_test, mapper)
+        outcomes = _rewrite_chunks(job, spans, mapper)
 
     locator = Locator(text)
     diagnostics = []
@@ -53,27 +58,32 @@ def rewrite_text(
         diagnostics.append(locator.diagnostic("note", message, check.start(), len(check[0])))
     if applied:
         text = "".join([outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans])
-    return Result(text, diagnostics, dict(applied), any(outcome.failed for outcome in outcomes.values()))
+    migrations = {rule.name for rule in rules.rules if rule.migration} if diagnostics else ()
+    left = sum(each.severity == "warning" and each.rule in migrations for each in diagnostics)
+    return Result(text, diagnostics, dict(applied), any(outcome.failed for outcome in outcomes.values()), left)
 
 
-def _rewrite_chunks(
-    text: str, spans: list[Span], rules: RuleSet, explain: bool, is_test: bool, mapper: Mapper
-) -> dict[Span, Outcome]:
+def _rewrite_chunks(job: Job, spans: list[Span], mapper: Mapper) -> dict[Span, Outcome]:
+    text = job.text
+
     def rewrite_whole(span: Span) -> Outcome:
         piece = text[span.start : span.end]
         chunk = read_chunk(piece, 0, len(piece))
         if chunk.error is None:
-            return Fixpoint(chunk, rules, explain=explain).run()
-        if not is_test and is_on_purpose(chunk.error, piece, 0, len(piece)):
+            return Fixpoint(chunk, job, span.end).run()
+        if not job.is_test and is_on_purpose(chunk.error, piece, 0, len(piece)):
             return Outcome(piece, [], {})
         return Outcome(piece, [Finding("error", chunk.error.message, chunk.error.offset)], {}, failed=True)
 
     outcomes, whole = {}, []
     for span in spans:
-        piece = text[span.start : span.end]
-        if len(spans) > 1 and not is_test and not rules.may_apply(piece, explain=explain):
+        if (
+            len(spans) > 1
+            and not job.is_test
+            and not job.rules.may_apply(text[span.start : span.end], explain=job.explain)
+        ):
             continue
-        if outcome := rewrite_in_pieces(piece, rules, mapper, explain=explain):
+        if outcome := rewrite_in_pieces(job, span, mapper):
             outcomes[span] = outcome
         else:
             whole.append(span)

@@ -9,6 +9,13 @@ class Decline(Exception):
     """Raised by a function, with a reason, to say that the calling rule does not apply here."""
 
 
+class Undecided(Decline):
+    """The answer depends on what a FileCheck directive leaves out."""
+
+    def __init__(self, reason: str = "the directive does not say enough") -> None:
+        super().__init__(reason)
+
+
 class RuleError(Exception):
     """A rule file, an option or a plugin that cannot be used."""
 

@@ -10,8 +10,8 @@ from ..syntax.tree import MASKED_SLASH, Chunk, Op
 from .change import Finding
 from .edits import History, Revision, apply_edits
 from .errors import RunFailure
+from .job import Job
 from .round import Round
-from .rules import RuleSet
 
 MAX_ROUNDS = 256
 MAX_GROWTH = 64
@@ -35,12 +35,15 @@ class Frame(NamedTuple):
 
 
 class Fixpoint:
-    """`chunk` has been read without error, and spans its whole text. After `run` it is the final tree."""
+    """`chunk` has been read without error, and spans its whole text, which ends at `end` in the job's.
 
-    def __init__(self, chunk: Chunk, rules: RuleSet, *, explain: bool, frame: Frame | None = None) -> None:
+    After `run`, it is the final tree.
+    """
+
+    def __init__(self, chunk: Chunk, job: Job, end: int, frame: Frame | None = None) -> None:
         self.chunk = chunk
-        self.rules = rules
-        self.explain = explain
+        self.job = job
+        self.end = end
         self.frame = frame
         self.history = History()
         self.findings: list[Finding] = []
@@ -79,7 +82,7 @@ class Fixpoint:
             if self.frame or chunk.aliases.definitions == aliases.definitions:
                 chunk.aliases = aliases
             aliases = chunk.aliases
-            round_ = Round(chunk, self.rules, self.history, whole_text, explain=self.explain)
+            round_ = Round(chunk, self.job, self.history, whole_text, self.end)
             edits = round_.run()
             self._record(round_)
             if not edits:

@@ -9,10 +9,11 @@ from ..syntax.affine import AffineMap, parse_affine_map
 from ..syntax.aliases import Aliases
 from ..syntax.attributes import Parametric, parse_attribute, parse_integer, parse_parametric
 from ..syntax.diagnostics import PastLimit, Unreadable
+from ..syntax.lexicon import OPAQUE
 from ..syntax.tokens import split_list, unwrap
 from ..syntax.types import ShapedType, parse_shaped_type
-from .errors import Decline
-from .writing import Ops, spell
+from .errors import Decline, Undecided
+from .writing import Ops, Partial, spell
 
 F = TypeVar("F", bound=Callable[..., Any])
 Converter = Callable[[Aliases, Any], Any]
@@ -88,7 +89,7 @@ def linked(declared: Function) -> Callable[..., Any]:
             padded = converters + converters[-1:] * (len(arguments) - len(converters))
             converted = [convert(aliases, value) for convert, value in zip(padded, arguments, strict=False)]
             return _frozen(declared.call(*converted)), None
-        except PastLimit:
+        except (PastLimit, Undecided):
             raise
         except (Decline, Unreadable) as reason:
             return None, str(reason)
@@ -109,7 +110,10 @@ def _frozen(value: Any) -> Any:
 def _text(aliases: Aliases, value: Any) -> str:
     if value is None:
         raise Decline("an optional piece is absent")
-    return aliases.resolve("\n".join(value) if isinstance(value, Ops) else spell(value))
+    text = aliases.resolve("\n".join(value) if isinstance(value, Ops) else spell(value))
+    if OPAQUE in text:
+        raise Undecided
+    return text
 
 
 def _members(aliases: Aliases, value: Any) -> Sequence[Any]:
@@ -119,7 +123,7 @@ def _members(aliases: Aliases, value: Any) -> Sequence[Any]:
 def _anything(aliases: Aliases, value: Any) -> Any:
     if type(value) is tuple:
         return tuple([_anything(aliases, member) for member in value])
-    return aliases.resolve(value) if isinstance(value, str) else value
+    return _text(aliases, value) if isinstance(value, str | Partial) else value
 
 
 def _number(text: str) -> float:

@@ -1,12 +1,15 @@
 """What compiled templates call, so that the op they write keeps all that it has in common with the matched one."""
 
+from typing import Any
+
 from . import patterns
 from .dictionaries import changed_dictionary, new_dictionary
 from .errors import Decline
+from .operators import members
 from .placement import HeirText
 from .site import Site
 from .spacing import Heir, choose_gaps
-from .writing import EMPTY, region_text, repaired, spread
+from .writing import EMPTY, UNKNOWN_TEXT, Partial, region_text, repaired, spread
 
 
 def spelled(site: Site, hole: int) -> str:
@@ -34,6 +37,13 @@ def _source_of(site: Site, token: int) -> str | None:
 
 def has(site: Site, token: int) -> bool:
     return _source_of(site, token) is not None
+
+
+def entries(value: Any) -> tuple[Any, ...]:
+    """A list, to go in a dictionary. The wildcard of a directive's partial list is one more entry."""
+    if isinstance(value, Partial):
+        return tuple(tuple.__iter__(value)) or (UNKNOWN_TEXT,)
+    return members(value)
 
 
 def dictionary(site: Site, token: int, entries: list[str], wrapper: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_dictionary
 from ..syntax.fields import REGION, has_location
-from ..syntax.lexicon import RESULTS
+from ..syntax.lexicon import OPAQUE, RESULTS
 from ..syntax.regex import regex
 from ..syntax.tokens import Item, end_of, inside, is_group, items, split_items, without_comments
 from ..syntax.values import MAX_RESULTS
@@ -123,7 +123,7 @@ class Matcher:
             raise RunFailure("matching took too many steps", help="put a literal between the pattern's list holes")
         kept = len(self.trail)
         reached = self._element(elements, at, sequence, index, top, prefix)
-        if reached < 0 and top and (length := _unmentioned(sequence, index)):
+        if reached < 0 and top and (length := self._skippable(sequence, index)):
             del self.trail[kept:]
             reached = self._sequence(elements, at, sequence, index + length, top=True)
         if reached < 0:
@@ -158,7 +158,7 @@ class Matcher:
 
         if kind in (patterns.TEXT, patterns.TEXTS, patterns.VALUES):
             is_last = at + 1 == len(elements)
-            ends = _run_ends(element, sequence, index, top)
+            ends = self._run_ends(element, sequence, index, top)
             self._steps += len(ends) // 16
             if is_last and prefix:
                 ends = _whole_pieces(element, sequence, ends)
@@ -188,6 +188,12 @@ class Matcher:
         has_complaint = taken or (kind == patterns.DICTIONARY and index and is_dictionary(sequence[index - 1][0]))
         return -1 if has_complaint else self._fail(_wanted(element), sequence, index)
 
+    def _run_ends(self, element: Element, sequence: list[Item], index: int, top: bool) -> list[int]:
+        return _run_ends(element, sequence, index, top)
+
+    def _skippable(self, sequence: list[Item], index: int) -> int:
+        return _unmentioned(sequence, index)
+
     def _single(self, element: Element, sequence: list[Item], index: int) -> int:
         """Match an element that has no choice of length. Returns the number of items taken."""
         item, kind = sequence[index], element.kind
@@ -206,7 +212,7 @@ class Matcher:
         if kind == patterns.WORD:
             fits = spelling == element.text
         elif kind == patterns.VALUE:
-            fits = spelling[0] == "%"
+            fits = spelling.startswith(("%", OPAQUE))
         elif kind == patterns.REGION:
             fits = spelling == REGION
         else:
@@ -227,9 +233,10 @@ class Matcher:
             return 0
         entries = {run[0][0].strip('"'): run for run in split_items(inside(item)) if run}
         kept = len(self.trail)
+        is_open = self._complete_dictionary(element, entries)
         for entry in element.children:
             run = entries.pop(entry.text, None)
-            if run is None and entry.length:
+            if run is None and entry.length and not is_open:
                 self._complain(end_of(item) - 1, f"the key `{entry.text}`", "")
                 return 0
             is_unit = run is not None and [spelling for spelling, _ in run[2:]] in ([], ["unit"])
@@ -246,6 +253,10 @@ class Matcher:
         others = [piece for run in entries.values() for piece in (*run, (",", 0))][:-1]
         self.trail.append(Step(element, element.id, sequence[index][1], end_of(sequence[index + taken - 1]), others))
         return taken
+
+    def _complete_dictionary(self, element: Element, entries: dict[str, list[Item]]) -> bool:
+        """Whether the text may have left out keys, as real IR never has."""
+        return False
 
     def _expand(self, element: Element, sequence: list[Item], index: int) -> list[Item] | None:
         """`sequence` with the alias at `index` replaced by its definition."""
@@ -347,7 +358,7 @@ def _run_ends(element: Element, sequence: list[Item], index: int, top: bool) -> 
     for end in range(index, len(sequence)):
         spelling = sequence[end][0]
         if element.kind == patterns.VALUES:
-            if spelling[0] != ("," if (end - index) % 2 else "%"):
+            if not spelling.startswith("," if (end - index) % 2 else ("%", OPAQUE)):
                 break
         elif spelling == "," and (element.kind == patterns.TEXT or end == index):
             break

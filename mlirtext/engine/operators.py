@@ -1,14 +1,30 @@
 """The operators of the expression language. Captured text that spells an integer counts as that integer."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_integer, parse_integer
-from .errors import Decline
-from .writing import EMPTY, spell
+from ..syntax.lexicon import OPAQUE
+from .errors import Decline, Undecided
+from .writing import EMPTY, UNKNOWN, Partial, spell
 
 MAX_INTEGER = 1 << 4096
 MAX_LENGTH = 1_000_000
+
+
+def _check_known(*values: Any) -> None:
+    for value in values:
+        if isinstance(value, Partial) or (isinstance(value, str) and OPAQUE in value):
+            raise Undecided
+
+
+def attempt(compute: Callable[[], Any]) -> Any:
+    """In a migration, what depends on a gap in a directive is unknown, and may yet turn out not to matter."""
+    try:
+        return compute()
+    except Undecided:
+        return UNKNOWN
 
 
 def number(aliases: Aliases, value: Any) -> int:
@@ -16,6 +32,7 @@ def number(aliases: Aliases, value: Any) -> int:
         return value
     if isinstance(value, str) and is_integer(text := aliases.resolve(value)):
         return parse_integer(text)
+    _check_known(value)
     raise Decline("an optional piece is absent" if value is None else f"`{spell(value)}` is not an integer")
 
 
@@ -41,10 +58,11 @@ def divide(left: int, right: int) -> tuple[int, int]:
 
 
 def equal(aliases: Aliases, left: Any, right: Any) -> bool:
-    if left == right:
+    if left == right and left is not UNKNOWN and right is not UNKNOWN:
         return True
-    if left is None or right is None:
+    if (left is None or right is None) and left is not UNKNOWN and right is not UNKNOWN:
         return False
+    _check_known(left, right)
     if isinstance(left, str) and isinstance(right, str):
         return aliases.same(left, right)
     if isinstance(left, tuple) and isinstance(right, tuple):
@@ -60,7 +78,10 @@ def equal(aliases: Aliases, left: Any, right: Any) -> bool:
 
 def contains(aliases: Aliases, container: Any, value: Any) -> bool:
     if isinstance(container, str):
-        return spell(value) in aliases.resolve(container)
+        if spell(value) in aliases.resolve(container):
+            return True
+        _check_known(container, value)
+        return False
     return value in container or any(equal(aliases, member, value) for member in container)
 
 

@@ -14,7 +14,7 @@ from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Chunk, Span
 from ..syntax.values import defines_symbol
 from .fixpoint import Fixpoint, Frame, Outcome
-from .rules import RuleSet
+from .job import Job
 from .scope import Scopes
 
 PIECE_SIZE = 1 << 16
@@ -51,9 +51,12 @@ def _is_separable(chunk: Chunk) -> bool:
     )
 
 
-def rewrite_in_pieces(text: str, rules: RuleSet, mapper: Mapper, *, explain: bool) -> Outcome | None:
-    """The outcome for the chunk `text`, or None if it must be done whole."""
-    cuts = _cuts(text) if len(text) > 4 * PIECE_SIZE and "expected-" not in text else []
+def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | None:
+    """The outcome for a chunk, or None if it must be done whole."""
+    if chunk_span.end - chunk_span.start <= 4 * PIECE_SIZE:
+        return None
+    text, rules = job.text[chunk_span.start : chunk_span.end], job.rules
+    cuts = [] if "expected-" in text else _cuts(text)
     if not cuts:
         return None
     first, last = cuts[0], cuts[-1]
@@ -65,7 +68,7 @@ def rewrite_in_pieces(text: str, rules: RuleSet, mapper: Mapper, *, explain: boo
         return None
     if any(op.name in rules.by_name for op in around) or not _holds_only_symbols(outer, first):
         return None
-    fixpoint = Fixpoint(outer, rules, explain=explain)
+    fixpoint = Fixpoint(outer, job, chunk_span.start + first)
     rest = fixpoint.run()
     head, gap, tail = rest.text.partition(_GAP)
     if rest.failed or not gap or not _holds_only_symbols(fixpoint.chunk, len(head)):
@@ -77,7 +80,7 @@ def rewrite_in_pieces(text: str, rules: RuleSet, mapper: Mapper, *, explain: boo
         chunk = read_chunk(piece, 0, len(piece), frame.parent)
         if not _is_separable(chunk):
             return None
-        inner = Fixpoint(chunk, rules, explain=explain, frame=frame)
+        inner = Fixpoint(chunk, job, chunk_span.start + span.end, frame)
         outcome = inner.run()
         return None if outcome.failed or not _is_separable(inner.chunk) else outcome
 

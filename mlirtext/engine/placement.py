@@ -19,13 +19,16 @@ class HeirText(str):
     __slots__ = ()
 
 
-def without_repeats(lines: Lines, seen: set[str]) -> list[str]:
+def without_repeats(lines: Lines, seen: dict[str, str]) -> list[str]:
     """An op with results that a change would write twice, word for word, is written once."""
     kept = []
     for line in lines:
-        if line[:1] != "%" or line not in seen:
+        results = line.partition(" =")[0]
+        if line[:1] != "%" or results not in seen:
             kept.append(line)
-            seen.add(line)
+            seen[results] = line
+        elif line != seen[results]:
+            raise Decline(f"`{results}` would be defined twice")
     return kept
 
 

@@ -10,7 +10,7 @@ from . import heirs, operators, patterns, writing
 from .errors import Decline, RuleError, suggestion
 from .functions import Function, linked
 from .renaming import Rename
-from .rules import Option, Rule, RuleSet
+from .rules import Migration, Option, Rule, RuleSet
 from .search import Searcher
 from .spacing import Heir
 
@@ -18,9 +18,12 @@ from .spacing import Heir
 _RUNTIME: dict[str, Any] = {
     "__builtins__": {},
     "join": "".join,
-    **{name: getattr(heirs, name) for name in ("dictionary", "gaps", "has", "heir", "region", "spelled")},
+    **{name: getattr(heirs, name) for name in ("dictionary", "entries", "gaps", "has", "heir", "region", "spelled")},
     "NO_ALIASES": Aliases({}),
-    **{each.__name__: each for each in (tuple, len, enumerate, object, Decline, Heir, Option, Rename, Rule, Searcher)},
+    **{
+        each.__name__: each
+        for each in (tuple, len, enumerate, object, Decline, Heir, Migration, Option, Rename, Rule, Searcher)
+    },
     **{
         name: getattr(patterns, name)
         for name in ("Element", "Fragment", "Link", "OpPattern", "Pattern", "RegionPattern")
@@ -30,6 +33,7 @@ _RUNTIME: dict[str, Any] = {
         name: getattr(operators, name)
         for name in (
             "add",
+            "attempt",
             "contains",
             "divide",
             "equal",

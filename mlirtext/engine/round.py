@@ -9,8 +9,9 @@ from .change import Change, Finding
 from .edits import Edit, History
 from .errors import Decline
 from .failures import rule_failure
+from .job import Job
 from .ledger import Ledger, Postponed
-from .rules import Candidates, Rule, RuleSet
+from .rules import Candidates, Rule
 from .scope import Scopes
 from .search import Match, Searcher, subjects_with
 from .site import Site, Surroundings
@@ -18,10 +19,13 @@ from .subject import Subject
 
 
 class Round:
-    def __init__(self, chunk: Chunk, rules: RuleSet, history: History, whole_text: str, *, explain: bool) -> None:
+    def __init__(self, chunk: Chunk, job: Job, history: History, whole_text: str, end: int) -> None:
+        """`end` is where the chunk, or the piece of it, ends in the job's text."""
         self.chunk = chunk
-        self.rules = rules
-        self.explain = explain
+        self.job = job
+        self.end = end
+        self.rules = rules = job.rules
+        self.explain = job.explain
         self.scopes = Scopes(chunk)
         self.around = Surroundings(self.scopes, history, whole_text, [])
         self.ledger = Ledger(rules, self.around)
@@ -30,6 +34,7 @@ class Round:
         self.settled: list[Finding] = []
         self.standing: list[Finding] = []
         self.notes: dict[int, list[Finding]] = {}
+        self._declined: dict[tuple[int, str], str] = {}
 
     def run(self) -> list[Edit]:
         """The round's edits, in order."""
@@ -44,6 +49,10 @@ class Round:
                 done_until = op.end
         if rules.parts and not self.ledger.edits:
             self._try_parts()
+        if rules.migrations and not self.ledger.edits:
+            from .migrating.run import migrate
+
+            self.standing += migrate(self.ledger, self.job.file, self.end, self._declined)
         # Renames come last, so that a migration can match an op by the name that it is about to lose.
         if rules.renames and not self.ledger.edits:
             self._rename()
@@ -101,6 +110,8 @@ class Round:
             reason = str(declined)
         if reason is not None:
             self.around.reasons.append(reason)
+            if rule.migration:
+                self._declined[match.subject.starts[0], rule.name] = reason
             self._note(match.subject, rule, "declined", reason)
             return None
         self.standing += [finding._replace(rule=rule.name) for finding in change.findings]

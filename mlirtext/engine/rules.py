@@ -5,8 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from .names import NameFinder
+from .patterns import Fragment
 from .renaming import Rename, Renamer
 from .search import Searcher
+
+
+class Migration(NamedTuple):
+    """`current` are the forms that need no change, and `retired` the leading names that none of them has.
+
+    One that `is_local` needs nothing but the op's own text, and so can be applied to a comment.
+    """
+
+    current: tuple[Fragment, ...]
+    retired: tuple[str, ...]
+    is_local: bool
 
 
 class Rule(NamedTuple):
@@ -26,6 +39,7 @@ class Rule(NamedTuple):
     edits: bool
     needs_audit: bool
     is_verifier: bool
+    migration: Migration | None
     when: Callable[[], bool] | None = None
 
 
@@ -56,7 +70,18 @@ class RuleSet:
         names = {searcher.name for _, searcher in searchers if searcher.name}
         self.by_name = {name: self._candidates(name) for name in names}
         self.for_any_name = self._candidates(None)
-        self._literals = list(dict.fromkeys(searcher.pattern.literals for _, searcher in searchers))
+        # For each name that a migration's pattern starts with, those migrations.
+        self.migrations: dict[str, list[tuple[Rule, Searcher]]] = {}
+        for rule, searcher in searchers:
+            if rule.migration and (name := searcher.pattern.root.fragment.name):
+                self.migrations.setdefault(name, []).append((rule, searcher))
+        # For a migration and an op's outline, whether that is in a current form.
+        self.current_outlines: dict[tuple[str, str], bool] = {}
+        self.mentions = NameFinder(self.migrations)
+        others = (
+            searcher for rule, searcher in searchers if not (rule.migration and searcher.pattern.root.fragment.name)
+        )
+        self._literals = list(dict.fromkeys(searcher.pattern.literals for searcher in others))
 
     def _candidates(self, name: str | None) -> Candidates:
         found = [
@@ -69,14 +94,14 @@ class RuleSet:
         return [(rule, searchers) for rule, searchers in found if searchers]
 
     def may_apply(self, text: str, *, explain: bool = False) -> bool:
-        """Whether `text` has all the literals of some pattern or, for an explanation, the first."""
+        """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
         for literals in self._literals:
             for literal in literals[:1] if explain else literals:
                 if literal not in text:
                     break
             else:
                 return True
-        return self.renamer.may_apply(text)
+        return any(self.mentions.find(text)) or any(self.renamer.edits(text))
 
     def is_pure(self, op_name: str) -> bool:
         return op_name in self.pure or op_name.startswith(self._pure_prefixes)

@@ -1,5 +1,6 @@
 """Matches a whole pattern: its root, the ops that def-use links to it, and the ops in their regions."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from operator import itemgetter
 
@@ -251,17 +252,24 @@ def _may_match(pattern: OpPattern, ops: list[Op], index: int) -> bool:
     return index < len(ops) and pattern.fragment.name in (None, ops[index].name)
 
 
-def subjects_with(chunk: Chunk, literal: str) -> list[Subject]:
-    """The ops, block labels and alias definitions in which a part's leading literal occurs."""
+def subjects_at(chunk: Chunk, *offsets: int) -> list[Subject]:
+    """The ops, block labels and alias definitions whose own text holds one of `offsets`."""
     spans: dict[tuple[int, int], Op | None] = {}
-    offset = chunk.text.find(literal)
-    while offset >= 0:
+    for offset in offsets:
         op = chunk.op_at(offset)
         region = op and next((region for region in op.regions if region.start < offset < region.end), None)
         if op and not region:
             spans[op.start, op.end] = op
-        else:
-            others = region.labels if region else [(alias.start, alias.end) for alias in chunk.alias_definitions]
-            spans.update({(start, end): None for start, end in others if start <= offset < end})
-        offset = chunk.text.find(literal, offset + 1)
+            continue
+        others = region.labels if region else chunk.alias_definitions
+        if (index := bisect_right(others, offset, key=lambda other: other.start)) and offset < others[index - 1].end:
+            spans[others[index - 1].start, others[index - 1].end] = None
     return [Subject(chunk.text, start, end, op) for (start, end), op in spans.items()]
+
+
+def subjects_with(chunk: Chunk, literal: str) -> list[Subject]:
+    """Those in which a part's leading literal occurs."""
+    offsets = [chunk.text.find(literal)]
+    while offsets[-1] >= 0:
+        offsets.append(chunk.text.find(literal, offsets[-1] + 1))
+    return subjects_at(chunk, *offsets[:-1])

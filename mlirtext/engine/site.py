@@ -222,7 +222,7 @@ class Site:
             edits = outside_aliases(match, edits, self.newline)
         lines = self._replacement
         if self.change.repeats_a_name:
-            seen: set[str] = set()
+            seen: dict[str, str] = {}
             before, lines, after = (
                 without_repeats(before, seen),
                 lines and without_repeats(lines, seen),

@@ -1,11 +1,12 @@
 """Turns the values of the rule language into text, in the style of the file that it goes into."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
-from ..syntax.lexicon import COMMENT, STRING
+from ..syntax.lexicon import COMMENT, STRING, WILDCARD
 from ..syntax.regex import regex
 from ..syntax.tree import Op, Region
+from .errors import Undecided
 
 # Marks where a list or a dictionary came out empty, until `repaired` has dealt with what is around it.
 EMPTY = "\x02"
@@ -22,6 +23,22 @@ class Ops(tuple[str, ...]):
     """The text of each op in a sequence, indented for the place of the matched op."""
 
     __slots__ = ()
+
+
+class Partial(tuple[str, ...]):
+    """A list, or any computed value, of which a FileCheck directive shows only some. Looking into it declines."""
+
+    __slots__ = ()
+
+    def _undecided(self, *_: Any) -> NoReturn:
+        raise Undecided
+
+    __iter__ = __len__ = __getitem__ = __contains__ = _undecided  # type: ignore[assignment]
+    __hash__ = _undecided  # type: ignore[assignment]
+
+
+UNKNOWN = Partial()
+UNKNOWN_TEXT = f"{WILDCARD}_"
 
 
 def newline_at(text: str, offset: int) -> str:
@@ -72,6 +89,8 @@ def spell(value: Any) -> str:
         return "true" if value else "false"
     if type(value) is tuple:
         return f"[{', '.join(map(spell, value))}]"
+    if isinstance(value, Partial):
+        return UNKNOWN_TEXT
     if isinstance(value, Ops):
         return " ".join(value) or EMPTY
     if isinstance(value, int | float | str) or any("__str__" in vars(base) for base in type(value).__mro__[:-1]):
@@ -81,6 +100,8 @@ def spell(value: Any) -> str:
 
 def spread(values: Any) -> str:
     """A list as `$xs...` writes it."""
+    if isinstance(values, Partial):
+        return UNKNOWN_TEXT
     if isinstance(values, str) or values.__class__ is int:
         raise TypeError(f"`...` needs a list, not `{values}`")
     try:

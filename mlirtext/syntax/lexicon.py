@@ -26,6 +26,11 @@ NOT_A_REGION = (
     r"|(?<=>\{)%[A-Za-z0-9_]++[,}]"
 )
 
+# In text read from a FileCheck directive, words that start so stand for what is not known: a piece that is
+# one token or so, and a wildcard that may be any number.
+OPAQUE = "_$$$"
+WILDCARD = OPAQUE + "w"
+
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 _DEPTH = 6

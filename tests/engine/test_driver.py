@@ -5,6 +5,8 @@ from rewriting import load, reasons, rewritten, rule, run, simple
 
 import mlirtext
 from mlirtext.engine import pieces
+from mlirtext.engine.job import Job
+from mlirtext.syntax.tree import Span
 
 RENAME = simple("a.old", "a.new")
 GROW = simple("%rs... = a.old", "a.before\n   %rs... = a.new\n   a.after")
@@ -19,7 +21,7 @@ def test_an_unreadable_chunk_costs_only_itself():
 
 def test_a_chunk_that_is_malformed_on_purpose_passes_in_silence():
     text = "// expected-error @+1 {{expected ')'}}\na.old (\n"
-    assert run(RENAME, text) == (text, [], {}, False)
+    assert run(RENAME, text) == (text, [], {}, False, 0)
 
 
 def test_a_marker_inside_a_module_is_a_comment_unless_the_file_is_split():
@@ -171,7 +173,7 @@ def test_a_large_chunk_gives_the_same_in_pieces(make, monkeypatch):
     rules += '\nrule warn { match { a.warn } warning "here" }'
     whole = run(rules, make(), explain=True)
     monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
-    assert pieces.rewrite_in_pieces(make(), load(rules), map, explain=False) is not None
+    assert pieces.rewrite_in_pieces(Job(make(), load(rules)), Span(0, len(make())), map) is not None
     assert run(rules, make(), explain=True) == whole
     assert whole.applied == {"test": 200}
 
@@ -179,4 +181,4 @@ def test_a_large_chunk_gives_the_same_in_pieces(make, monkeypatch):
 def test_a_chunk_whose_ops_share_values_is_not_cut(monkeypatch):
     monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
     text = "%t = t.make\n" + LARGE["top level"]()
-    assert pieces.rewrite_in_pieces(text, load(RENAME), map, explain=False) is None
+    assert pieces.rewrite_in_pieces(Job(text, load(RENAME)), Span(0, len(text)), map) is None

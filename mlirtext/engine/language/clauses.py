@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from ..errors import RuleError
 from .expressions import Scope
+from .forms import new_forms
 from .matching import Alternative
-from .snippets import read_snippet
+from .snippets import Piece, read_snippet
 from .source import Node
 from .templates import Templates
 
@@ -29,11 +30,20 @@ def with_frame(lines: list[Line], scope: Scope) -> list[Line]:
     return [Line(f"{frame} = object()"), *lines] if any(frame in line.code for line in lines) else lines
 
 
+def _pattern(scope: Scope, snippet: Node) -> list[Piece]:
+    pieces = read_snippet(scope.source, snippet)
+    if not pieces:
+        raise scope.source.error("this pattern is empty", snippet.at - 1)
+    return pieces
+
+
 class Alternatives:
     """The patterns of one `match` list or `inside`, and the holes that they bind between them."""
 
     def __init__(self, scope: Scope, snippets: list[tuple[Node, bool]]) -> None:
-        self.compiled = [Alternative(scope.source, snippet, is_part=is_part) for snippet, is_part in snippets]
+        self.compiled = [
+            Alternative(scope.source, _pattern(scope, snippet), is_part=is_part) for snippet, is_part in snippets
+        ]
         self.name = f"s{next(scope.globals.numbers)}"
         self.holes: dict[str, bool] = {}
         for name, piece, is_list, *_ in (each for alternative in self.compiled for each in alternative.occurrences):
@@ -65,7 +75,7 @@ class Body:
         self.scope = scope
         self.source = scope.source
         self.is_nested = is_nested
-        self.clauses = [clause for clause in clauses if clause.kind not in ("doc", "when", "match")]
+        self.clauses = [clause for clause in clauses if clause.kind not in ("doc", "when", "match", "current")]
         self.kinds = {clause.kind for clause in self.clauses}
         self.function = f"r{next(scope.globals.numbers)}"
         self.constants: list[Line] = []
@@ -96,6 +106,22 @@ class Body:
     @property
     def edits(self) -> bool:
         return bool(self.kinds & set(_EDITS))
+
+    def migration(self, clauses: list[Node]) -> str:
+        """The code for what tells a mention that was left from one in the new form."""
+        source, compiled = self.source, self.alternatives.compiled
+        stated = [_pattern(self.scope, clause.parts[0]) for clause in clauses if clause.kind == "current"]
+        forms = [Alternative(source, pieces, is_part=self.is_part) for pieces in stated]
+        forms += new_forms(source, self.templates.written, is_part=self.is_part)
+        if not self.kinds & {"rewrite", "erase", "replace"}:
+            forms += compiled
+        written = {
+            word for form in forms for word in (form.root.fragment.name, *(form.literals if self.is_part else ()))
+        }
+        retired = sorted({name for each in compiled if (name := each.root.fragment.name) and name not in written})
+        is_local = all(not each.links and not each.opens_regions for each in compiled)
+        is_local &= not self.kinds & {"replace", "insert", "each", "retype", "inside"}
+        return f"Migration({tuple(form.root.fragment for form in forms)!r}, {tuple(retired)!r}, {is_local})"
 
     def _replaces_root(self) -> bool:
         """Whether a `replace` is about the root's results, and so leaves the root nothing to do."""
@@ -135,6 +161,8 @@ class Body:
         match clause.kind:
             case "let":
                 value = scope.compile(parts[1])
+                if len(parts[0]) == 1:
+                    value = scope.lazily(value)
                 kind = scope.kind_of(parts[1]) if len(parts[0]) == 1 else None
                 for name in parts[0]:
                     if name.text in scope.variables and name.text != "_":

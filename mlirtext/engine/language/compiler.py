@@ -228,7 +228,11 @@ class _Compiler:
     def _rule(self, declaration: Declaration, overridden_unless: list[str]) -> list[Line]:
         kind, name, clauses = declaration.node.parts
         scope = Scope(declaration.source, self.globals, f"rule `{name.text}`")
+        scope.is_migration = kind == "migration"
+        if not scope.is_migration and (current := next((each for each in clauses if each.kind == "current"), None)):
+            raise declaration.source.error("`current` belongs in a migration", current.at, len("current"))
         body = Body(clauses, scope, name.at)
+        migration = body.migration(clauses) if scope.is_migration and body.edits else None
         condition = self._condition(_conditions(declaration))
         when = self._when([condition, *overridden_unless])
         calls = self._reached(scope.calls)
@@ -238,7 +242,7 @@ class _Compiler:
             not body.edits and "declined" not in calls,
         )
         head = ", ".join(map(repr, (name.text, kind, _doc(clauses), self.origin, tuple(body.alternatives.holes))))
-        rule = f"Rule({head}, {body.alternatives.name}, {body.function}, *{flags}, {when})"
+        rule = f"Rule({head}, {body.alternatives.name}, {body.function}, *{flags}, {migration}, {when})"
         lines = [*body.constants, *body.lines, Line(f"RULES += [{rule}]")]
         if declaration.otherwise:
             lines += self._rule(declaration.otherwise, [*overridden_unless, f"not ({condition})"])

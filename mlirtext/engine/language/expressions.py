@@ -50,6 +50,7 @@ class Scope:
         self.globals = globals_
         self.owner = owner
         self.has_site = has_site
+        self.is_migration = False
         self.variables: dict[str, Variable] = {}
         # The functions and defines called, here or in a scope within.
         self.calls: set[str] = set()
@@ -59,7 +60,12 @@ class Scope:
     def inner(self) -> "Scope":
         scope = Scope(self.source, self.globals, self.owner, has_site=self.has_site)
         scope.variables, scope.calls, scope.identity = dict(self.variables), self.calls, self.identity
+        scope.is_migration = self.is_migration
         return scope
+
+    def lazily(self, code: str) -> str:
+        """`code`, which in a migration may come out unknown."""
+        return f"attempt(lambda: {code})" if self.is_migration else code
 
     def bind(self, name: str, hole: int | None = None, is_list: bool | None = None, kind: type | None = None) -> str:
         code = f"v{next(self.globals.numbers)}"

@@ -12,7 +12,7 @@ from .source import Node, Source
 
 DECLARATIONS = ("rule", "migration", "rename", "option", "define", "use", "override", "pure", "doc")
 CLAUSES = (
-    *("doc", "when", "match", "let", "where", "inside", "rewrite", "replace", "erase"),
+    *("doc", "when", "match", "current", "let", "where", "inside", "rewrite", "replace", "erase"),
     *("set", "insert", "each", "retype", "error", "warning"),
 )
 _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewrite|rule|migration|define"
@@ -160,6 +160,7 @@ def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: p
         doc
         | when
         | _node("match", _word("match") - _maybe(pp.Keyword("part")) - snippet)
+        | _node("current", _word("current") - snippet)
         | _node("let", _word("let") - pp.Group(pp.DelimitedList(name)) - _mark("=") - expression)
         | _node("where", _word("where") - _with_end(expression) + _maybe(_word("else") - expression))
         | _node("inside", _maybe(pp.Keyword("not")) + _word("inside") - pp.DelimitedList(snippet, _word("or")))

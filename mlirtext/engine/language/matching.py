@@ -6,8 +6,8 @@ from typing import NamedTuple
 from .. import patterns
 from ..patterns import END, Element, Fragment, Link, OpPattern, Pattern, RegionPattern
 from .alignment import Token, align
-from .snippets import HOLES, Piece, dictionary_at, entries, read_snippet, split_results, statements
-from .source import Node, Source
+from .snippets import HOLES, Piece, dictionary_at, entries, split_results, statements
+from .source import Source
 
 _ANONYMOUS = "_"
 
@@ -25,7 +25,7 @@ class Occurrence(NamedTuple):
 class Alternative:
     """A compiled `match`, before the rule has numbered its holes."""
 
-    def __init__(self, source: Source, snippet: Node, *, is_part: bool) -> None:
+    def __init__(self, source: Source, pieces: list[Piece], *, is_part: bool) -> None:
         self.source = source
         self.is_part = is_part
         self.occurrences: list[Occurrence] = []
@@ -34,9 +34,6 @@ class Alternative:
         self.opens_regions = False
         # The root's tokens, for alignment, and their ids.
         self.tokens: list[tuple[Token, int]] = []
-        pieces = read_snippet(source, snippet)
-        if not pieces:
-            raise source.error("this pattern is empty", snippet.at - 1)
         if is_part:
             self.root = self._part(pieces)
         else:

@@ -18,6 +18,8 @@ class Templates:
     root_holes: set[str] = field(default_factory=set)
     root_names: set[str] = field(default_factory=set)
     heirs: list[list[Token]] = field(default_factory=list)
+    # Each op or part that a template writes.
+    written: list[list[Piece]] = field(default_factory=list)
     # Statements that the program runs once, to make each `Heir`.
     constants: list[str] = field(default_factory=list)
     # Set where the order of definitions and uses is not plain from the template.
@@ -30,6 +32,7 @@ class Templates:
         return self.block(pieces, scope)
 
     def part(self, pieces: list[Piece], scope: Scope) -> str:
+        self.written += [pieces] * bool(pieces)
         return f"[{_Line(self, scope, pieces, is_heir=True).whole(pieces)}]" if pieces else "[]"
 
     def results_are_defined(self) -> None:
@@ -76,6 +79,7 @@ class Templates:
         self._declare(statement, results, scope)
         is_heir = any(heir[0] is first for heir in self._heir_statements)
         line = _Line(self, scope, statement, is_heir=is_heir).op(results, op)
+        self.written.append(op)
         self._defined |= {piece.text for piece in results + spelt_out(results)}
         return line
 
@@ -134,7 +138,7 @@ def _has_unbound_value(pieces: list[Piece], scope: Scope) -> bool:
 
 def value_of(piece: Piece, scope: Scope) -> str:
     if piece.node:
-        return scope.compile(piece.node)
+        return scope.lazily(scope.compile(piece.node))
     spelling = scope.source.text[piece.at : piece.end]
     stem, _, number = piece.text.partition("#")
     if piece.text not in scope.variables and stem in scope.variables and scope.variables[stem].is_fresh:
@@ -248,7 +252,7 @@ class _Line:
             return repr(piece.text)
         self.may_be_empty = True
         if piece.kind in ("for", "if") and piece.node:
-            return self._control(piece)
+            return f"spell({self.scope.lazily(self._control(piece))})"
         value = value_of(piece, self.scope)
         if not self._defining:
             self.templates.check_use(
@@ -288,7 +292,7 @@ class _Line:
         for run in entries(braces.children):
             first = run[0]
             if len(run) == 1 and first.is_list:
-                written.append(f"*members({value_of(first, self.scope)})")
+                written.append(f"*entries({value_of(first, self.scope)})")
                 rest = rest or first.text
             elif len(run) == 1 and first.kind == "for":
                 written.append(f"*{self._repeated(first)}")

@@ -3,12 +3,13 @@
 import math
 from typing import Any
 
-from ...engine.errors import Decline
+from ...engine.errors import Decline, Undecided
 from ...engine.functions import function, plain
 from ...engine.operators import MAX_LENGTH, members
-from ...engine.writing import spread
+from ...engine.writing import spell, spread
 from ...syntax import types
 from ...syntax.attributes import Parametric, is_integer, parse_entry, parse_string
+from ...syntax.lexicon import OPAQUE
 from ...syntax.tokens import items, split_list
 from ...syntax.types import FunctionType, ShapedType, Size, parse_type, spell_size
 
@@ -133,6 +134,8 @@ def is_power_of_two(number: int) -> bool:
 @plain
 def is_value(text: Any) -> bool:
     """Whether text is the name of an SSA value."""
+    if spell(text).startswith(OPAQUE):
+        raise Undecided
     return isinstance(text, str) and text[:1] == "%" and len(items(text)) == 1
 
 

@@ -1,0 +1,30 @@
+"""What all chunks and pieces of one file have in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .rules import RuleSet
+
+if TYPE_CHECKING:
+    from .migrating.comments import File
+
+
+class Job:
+    """With `is_test`, a chunk that is malformed on purpose has its error reported too."""
+
+    def __init__(self, text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False) -> None:
+        self.text = text
+        self.rules = rules
+        self.explain = explain
+        self.is_test = is_test
+        self._file: File | None = None
+
+    @property
+    def file(self) -> File:
+        if self._file is None:
+            # A run without migrations does not pay for importing them.
+            from .migrating.comments import File
+
+            self._file = File(self.text, self.rules)
+        return self._file

@@ -1,0 +1,1 @@
+"""What migrations do beyond the IR: rewrite comments, and report each mention that is left."""
