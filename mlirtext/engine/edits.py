@@ -48,8 +48,8 @@ def part_replacement(text: str, start: int, end: int, replacement: str) -> Edit:
         return left - 1, end, ""
     if text[right : right + 1] == "," and text[left - 1] in ",([{<":
         return start, _after_space(text, right + 1), ""
-    # A region's brace had its own line only to follow the piece's.
-    if text[right : right + 1] == "{" and "\n" in text[left:start] and "\n" in text[end:right]:
+    # A region's brace was on a later line only to follow the piece.
+    if text[right : right + 1] == "{" and "\n" in text[left:start]:
         return left, right, " "
     # At the start of a line that goes on, the line break stays and the space after the piece goes.
     if text[left - 1] in "([{<" or ("\n" in text[left:start] and line_end(text, end) is None):

@@ -33,8 +33,8 @@ class Partial(tuple[str, ...]):
     def _undecided(self, *_: Any) -> NoReturn:
         raise Undecided
 
-    __iter__ = __len__ = __getitem__ = __contains__ = _undecided  # type: ignore[assignment]
-    __hash__ = _undecided  # type: ignore[assignment]
+    __iter__ = __len__ = __getitem__ = __contains__ = _undecided
+    __hash__ = _undecided
 
 
 UNKNOWN = Partial()
