@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ...engine.errors import Decline
 from ...engine.functions import function
 from ...syntax.affine import parse_affine_map
+from ...syntax.tokens import split_list
 from ...syntax.types import (
     ShapedType,
     Size,
@@ -20,6 +21,9 @@ from ...syntax.types import (
 from .loops import Loops, Positions
 
 LARGEST_INDEX = 2**63 - 1
+
+# A dialect's attribute in a memref may be a layout or a memory space, and only its name tells which.
+MEMORY_SPACES = ("space", "storage_class", "descriptor_type")
 
 # For each dimension of a collapsed value, the old dimensions that it covers.
 Runs = tuple[tuple[int, ...], ...]
@@ -36,18 +40,30 @@ class Reshape(NamedTuple):
 
 
 @function
-def reshape_operands(loops: Loops, types: list[str], result_count: int, policy: str) -> list[Reshape]:
+def reshape_operands(
+    loops: Loops, types: list[str], result_count: int, result_types: str | None, policy: str
+) -> list[Reshape]:
     """For each operand, its `.groups` and new `.type`. Declines if one cannot safely be reshaped."""
     if len(types) != len(loops.positions) or result_count > len(types):
         raise Decline("it does not have one map for each operand")
     reshapes = [_reshape(type, plain, loops.groups, policy) for type, plain in zip(types, loops.positions, strict=True)]
-    if not all(type.startswith("tensor") for type in types[len(types) - result_count :]):
-        raise Decline("it has a result whose output is not a tensor")
+    _check_results(types[len(types) - result_count :], result_types or "()")
     extents = _extents(loops, types)
     for group in loops.groups:
         if prod([extents[loop].size or 1 for loop in group if loop in extents]) > LARGEST_INDEX:
             raise Decline("the merged loop would have more than 2^63 - 1 iterations")
     return reshapes
+
+
+def _check_results(outputs: list[str], result_types: str) -> None:
+    """The results' new types are made from those of the outputs."""
+    if not all(type.startswith("tensor") for type in outputs):
+        raise Decline("it has a result whose output is not a tensor")
+    stated = split_list(result_types[1:-1]) if result_types.startswith("(") else [result_types]
+    if stated and not outputs:
+        raise Decline("its results have no names")
+    if stated != outputs and list(map(parse_type, stated)) != list(map(parse_type, outputs)):
+        raise Decline("its results do not have the types of its outputs")
 
 
 @lru_cache(maxsize=4096)
@@ -75,6 +91,9 @@ def _reshape(text: str, positions: Positions, groups: Runs, policy: str) -> Resh
     runs, spelled = _runs(positions, groups)
     if len(runs) == len(shape):
         return Reshape()
+    # The product is `?` for a tensor, but LLVM 22 makes it 0 when it bufferizes, and then rejects its own op.
+    if 0 in shape and any({0, None} <= {shape[axis] for axis in run} for run in runs):
+        raise Decline(f"an extent of 0 in `{text}` would merge with a dynamic one")
     new = old._replace(shape=tuple([_product([shape[axis] for axis in run]) for run in runs]))
     if old.attributes:
         new = new._replace(attributes=_collapsed_attributes(old, shape, runs))
@@ -89,9 +108,9 @@ def _product(sizes: list[Size]) -> Size:
 def _collapsed_attributes(memref: ShapedType, shape: tuple[Size, ...], runs: Runs) -> tuple[str, ...]:
     layout = memref.layout
     if layout is None:
-        # An alias that nothing defines could as well be a layout as a memory space.
-        if memref.attributes[0].startswith("#") and "." not in memref.attributes[0]:
-            raise Decline(f"nothing here defines `{memref.attributes[0]}`")
+        name = memref.attributes[0].partition("<")[0].rstrip()
+        if name.startswith("#") and not ("." in name and name.endswith(MEMORY_SPACES)):
+            raise Decline(f"`{memref.attributes[0]}` may be a layout rather than a memory space")
         return memref.attributes
     if layout.startswith("affine_map") and parse_affine_map(layout).is_identity:
         return memref.attributes[1:]
@@ -143,7 +162,7 @@ class Digit(NamedTuple):
 
 
 @function
-def locate_loop(loops: Loops, types: list[str], old_loop: int) -> Digit:
+def locate_loop(loops: Loops, types: list[str], old_loop: int, must_be_affine: bool = False) -> Digit:
     """The new `.loop` that holds an old one, and the `.steps` of division that lead from its index to the old."""
     extents = _extents(loops, types)
     for loop, group in enumerate(loops.groups):
@@ -154,6 +173,8 @@ def locate_loop(loops: Loops, types: list[str], old_loop: int) -> Digit:
                 steps.append(extents[old_loop]._replace(operation="remsi"))
             if any(step.size == 0 for step in steps):
                 raise Decline("its linalg.index would be divided by an extent of 0")
+            if must_be_affine and any(step.size is None for step in steps):
+                raise Decline("an affine op in its body may not accept an index that is divided by a dynamic extent")
             return Digit(loop, tuple(steps))
     raise Decline(f"it has no loop {old_loop} for linalg.index to read")
 
@@ -174,12 +195,10 @@ def dynamic_factors(wide: ShapedType, groups: list[list[int]], sizes: list[str])
 
 
 @function
-def compose_reshapes(
-    expanded: list[list[int]], collapsed: list[list[int]], source: ShapedType, result: ShapedType
-) -> list[list[int]]:
+def compose_reshapes(expanded: list[list[int]], collapsed: list[list[int]], result: ShapedType) -> list[list[int]]:
     """The groups of the one reshape that does an expansion and then a collapse. Declines if there is none."""
-    if None in (*(source.shape or ()), *(result.shape or ())):
-        raise Decline("the shapes are dynamic")
+    if len(collapsed) > len(expanded) and None in (result.shape or ()):
+        raise Decline("an expansion would need the dynamic extents")
     coarse, fine = sorted((list(accumulate(map(len, groups))) for groups in (expanded, collapsed)), key=len)
     if len(coarse) == len(fine) or not set(coarse) <= set(fine):
         raise Decline("neither reshape's groups refine the other's")
