@@ -1,12 +1,13 @@
 """The functions through which rules ask about the IR around a match."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..syntax.attributes import is_integer, parse_attribute
 from ..syntax.fields import own_items
 from ..syntax.skeleton import read_chunk
-from ..syntax.tokens import spelled
-from ..syntax.tree import Region
+from ..syntax.tokens import Item, inside, is_group, items, spelled
+from ..syntax.tree import Op, Region
 from ..syntax.values import key, rename_values
 from .errors import Decline
 from .functions import function, plain, query
@@ -46,6 +47,39 @@ def inherited(site: Site, name: str) -> str | None:
         if name in attributes:
             return attributes[name]  # type: ignore[no-any-return]
     return None
+
+
+@query
+def all_inherited(site: Site, name: str) -> tuple[str, ...]:
+    """The attribute `name` of each enclosing op that has it, innermost first."""
+    remembered = site.around.scopes.remembered
+    each = [remembered("attributes", op, lambda _, each: each.attributes) for op in site.op.ancestors()]
+    return tuple([attributes[name] for attributes in each if name in attributes])
+
+
+@query
+def nearest(site: Site, name: str) -> tuple[str, ...]:
+    """Each `name<...>` in the nearest enclosing op that has one, at any depth and through aliases."""
+    remembered = site.around.scopes.remembered
+
+    def search(question: tuple[str, str], op: Op) -> tuple[str, ...]:
+        chunk = op.region.chunk
+        own = [site.aliases.resolve(chunk.code[start:end]) for start, end in op.own_spans()]
+        found = [each for text in own if name in text for each in _named(name, items(text, unclosed=True))]
+        return tuple(found) or (remembered(question, op.parent, search) if op.parent else ())
+
+    parent = site.op.region.op
+    return remembered(("nearest", name), parent, search) if parent else ()
+
+
+def _named(name: str, sequence: list[Item]) -> Iterator[str]:
+    previous = ""
+    for item in sequence:
+        if previous == name and is_group(item[0], "<"):
+            yield name + item[0]
+        elif item[0][0] in "([{<" and name in item[0]:
+            yield from _named(name, inside(item))
+        previous = item[0]
 
 
 @query
@@ -117,6 +151,15 @@ def is_constant(site: Site, value: Any) -> bool:
     return True
 
 
+@query
+def constant_or_none(site: Site, value: Any) -> Any:
+    """What `constant` gives, or none where it would decline."""
+    try:
+        return constant(site, value)
+    except Decline:
+        return None
+
+
 def _read_region(text: str) -> Region:
     wrapped = f'"a.b"() ({text if text.startswith("{") else "{" + text + chr(10) + "}"})'
     chunk = read_chunk(wrapped, 0, len(wrapped))
@@ -129,6 +172,12 @@ def _read_region(text: str) -> Region:
 def op_names(region: str) -> list[str]:
     """The names of the ops directly in a region, or in a sequence of ops."""
     return [op.name for op in _read_region(region).ops]
+
+
+@function
+def all_op_names(region: str) -> list[str]:
+    """The names of the ops at any depth in a region, or in a sequence of ops."""
+    return [op.name for op in _read_region(region).chunk.ops[1:]]
 
 
 class Inlined(NamedTuple):
