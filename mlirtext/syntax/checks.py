@@ -1,19 +1,28 @@
-"""Faults that any MLIR text can have, whatever its dialects: names without a definition, or with two."""
+"""Faults that any MLIR text can have, whatever its dialects: names without a definition, or with two.
 
-from collections.abc import Iterator
+Nearly all text is right, so each check has a quick screen, and looks closely only at what that cannot clear.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from .brackets import read_brackets
 from .diagnostics import Unreadable
-from .lexicon import ALIAS, COMMENT, STRING, SUFFIX
+from .lexicon import ALIAS, COMMENT, STRING, SUFFIX, VALUE
 from .regex import regex
+from .tokens import Item
 from .tree import Chunk, Op, Region
-from .values import key, lookup
+from .values import key, lookup, mentions
 
 # Ops of these dialects see the values around them, so their regions cannot reuse those names.
 _NEVER_ISOLATED = ("scf.", "affine.", "linalg.", "tensor.")
 
 _reference = regex(rf"{STRING}|{COMMENT}|(?<![\w$.])({ALIAS})(<)?+|\^((?:{SUFFIX}))").finditer
+_prose = regex(rf"{STRING}|{COMMENT}")
+_plain_aliases = regex(r"[#!][A-Za-z_][A-Za-z0-9_$\-]*+(?![.<])").findall
+_value_names = regex(VALUE).findall
+_opener = regex(rf"{STRING}|{COMMENT}|([(\[{{<])").search
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()[]{}<>")
 
 
 class Fault(NamedTuple):
@@ -27,24 +36,54 @@ class Fault(NamedTuple):
 
 
 def faults_in(chunk: Chunk) -> Iterator[Fault]:
-    yield from _mismatched_brackets(chunk)
-    yield from _undefined_aliases_and_blocks(chunk)
+    bare = _prose.sub("", chunk.code[chunk.start : chunk.end])
     regions = [chunk.body, *(region for op in chunk.ops for region in op.regions)]
-    for region in regions:
-        yield from _redefinitions(region)
+    if not _brackets_pair_up(bare):
+        yield from _mismatched_brackets(chunk)
+    has_successors = bare.count("^") > sum([len(region.labels) for region in regions])
+    if has_successors or not {alias.name for alias in chunk.alias_definitions}.issuperset(_plain_aliases(bare)):
+        yield from _undefined_aliases_and_blocks(chunk)
+    twice = [fault for region in regions for fault in _redefinitions(region)]
+    yield from twice
+    yield from (fault for region in regions if len(region.labels) > 1 for fault in _repeated_labels(region))
+    code = chunk.code
     for op in chunk.ops:
-        if chunk.text[op.end - 1] in ":,=" or chunk.text.endswith("->", 0, op.end):
+        if code.endswith((":", ",", "=", "->"), 0, op.end):
             yield Fault(f"this `{op.name}` stops in the middle", op.end - 1)
-        for use in op.operands:
-            if use.value is None:
-                yield _undefined_value(op, use.name, use.offset)
-            elif use.value.op and use.value.offset >= op.start and _runs_in_order(use.value.region, op):
-                yield Fault(f"`{use.name}` is used before it is defined", use.offset, len(use.name))
-    seen = set()
-    for alias in chunk.alias_definitions:
-        if alias.name in seen:
-            yield Fault(f"alias `{alias.name}` is defined twice", alias.start, len(alias.name))
-        seen.add(alias.name)
+        if not _names_are_known(op, code):
+            yield from _repeated_parameters(op)
+            yield from _bad_uses(op, {fault.word for fault in twice})
+    yield from _repeated([(alias.name, alias.start) for alias in chunk.alias_definitions], "alias ")
+
+
+def _names_are_known(op: Op, code: str) -> bool:
+    """Whether each name after the op's own is defined above it, or is an argument that the op declares."""
+    region, start = op.region, op.start
+    definitions = region.definitions
+    if op.regions:
+        (_, end), *others = op.own_spans()
+        spans = [(op.name_start, end), *others]
+        names = [name for span in spans for name in _value_names(code, *span)]
+        for argument in op.regions[0].arguments:
+            if argument.offset < end and argument.name in names:
+                names.remove(argument.name)
+    else:
+        names = _value_names(code, op.name_start, op.end)
+    for name in names:
+        value = definitions.get(name) or lookup(region, name)
+        if value is None or value.offset >= start:
+            return False
+    return True
+
+
+def _bad_uses(op: Op, redefined: set[str]) -> Iterator[Fault]:
+    for use in op.operands:
+        if key(use.name) in redefined and use.value:
+            continue
+        if use.value is None:
+            yield _undefined_value(op, use.name, use.offset)
+        elif use.value.op and use.value.offset >= op.start and _runs_in_order(use.value.region, op):
+            yield Fault(f"`{use.name}` is used before it is defined", use.offset, len(use.name))
 
 
 def _undefined_value(op: Op, name: str, offset: int) -> Fault:
@@ -66,17 +105,41 @@ def _runs_in_order(region: Region, user: Op) -> bool:
 
 
 def _redefinitions(region: Region) -> Iterator[Fault]:
-    seen: set[str] = set()
     owner = region.op
-    may_see_outside = owner is not None and region is not region.chunk.body and owner.name.startswith(_NEVER_ISOLATED)
-    for value in (*region.arguments, *(result for op in region.ops for result in op.results)):
+    around = owner if owner and region is not region.chunk.body and owner.name.startswith(_NEVER_ISOLATED) else None
+    values = region.arguments + [result for op in region.ops for result in op.results]
+    if len(values) == len(region.definitions) and not (around and _may_shadow(region, around)):
+        return
+    seen: set[str] = set()
+    for value in values:
         name = key(value.name)
-        if "#" in name:
-            continue
-        outer = _seen_from(owner, name) if may_see_outside and owner else False
-        if name in seen or outer:
-            yield Fault(f"`{name}` is defined twice", value.offset, len(name))
+        if "#" not in name and (name in seen or (around and _seen_from(around, name))):
+            yield Fault(f"`{name}` is defined twice", value.offset, len(name), word=name)
         seen.add(name)
+
+
+def _repeated(names: Iterable[Item], what: str = "") -> Iterator[Fault]:
+    seen = set()
+    for name, offset in names:
+        if name in seen:
+            yield Fault(f"{what}`{name}` is defined twice", offset, len(name))
+        seen.add(name)
+
+
+def _repeated_labels(region: Region) -> Iterator[Fault]:
+    labels = [block.label for block in region.blocks if block.label]
+    return _repeated(zip(labels, (label.start for label in region.labels), strict=True), "block ")
+
+
+def _repeated_parameters(op: Op) -> Iterator[Fault]:
+    """Other dialects' functions may name a parameter again, as among their results."""
+    if op.name in ("func.func", "llvm.func", "gpu.func") and not op.is_generic:
+        yield from _repeated(mentions(op.region.chunk.code, *op.own_spans()[0]))
+
+
+def _may_shadow(region: Region, owner: Op) -> bool:
+    names = region.definitions.keys()
+    return not all(names.isdisjoint(op.region.definitions.keys()) for op in (owner, *owner.ancestors()))
 
 
 def _seen_from(op: Op, name: str) -> bool:
@@ -112,20 +175,25 @@ def _undefined_aliases_and_blocks(chunk: Chunk) -> Iterator[Fault]:
                 yield Fault(f"block `{found[0]}` is not defined", found.start(), len(found[0]), known, found[0])
 
 
+def _brackets_pair_up(bare: str) -> bool:
+    data = bare.encode("ascii", "ignore").replace(b"->", b"").translate(None, _NOT_BRACKETS)
+    while data:
+        rest = data.replace(b"<>", b"").replace(b"()", b"").replace(b"[]", b"").replace(b"{}", b"")
+        if len(rest) == len(data):
+            return False
+        data = rest
+    return True
+
+
 def _mismatched_brackets(chunk: Chunk) -> Iterator[Fault]:
     """The skeleton counts the brackets in the middle of a deep nest without telling their kinds apart."""
     spans = [span for op in chunk.ops for span in op.own_spans()]
     for start, end in spans + [(alias.start, alias.end) for alias in chunk.alias_definitions]:
-        if _has_deep_nest(chunk.code, start, end):
-            try:
-                _read_all(chunk.code, start, end)
-            except Unreadable as error:
-                if "meets" in error.message:
-                    yield Fault(error.message, error.offset)
-
-
-_has_deep_nest = regex(r"[)\]}>][^(\[{<)\]}>]*+[)\]}>][^(\[{<)\]}>]*+(?:[(\[{<].*)?[)\]}>]").search
-_opener = regex(rf"{STRING}|{COMMENT}|([(\[{{<])").search
+        try:
+            _read_all(chunk.code, start, end)
+        except Unreadable as error:
+            if "meets" in error.message:
+                yield Fault(error.message, error.offset)
 
 
 def _read_all(code: str, position: int, end: int) -> None:
