@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from .project.cases import stem_of
+from .project.cases import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, stem_of
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -15,7 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix not in (".mlir", ".txt"):
+    if not file_path.name.endswith((".mlir", EXPECTED_DIAGNOSTICS)):
         return None
     # Projects without golden cases do not pay for importing the engine.
     from .cli.cases import is_case
@@ -23,7 +23,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     path, stem = str(file_path), stem_of(str(file_path))
     # A case is collected through its input or, if that is gone, through what was expected of it.
     first = next(
-        (stem + end for end in (".mlir", ".expected.mlir", ".expected.txt") if os.path.exists(stem + end)),
+        (stem + end for end in (".mlir", EXPECTED_TEXT, EXPECTED_DIAGNOSTICS) if os.path.exists(stem + end)),
         None,
     )
     if path == first and is_case(path, with_tool=bool(parent.config.getoption("mlirtext_tool"))):
@@ -65,8 +65,15 @@ def _run(stem: str, request: pytest.FixtureRequest) -> None:
     if produced.diagnostics or os.path.exists(case.expected_diagnostics):
         checks.append((case.expected_diagnostics, produced.diagnostics, case.diagnostics_diff))
     # Both files are checked before failing, so that one run with `--force-regen` records both.
-    if failures := [failure for each in checks if (failure := _check(request, *each))]:
+    failures = [failure for each in checks if (failure := _check(request, *each))]
+    if _is_recording(config) and not produced.diagnostics:
+        Path(case.expected_diagnostics).unlink(missing_ok=True)
+    if failures:
         pytest.fail("\n".join(failures), pytrace=False)
+
+
+def _is_recording(config: pytest.Config) -> bool:
+    return bool(config.getoption("force_regen") or config.getoption("regen_all"))
 
 
 def _check(request: pytest.FixtureRequest, path: str, actual: str, differ: Callable[[str, str], str]) -> str:
@@ -74,8 +81,7 @@ def _check(request: pytest.FixtureRequest, path: str, actual: str, differ: Calla
 
     from .project.files import encode, read_text
 
-    config = request.config
-    if not os.path.exists(path) and not (config.getoption("force_regen") or config.getoption("regen_all")):
+    if not os.path.exists(path) and not _is_recording(request.config):
         return f"{path} does not exist; record it with `--regen-all`"
 
     def compare(obtained: Path, expected: Path) -> None:

@@ -48,7 +48,9 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> I
         for batch in range(count):
             while batch not in done:
                 if not running:
-                    raise WorkerDied("a worker process died")
+                    raise WorkerDied(
+                        "a worker process died, perhaps for lack of memory; its files and later ones are not done"
+                    )
                 for pipe in select(running, [], [])[0]:
                     if message := _read(pipe, int.from_bytes(_read(pipe, 8))):
                         done.update([pickle.loads(message)])

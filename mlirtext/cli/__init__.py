@@ -19,16 +19,19 @@ def main() -> NoReturn:
     regex.programs.update(cache.load(_REGEXES) or {})
     known = len(regex.programs)
     # As an exception, termination removes a temporary file on its way out.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     from .group import run
 
     status = run(sys.argv[1:])
     if len(regex.programs) > known:
         cache.store(_REGEXES, regex.programs if len(regex.programs) < _MOST_REGEXES else {})
-    try:
-        sys.stdout.flush()
-    except OSError:
-        # The reader has gone. Without this, Python would complain of it once more as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # The reader has gone. Without this, Python would complain of it once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()
     sys.exit(status)

@@ -11,7 +11,7 @@ import click
 from ..engine.errors import RuleError
 from ..engine.rules import RuleSet
 from ..project.cases import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, run_line, stem_of
-from ..project.files import read_text
+from ..project.files import read_text, replace_text
 from ..rules.loading import Reference, built_in_sets, load_rules
 from ..syntax.diagnostics import Diagnostic, Unreadable
 from ..syntax.document import Document
@@ -73,6 +73,15 @@ class Case(NamedTuple):
         except RuleError as error:
             raise CaseError(str(error.diagnostic)) from None
 
+    def record(self, produced: Produced) -> None:
+        """Write only what differs, so that a tool's renumbering makes no noise in a commit."""
+        if not os.path.exists(self.expected_text) or self.text_diff(read_text(self.expected_text), produced.text):
+            replace_text(self.expected_text, produced.text)
+        if produced.diagnostics:
+            replace_text(self.expected_diagnostics, produced.diagnostics)
+        elif os.path.exists(self.expected_diagnostics):
+            os.unlink(self.expected_diagnostics)
+
     def text_diff(self, expected: str, actual: str) -> str:
         """How the output differs from the expected text; empty if it does not."""
         names = (self.expected_text, "output")
@@ -90,26 +99,27 @@ class Case(NamedTuple):
 
     def _run_tool(self, tool: str, text: str) -> Produced:
         run = run_tool(tool, text, self.input)
-        errors = run.errors.replace(self.input, os.path.basename(self.input))
+        output, errors = (each.replace(self.input, os.path.basename(self.input)) for each in (run.output, run.errors))
         if run.status and not (run.status == 1 and errors and "expected-error" in text):
             raise CaseError(f"`{tool}` failed with status {run.status}:\n{errors.rstrip()}")
-        return Produced(run.output, errors)
+        return Produced(output, errors)
 
     def _run_line(self, text: str) -> Produced:
         line = run_line(text)
         if line is None:
-            raise CaseError("its first line is not of the form `// RUN: mlirtext rewrite %s -r SET_OR_FILE`")
-        name, arguments = _parse(line, os.path.dirname(self.input) or ".")
+            raise CaseError(
+                "its first line is not like `// RUN: mlirtext rewrite %s -r SET_OR_FILE`, and there is no `--tool`"
+            )
+        name, arguments = _parse(line, os.path.dirname(os.path.abspath(self.input)))
+        files = arguments["rules"]
         for plugin in arguments["plugins"]:
             if os.path.basename(plugin) not in map(os.path.basename, self.plugins):
                 raise CaseError(f"a case cannot load Python code by itself; allow it with `--plugin {plugin}`")
         settings = tuple(arguments["settings"].items())
         if name == "check":
             rules = _rules((*check.BUILT_IN_VERIFIERS, *arguments["rules"]), settings).verifiers()
-            return Produced(
-                text,
-                self._listed(check.diagnose(text, rules, verify_diagnostics=arguments["verify_diagnostics"])),
-            )
+            faults, refusals = check.diagnose(text, rules, verify_diagnostics=arguments["verify_diagnostics"])
+            return self._produced(text, refusals + faults, files, is_verified=arguments["verify_diagnostics"])
         request = rewrite.Request(**arguments)
         if not request.references() and not request.strip_comments:
             raise CaseError("its RUN line names no rules")
@@ -120,15 +130,17 @@ class Case(NamedTuple):
             raise CaseError(
                 "a second run changes the output again:\n" + unified_diff(result.text, again, "first", "second")
             )
-        if request.verify_diagnostics and any(each.severity == "error" for each in result.diagnostics):
-            raise CaseError("its diagnostics are not those that it expects:\n" + self._listed(result.diagnostics))
-        return Produced(result.text, self._listed(result.diagnostics))
+        return self._produced(result.text, result.diagnostics, files, is_verified=request.verify_diagnostics)
 
-    def _listed(self, diagnostics: Sequence[Diagnostic]) -> str:
-        listed = "".join(f"{each._replace(path=os.path.basename(self.input))}\n" for each in diagnostics)
-        return (
-            listed.replace(os.path.join(os.path.dirname(self.input) or ".", ""), "") if os.sep in self.input else listed
-        )
+    def _produced(self, text: str, found: Sequence[Diagnostic], files: Sequence[str], *, is_verified: bool) -> Produced:
+        """Paths in diagnostics are made relative to the case, so that they are the same from any folder."""
+        listed = "".join(f"{each._replace(path=os.path.basename(self.input))}\n" for each in found)
+        for folder in sorted({os.path.dirname(each) for each in files if listed and os.sep in each}, reverse=True):
+            relative = os.path.relpath(folder, os.path.dirname(self.input) or ".")
+            listed = listed.replace(folder + os.sep, "" if relative == "." else relative + "/")
+        if is_verified and any(each.severity == "error" for each in found):
+            raise CaseError("its diagnostics are not those that it expects:\n" + listed)
+        return Produced(text, listed)
 
 
 def _words(line: str) -> list[str]:
@@ -173,19 +185,20 @@ def _rules(references: tuple[Reference, ...], settings: tuple[tuple[str, str], .
 
 def is_case(path: str, *, with_tool: bool) -> bool:
     """Whether a file belongs to a case. One that pipes into FileCheck and has no expected file is lit's."""
+    stem = stem_of(path)
     if path.endswith((EXPECTED_TEXT, EXPECTED_DIAGNOSTICS)):
-        stem = stem_of(path)
-        return path.endswith(EXPECTED_TEXT) or (not os.path.exists(stem + ".mlir") and _has_diagnostics(path))
+        return not os.path.exists(stem + ".mlir") and (path.endswith(EXPECTED_TEXT) or _has_diagnostics(path))
     if not path.endswith(".mlir"):
         return False
-    if with_tool or os.path.exists(stem_of(path) + EXPECTED_TEXT):
+    if not with_tool and os.path.exists(stem + EXPECTED_TEXT):
         return True
     try:
         with open(path, encoding="utf-8", errors="replace") as file:
             line = run_line(file.read(4096))
     except OSError:
         return True
-    return line is not None and "FileCheck" not in line
+    # A tool's output must not be recorded over that of a case with its own RUN line.
+    return line is None if with_tool else line is not None and "FileCheck" not in line
 
 
 def _has_diagnostics(path: str) -> bool:

@@ -4,24 +4,25 @@ from collections.abc import Sequence
 
 import click
 
-from ..engine.checking import against_expectations, check_text, without_intended
+from ..engine.checking import Checked, against_expectations, check_text, without_intended
 from ..engine.pieces import Mapper
 from ..engine.rules import RuleSet
 from ..project.cases import is_golden_file
-from ..syntax.diagnostics import Diagnostic
 from . import options
-from .inputs import Input, Inputs, RuleChooser, each_result, file_error
+from .choosing import RuleChooser
+from .inputs import Input, Inputs, each_result, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted
 
 BUILT_IN_VERIFIERS: tuple[str, ...] = ()
 
 
-def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool) -> list[Diagnostic]:
-    found = check_text(text, verifiers)
-    return list(against_expectations(text, found)) if verify_diagnostics else without_intended(text, found)
+def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool) -> Checked:
+    faults, refusals = check_text(text, verifiers)
+    judge = against_expectations if verify_diagnostics else without_intended
+    return Checked(list(judge(text, faults)), refusals)
 
 
-@click.command("check")
+@click.command("check", short_help="Report syntax errors, undefined names, and what verifier rules find.")
 @options.paths
 @options.rules
 @options.verify_diagnostics
@@ -48,23 +49,23 @@ def command(
     rule_sets = {file.path: chooser.for_file(file) for file in inputs.files}
     verifiers = {each: each.verifiers() for each in set(rule_sets.values())}
 
-    def work(file: Input, mapper: Mapper) -> list[Diagnostic]:
+    def work(file: Input, mapper: Mapper) -> Checked:
         try:
             text, _ = file.read()
         except OSError as error:
-            return [file_error(file.name, "read", error)]
-        if (hook or not file.is_named) and not verify_diagnostics and is_golden_file(file.path, text):
-            return []
-        found = diagnose(text, verifiers[rule_sets[file.path]], verify_diagnostics=verify_diagnostics)
-        return [each._replace(path=file.name) for each in found]
+            return Checked([], [file_error(file.name, "read", error)])
+        checked = diagnose(text, verifiers[rule_sets[file.path]], verify_diagnostics=verify_diagnostics)
+        if any(checked) and (hook or not (file.is_named or verify_diagnostics)) and is_golden_file(file.path, text):
+            return Checked([], [])
+        return checked
 
     reporter = Reporter(format)
-    problems = list(inputs.errors)
-    reporter.add(problems)
-    for found in each_result(work, inputs.files, jobs, "Checking"):
+    reporter.add(inputs.errors)
+    problems, has_failed = len(inputs.errors), bool(inputs.errors)
+    for file, (faults, refusals) in zip(inputs.files, each_result(work, inputs.files, jobs, "Checking"), strict=True):
+        found = [each._replace(path=file.name) for each in refusals + faults]
         reporter.add(found)
-        problems += [each for each in found if each.severity != "note"]
-    summary = f"{counted(len(problems), 'problem')} in {counted(len(inputs.files), 'file')}"
-    reporter.finish(summary if len(inputs.files) > 1 else "")
-    # A fault without a line is one of the file as a whole, which was then not checked.
-    return FAILURE if any(not each.line for each in problems) else ACTION_NEEDED if problems else SUCCESS
+        problems, has_failed = problems + sum(each.severity != "note" for each in found), has_failed or bool(refusals)
+    summary = f"{counted(problems, 'problem')} in {counted(len(inputs.files), 'file')}"
+    reporter.finish(summary if inputs.are_several else "")
+    return FAILURE if has_failed else ACTION_NEEDED if problems else SUCCESS

@@ -20,10 +20,9 @@ def structural_diff(left: Document, right: Document, names: tuple[str, str], mos
     """The first real differences, in the style of a unified diff. Empty if there is none."""
     found = list(islice(differences(left, right), most + 1))
     lines = [f"--- {names[0]}", f"+++ {names[1]}"] if found else []
+    locators = Locator(left.text), Locator(right.text)
     for difference in found[:most]:
-        numbers = [
-            Locator(side.text).line(anchor) for side, anchor in zip((left, right), difference.anchors, strict=True)
-        ]
+        numbers = [locator.line(anchor) for locator, anchor in zip(locators, difference.anchors, strict=True)]
         lines += [
             "@@ -{} +{} @@".format(*numbers),
             *_lines("-", left, difference.left),
@@ -44,7 +43,7 @@ def _lines(sign: str, document: Document, statements: list[Statement]) -> Iterat
         yield f"{sign}... and {len(statements) - _MOST_LINES} more"
 
 
-@click.command("diff")
+@click.command("diff", short_help="Compare two files, ignoring names, aliases, spacing and comments.")
 @click.argument("a", type=click.Path(dir_okay=False, allow_dash=True))
 @click.argument("b", type=click.Path(dir_okay=False, allow_dash=True))
 @click.option(

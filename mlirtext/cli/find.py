@@ -1,5 +1,6 @@
 """`mlirtext find`."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -28,7 +29,7 @@ class _Found(NamedTuple):
     captures: dict[str, Any]
 
 
-@click.command("find")
+@click.command("find", short_help="Search for ops, types and attributes by structure.")
 @click.argument("pattern")
 @options.paths
 @options.where
@@ -53,10 +54,14 @@ def command(
     """Search for ops, or pieces of ops, by structure. The exit status is 1 if there is none.
 
     \b
+      mlirtext find linalg.generic test/
       mlirtext find 'tensor.empty(%sizes...) : $type' test/ --where 'len(sizes) > 2'
       mlirtext find 'vector<${n}xf16>' test/ --count
     """
-    rules = load_rules(match_rule(pattern, conditions, 'warning ""', "rule"), plugins=plugins)
+    # A name alone finds that op whatever follows it, in either form.
+    is_name = re.fullmatch(r"[A-Za-z_]\w*\.[\w.]+|return|call|module", pattern)
+    patterns = [f"{pattern} $_...", f'"{pattern}"($_...) $_...'] if is_name else [pattern]
+    rules = load_rules([match_rule(each, conditions, 'warning ""', "rule") for each in patterns], plugins=plugins)
     inputs = Inputs(paths, config, no_config)
 
     def work(file: Input, mapper: Mapper) -> tuple[int, list[_Found], list[Diagnostic]]:

@@ -17,6 +17,7 @@ from ..workers import parallel_map
 from . import options
 from .cases import Case, CaseError, Produced, is_case
 from .output import ACTION_NEEDED, SUCCESS, show, styled_diff, with_progress
+from .tools import require_tool
 
 # Fewer cases than this do not repay a fork, unless each starts a tool.
 _MANY = 40
@@ -31,7 +32,7 @@ class _Verdict(NamedTuple):
     seconds: float = 0
 
 
-@click.command("golden")
+@click.command("golden", short_help="Run golden cases, and compare their output with what was recorded.")
 @options.paths
 @click.option("--update", is_flag=True, help="Record the output as expected.")
 @click.option("-k", "keywords", multiple=True, metavar="TEXT", help="Run only the cases with TEXT in their path.")
@@ -39,6 +40,7 @@ class _Verdict(NamedTuple):
 @click.option(
     "--junit-xml", "--junit", "junit", type=click.Path(dir_okay=False), help="Also write a JUnit report here."
 )
+@click.option("--hook", is_flag=True, help="Pass if there is no case.")
 @options.plugins
 @options.jobs
 def command(
@@ -47,6 +49,7 @@ def command(
     keywords: Sequence[str],
     tool: str | None,
     junit: str | None,
+    hook: bool,
     plugins: tuple[str, ...],
     jobs: int,
 ) -> int:
@@ -57,12 +60,14 @@ def command(
     """
     for plugin in plugins:
         load_plugin(plugin)
+    if tool is not None:
+        require_tool(tool)
     stems = [
         stem
         for stem in _stems(paths or ["."], with_tool=bool(tool))
         if not keywords or any(word in stem for word in keywords)
     ]
-    if not stems:
+    if not stems and not hook:
         raise click.UsageError("there is no golden case here" + " with that in its path" * bool(keywords))
     cases = [Case(stem, tool, plugins) for stem in stems]
     tally = Counter(passed=0, failed=0)
@@ -70,7 +75,7 @@ def command(
     results = parallel_map(_judge, cases, jobs if tool or len(cases) > _MANY else 1)
     for case, verdict in zip(cases, with_progress(results, len(cases), "Running"), strict=True):
         if update and verdict.produced:
-            _record(case, verdict.produced)
+            case.record(verdict.produced)
             show(sys.stdout, [("updated ", "yellow"), (case.input + "\n", "")])
             tally["updated"] += 1
             verdict = verdict._replace(problem="")
@@ -84,6 +89,7 @@ def command(
     summary = ", ".join(f"{count} {name}" for name, count in tally.items())
     show(sys.stdout, [(summary + "\n", "bold red" if tally["failed"] else "bold green")])
     if junit:
+        os.makedirs(os.path.dirname(junit) or ".", exist_ok=True)
         replace_text(junit, _junit_report(cases, verdicts))
     return ACTION_NEEDED if tally["failed"] else SUCCESS
 
@@ -96,6 +102,7 @@ def _stems(paths: Sequence[str], *, with_tool: bool) -> list[str]:
     for path in paths:
         if not os.path.exists(path):
             raise click.UsageError(f"{path} does not exist")
+        path = os.path.normpath(path)
         found += (
             [each for each in walk(path, fail) if is_case(each, with_tool=with_tool)] if os.path.isdir(path) else [path]
         )
@@ -121,14 +128,6 @@ def _compare(case: Case, produced: Produced) -> _Verdict:
     if not diff:
         return _Verdict("")
     return _Verdict("the output differs" if text_diff else "the diagnostics differ", diff, produced)
-
-
-def _record(case: Case, produced: Produced) -> None:
-    replace_text(case.expected_text, produced.text)
-    if produced.diagnostics:
-        replace_text(case.expected_diagnostics, produced.diagnostics)
-    elif os.path.exists(case.expected_diagnostics):
-        os.unlink(case.expected_diagnostics)
 
 
 def _junit_report(cases: list[Case], verdicts: list[_Verdict]) -> str:

@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 from .. import __version__
-from ..engine.errors import RuleError
+from ..engine.errors import RuleError, suggestion
 from ..workers import WorkerDied
 from .output import FAILURE, Reporter
 
@@ -18,6 +18,13 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f".{cmd_name}", __package__).command if cmd_name in _COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"there is no command `{args[0]}`; {suggestion(args[0], _COMMANDS, 'the commands are')}")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -45,6 +52,10 @@ def run(arguments: list[str]) -> int:
         return 130
     except RuleError as error:
         Reporter("text").add([error.diagnostic])
-    except (OSError, WorkerDied, MemoryError) as error:
+    except OSError as error:
+        Reporter("text").add(
+            [RuleError.unplaced(error.strerror or str(error), path=error.filename or "mlirtext").diagnostic]
+        )
+    except (WorkerDied, MemoryError) as error:
         Reporter("text").add([RuleError.unplaced(str(error) or "out of memory").diagnostic])
     return FAILURE

@@ -2,20 +2,16 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 import click
 
 from ..engine.pieces import Mapper
-from ..engine.program import link
-from ..engine.rules import RuleSet
-from ..project.config import Choice, Config, Configs, read_config
-from ..project.files import decode, read_stamped
+from ..project.config import Config, Configs, read_config
+from ..project.files import Stamp, decode, read_stamped
 from ..project.walking import walk
-from ..rules.loading import Reference, load_program
-from ..rules.plugins import load_plugin
 from ..syntax.diagnostics import Diagnostic
 from ..workers import parallel_map
 from .output import with_progress
@@ -41,7 +37,7 @@ class Input(NamedTuple):
     def name(self) -> str:
         return "<stdin>" if self.path == STANDARD_INPUT else self.path
 
-    def read(self) -> tuple[str, tuple[int, int] | None]:
+    def read(self) -> tuple[str, Stamp | None]:
         return (decode(sys.stdin.buffer.read()), None) if self.path == STANDARD_INPUT else read_stamped(self.path)
 
 
@@ -60,14 +56,22 @@ class Inputs:
         self.left_out: list[Input] = []
         self.errors: list[Diagnostic] = []
         self._seen: set[tuple[int, int] | str] = set()
+        self.are_several = len(paths) > 1
         for path in paths or [STANDARD_INPUT]:
             if path == STANDARD_INPUT:
                 self.files.append(Input(path, self.configs.of(path), is_named=True))
             elif os.path.isdir(path):
-                for found in walk(path, lambda folder, error: self.errors.append(file_error(folder, "list", error))):
+                self.are_several = True
+                for found in walk(path, self._cannot_list, self._is_excluded):
                     self._add(found, is_named=False)
             else:
                 self._add(path, is_named=True)
+
+    def _cannot_list(self, folder: str, error: OSError) -> None:
+        self.errors.append(file_error(folder, "list", error))
+
+    def _is_excluded(self, folder: str) -> bool:
+        return self.configs.of(folder).excludes_all_of(folder)
 
     def _add(self, path: str, *, is_named: bool) -> None:
         config = self.configs.of(path)
@@ -101,32 +105,3 @@ def each_result(work: Callable[[Input, Mapper], R], files: list[Input], jobs: in
     small_results = parallel_map(partial(work, mapper=map), small, jobs if is_much else 1)  # type: ignore[call-arg]
     results = (work(file, share_out) if is_own_job(file) else next(small_results) for file in files)
     return with_progress(results, len(files), verb)
-
-
-class RuleChooser:
-    """The rules for each file: those of the command line or else of its configuration, each loaded once."""
-
-    def __init__(
-        self,
-        given: Sequence[Reference],
-        settings: Mapping[str, str],
-        plugins: Sequence[str],
-        always: Sequence[str] = (),
-    ) -> None:
-        for plugin in plugins:
-            load_plugin(plugin)
-        self._given = tuple(given)
-        self._always = tuple(always)
-        self._settings = settings
-        self._loaded: dict[Choice, RuleSet] = {}
-
-    def for_file(self, file: Input) -> RuleSet:
-        choice = file.config.choice_for(file.path)
-        if choice not in self._loaded:
-            references = dict.fromkeys((*self._always, *(self._given or choice.rules)))
-            programs = [load_program(reference) for reference in references]
-            # A configuration's options may be meant for rules that this file does not get.
-            if references and not self._given and file.config.is_uniform and choice.rules:
-                file.config.check_options([option.name for program in programs for option in program.options])
-            self._loaded[choice] = link(programs, self._settings if references else {}, dict(choice.options))
-        return self._loaded[choice]

@@ -10,13 +10,21 @@ from ..workers import usable_cores
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def complete_rules(_: click.Context, __: click.Parameter, start: str) -> list[str]:
-    from glob import escape, glob
+def complete_rules(_: click.Context, __: click.Parameter, start: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
 
     from ..rules.loading import built_in_sets
 
-    files = glob(escape(start) + "*.rules") + glob(escape(start) + "*/")
-    return [name for name in built_in_sets() if name.startswith(start)] + files
+    return [name for name in built_in_sets() if name.startswith(start)] or [CompletionItem(start, "file")]
+
+
+def _complete_settings(context: click.Context, _: click.Parameter, start: str) -> list[str]:
+    from ..rules.loading import built_in_sets, load_program
+
+    sets = [name for name in built_in_sets() if name in (context.params.get("rules") or [name])]
+    options = [option for name in sets for option in load_program(name).options]
+    settings = [f"{option.name}={value}" for option in options for value in option.values or [""]]
+    return [setting for setting in dict.fromkeys(settings) if setting.startswith(start)]
 
 
 def _parse_settings(_: click.Context, __: click.Parameter, settings: tuple[str, ...]) -> dict[str, str]:
@@ -48,7 +56,10 @@ rules = _all(
         "-r", "--rules", multiple=True, metavar="SET_OR_FILE", shell_complete=complete_rules,
         help="A built-in set or a rule file. Earlier ones have priority.",
     ),
-    click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_parse_settings, help="Set an option of the rules."),
+    click.option(
+        "--set", "settings", multiple=True, metavar="NAME=VALUE", callback=_parse_settings,
+        shell_complete=_complete_settings, help="Set an option of the rules.",
+    ),
     plugins,
 )  # fmt: skip
 where = click.option(

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, TextIO, TypeVar
 
 from ..project.files import encode
@@ -28,8 +29,12 @@ def is_terminal(stream: TextIO) -> bool:
 
 def write(stream: TextIO, text: str) -> None:
     """Write the very bytes that `text` was read from, whatever the locale."""
+    _clear_progress()
     stream.flush()
-    stream.buffer.write(encode(text))
+    # Under `python -u` the stream is raw, and a write may stop short without an error.
+    rest = memoryview(encode(text))
+    while rest:
+        rest = rest[stream.buffer.write(rest) :]
     stream.buffer.flush()
 
 
@@ -37,27 +42,31 @@ def show(stream: TextIO, pieces: Iterable[Styled]) -> None:
     if not is_terminal(stream):
         write(stream, "".join([text for text, _ in pieces]))
         return
-    from rich.console import Console
-    from rich.text import Text
+    from rich.segment import Segment, Segments
+    from rich.style import Style
 
-    text = Text.assemble(*((_printable(text), style) for text, style in pieces))
-    for progress in _live:
-        progress.stop()
-    Console(file=stream, highlight=False).print(text, end="", soft_wrap=True)
-    for progress in _live:
-        progress.start()
+    _clear_progress()
+    segments = [Segment(_printable(text), Style.parse(style) if style else None) for text, style in pieces]
+    _console(stream).print(Segments(segments), end="", crop=False)
+
+
+@cache
+def _console(stream: TextIO) -> Any:
+    from rich.console import Console
+
+    return Console(file=stream)
 
 
 def _printable(text: str) -> str:
+    """Control characters from a file must not reach a terminal."""
+    if text.rstrip("\n").isprintable():
+        return text
     return "".join(char if char.isprintable() or char in "\n\t" else "?" for char in text.replace("\r\n", "\n"))
 
 
-def say(text: str, style: str = "") -> None:
+def say(text: str) -> None:
     """A line for the user, on standard error."""
-    if style:
-        show(sys.stderr, [(text + "\n", style)])
-    else:
-        write(sys.stderr, text + "\n")
+    write(sys.stderr, (_printable(text) if is_terminal(sys.stderr) else text) + "\n")
 
 
 def counted(count: int, noun: str) -> str:
@@ -77,42 +86,56 @@ def with_progress(results: Iterable[T], total: int, description: str) -> Iterato
             yield result
             if monotonic() > next_update and done < total:
                 if not _live:
-                    _live.append(_progress_bar(total, description))
+                    _live.append(_progress_bar(done, total, description))
                 _live[0].update(_live[0].task_ids[0], completed=done, refresh=True)
                 next_update = monotonic() + 0.05
     finally:
-        while _live:
-            _live.pop().stop()
+        _clear_progress()
 
 
-def _progress_bar(total: int, description: str) -> Any:
-    from rich.console import Console
+def _clear_progress() -> None:
+    while _live:
+        _live.pop().stop()
+
+
+def _progress_bar(done: int, total: int, description: str) -> Any:
     from rich.progress import Progress
 
     # No thread refreshes it, since workers may be forked while it shows.
     progress = Progress(
-        console=Console(stderr=True),
+        console=_console(sys.stderr),
         transient=True,
         auto_refresh=False,
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    progress.add_task(description, total=total)
+    progress.add_task(description, total=total, completed=done)
     progress.start()
     return progress
 
 
 def unified_diff(before: str, after: str, before_name: str, after_name: str) -> str:
     """A diff that `patch` can apply."""
-    import difflib
+    from ..syntax.comparison import Alignment
 
     def lines(text: str) -> list[str]:
         *whole, last = text.split("\n")
         return [line + "\n" for line in whole] + [last + "\n\\ No newline at end of file\n"] * bool(last)
 
+    def extent(start: int, end: int) -> str:
+        return f"{start + 1}" if end - start == 1 else f"{start + (end > start)},{end - start}"
+
+    old, new = lines(before), lines(after)
     # A tab ends a name that has spaces.
-    old, new = (name + "\t" * (" " in name) for name in (before_name, after_name))
-    return "".join(difflib.unified_diff(lines(before), lines(after), old, new))
+    names = (name + "\t" * (" " in name) for name in (before_name, after_name))
+    diff = ["--- {}\n+++ {}\n".format(*names)] if old != new else []
+    for hunk in Alignment(old, new).get_grouped_opcodes():
+        diff.append(f"@@ -{extent(hunk[0][1], hunk[-1][2])} +{extent(hunk[0][3], hunk[-1][4])} @@\n")
+        for verdict, old_start, old_end, new_start, new_end in hunk:
+            diff += [(" " if verdict == "equal" else "-") + line for line in old[old_start:old_end]]
+            if verdict != "equal":
+                diff += ["+" + line for line in new[new_start:new_end]]
+    return "".join(diff)
 
 
 def styled_diff(diff: str) -> Iterator[Styled]:
@@ -162,7 +185,7 @@ class Reporter:
             for each in diagnostics:
                 names = ("path", "line", "column", "severity", "message", "help", "rule")
                 self.records.append({name: getattr(each, name) for name in names} | fields)
-        elif self.format == "github":
+        elif diagnostics and self.format == "github":
             write(self.stream, "".join(map(_annotation, diagnostics)))
         elif diagnostics:
             show(self.stream, [piece for each in diagnostics for piece in styled_diagnostic(each)])

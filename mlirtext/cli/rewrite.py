@@ -12,13 +12,14 @@ from ..engine.errors import RuleError
 from ..engine.pieces import Mapper
 from ..engine.rules import RuleSet
 from ..project.cases import is_golden_file
-from ..project.files import replace_text
+from ..project.files import Stamp, replace_text
 from ..rules.loading import Reference, built_in_sets
 from ..rules.one_line import rename_rule, rewrite_rule
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.document import refusal
 from . import options
-from .inputs import STANDARD_INPUT, Input, Inputs, RuleChooser, each_result, file_error
+from .choosing import RuleChooser
+from .inputs import STANDARD_INPUT, Input, Inputs, each_result, file_error
 from .output import (
     ACTION_NEEDED,
     FAILURE,
@@ -30,6 +31,11 @@ from .output import (
     styled_diff,
     unified_diff,
     write,
+)
+
+_HOW_TO_CONFIGURE = (
+    'pass `-r SET_OR_FILE` (in a hook, `args: [-r, SET_OR_FILE]`), or put `rules = ["SET_OR_FILE"]` in '
+    "mlirtext.toml or under [tool.mlirtext] in pyproject.toml; the built-in sets are "
 )
 
 
@@ -104,14 +110,14 @@ class _Done(NamedTuple):
     status: int
     is_changed: bool = False
     sites: int = 0
-    stamp: tuple[int, int] | None = None
+    stamp: Stamp | None = None
 
 
-def status_of(diagnostics: Sequence[Diagnostic], *, failed: bool) -> int:
+def _status_of(diagnostics: Sequence[Diagnostic], *, failed: bool) -> int:
     return FAILURE if failed else ACTION_NEEDED if any(each.severity != "note" for each in diagnostics) else SUCCESS
 
 
-@click.command("rewrite")
+@click.command("rewrite", short_help="Apply rules to files, folders or standard input.")
 @options.paths
 @options.rules
 @click.option(
@@ -137,7 +143,9 @@ def status_of(diagnostics: Sequence[Diagnostic], *, failed: bool) -> int:
     metavar="COMMAND",
     help="Keep a file as it is if COMMAND accepts it only before the rewrite.",
 )
-@click.option("--hook", is_flag=True, help="Pass over golden files and faults made on purpose, even in named files.")
+@click.option(
+    "--hook", is_flag=True, help="Pass over golden files and faults made on purpose, and exit with 1 after a change."
+)
 @options.common
 def command(**arguments: Any) -> int:
     """Apply rules to files, to the .mlir files in folders, or to standard input.
@@ -150,19 +158,22 @@ def command(**arguments: Any) -> int:
       mlirtext rewrite test/ --match 'my.op %a, %b : $t' --to 'my.op %b, %a : $t' --diff
     """
     request = Request(**arguments)
+    if request.hook and (request.diff or request.check):
+        # A hook's own `-i` gives way to what the user adds in `args`.
+        request = request._replace(in_place=False)
     _check_usage(request)
     references = request.references()
+    if request.verify_with:
+        from .tools import require_tool
+
+        require_tool(request.verify_with)
     inputs = Inputs(request.paths, request.config, request.no_config)
     chooser = RuleChooser(references, request.settings, request.plugins)
-    if (
-        not (references or request.strip_comments or any(file.config.has_rules for file in inputs.files))
-        and inputs.files
-    ):
-        help = (
-            f'pass `-r SET_OR_FILE` (in a hook, `args: [-r, SET_OR_FILE]`), or put `rules = ["SET_OR_FILE"]` in '
-            f"mlirtext.toml or under [tool.mlirtext] in pyproject.toml; the built-in sets are {', '.join(built_in_sets())}"
-        )
-        raise RuleError.unplaced("no rules are configured", help)
+    has_rules = (
+        references or request.strip_comments or any(each.all_rules for each in {file.config for file in inputs.files})
+    )
+    if inputs.files and not has_rules:
+        raise RuleError.unplaced("no rules are configured", _HOW_TO_CONFIGURE + ", ".join(built_in_sets()))
     files = inputs.files
     if request.prints_text and inputs.left_out:
         say(f"{inputs.left_out[0].name}: note: {inputs.left_out[0].config.path} excludes this file")
@@ -171,7 +182,7 @@ def command(**arguments: Any) -> int:
     if references and not files:
         chooser.for_file(Input(STANDARD_INPUT, inputs.configs.of(STANDARD_INPUT), is_named=True))
 
-    def work(file: Input, mapper: Mapper) -> _Done:
+    def work(file: Input, mapper: Mapper) -> _Done | None:
         return _rewrite_file(request, file, rule_sets.get(file.path) or RuleSet([]), mapper)
 
     reporter = Reporter(
@@ -181,12 +192,13 @@ def command(**arguments: Any) -> int:
     reporter.add(inputs.errors)
     status, changed, sites = FAILURE if inputs.errors else SUCCESS, 0, 0
     for file, computed in zip(files, each_result(work, files, request.jobs, "Rewriting"), strict=True):
-        done = _deliver(request, file, computed, reporter)
-        status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
+        if computed is not None:
+            done = _deliver(request, file, computed, reporter)
+            status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
     verb = "changed" if request.in_place else "would change"
     summary = f"{changed} of {counted(len(files), 'file')} {verb}, with {counted(sites, 'rewrite')}"
-    reporter.finish(summary if not request.prints_text and (changed or len(files) > 1) else "")
-    return max(status, ACTION_NEEDED if request.check and changed else SUCCESS)
+    reporter.finish(summary if not request.prints_text and (changed or inputs.are_several) else "")
+    return max(status, ACTION_NEEDED if changed and (request.check or request.hook) else SUCCESS)
 
 
 def _check_usage(request: Request) -> None:
@@ -198,22 +210,25 @@ def _check_usage(request: Request) -> None:
         raise click.UsageError("several files cannot be printed as one; add -i, --diff or --check")
 
 
-def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper) -> _Done:
+def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper) -> _Done | None:
+    """None if there is nothing to write or to say, as for most files of a large run."""
     try:
         text, stamp = file.read()
     except OSError as error:
         return _Done(None, [file_error(file.name, "read", error)], FAILURE)
-    if (request.hook or not file.is_named) and is_golden_file(file.path, text):
-        return _Done(None, (), SUCCESS)
     result = request.apply(text, rules, mapper)
-    diagnostics = [each._replace(path=file.name) for each in result.diagnostics]
     is_changed = result.text != text
+    if not (is_changed or result.diagnostics or request.prints_text):
+        return None
+    if (request.hook or not file.is_named) and is_golden_file(file.path, text):
+        return None
+    diagnostics = [each._replace(path=file.name) for each in result.diagnostics]
     output = None
     if request.diff and is_changed:
         output = unified_diff(text, result.text, file.name, file.name)
     elif (request.in_place and is_changed) or (request.prints_text and not refusal(text)):
         output = result.text
-    status = status_of(diagnostics, failed=result.failed)
+    status = _status_of(diagnostics, failed=result.failed)
     return _Done(output, diagnostics, status, is_changed, sum(result.applied.values()), stamp)
 
 

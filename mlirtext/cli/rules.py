@@ -15,7 +15,7 @@ from . import options
 from .output import SUCCESS, Styled, show
 
 
-@click.command("rules")
+@click.command("rules", short_help="List rule sets, rules, options and functions.")
 @click.argument("set_or_file", required=False, shell_complete=options.complete_rules)
 @options.plugins
 def command(set_or_file: str | None, plugins: Sequence[str]) -> int:
@@ -23,7 +23,8 @@ def command(set_or_file: str | None, plugins: Sequence[str]) -> int:
     for plugin in plugins:
         load_plugin(plugin)
     load_installed_plugins()
-    show(sys.stdout, _describe(set_or_file) if set_or_file else _overview())
+    pieces = list(_describe(set_or_file) if set_or_file else _overview())
+    show(sys.stdout, [(pieces[0][0].lstrip(), pieces[0][1]), *pieces[1:]])
     return SUCCESS
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 from typing import NamedTuple
@@ -17,6 +18,16 @@ class ToolRun(NamedTuple):
     status: int
     output: str
     errors: str
+
+
+def require_tool(command: str) -> None:
+    """Raise before any work is done, if `command` names no program."""
+    try:
+        name = next(iter(shlex.split(command)), "")
+    except ValueError as error:
+        raise RuleError.unplaced(f"cannot run `{command}`: {error}") from None
+    if shutil.which(name) is None:
+        raise RuleError.unplaced(f"cannot run `{command}`: there is no program `{name}`")
 
 
 def run_tool(command: str, text: str, path: str | None = None) -> ToolRun:
@@ -51,6 +62,7 @@ def broken_by_rewrite(command: str, before: str, after: str) -> Diagnostic | Non
         if run.status == 0 and index == 0:
             return None
         if run.status != 0 and run_tool(command, old).status == 0:
-            reason = next((line for line in run.errors.splitlines() if line.strip()), f"exit status {run.status}")
+            lines = [line for line in run.errors.splitlines() if line.strip()] or [f"exit status {run.status}"]
+            reason = next((line for line in lines if "error" in line), lines[0])
             return Diagnostic("error", f"`{command}` rejects the rewritten text, so the file is unchanged", help=reason)
     return None

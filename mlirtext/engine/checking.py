@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..syntax.checks import faults_in
-from ..syntax.diagnostics import Diagnostic, Locator, Unreadable
+from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from ..syntax.document import Document, chunk_spans
 from .annotations import Expectation, expectations, line_starts, skips_file
 from .driver import rewrite_text
@@ -13,34 +14,46 @@ from .errors import suggestion
 from .rules import RuleSet
 
 
-def check_text(text: str, verifiers: RuleSet) -> list[Diagnostic]:
-    """All faults, those that a test expects included."""
+class Checked(NamedTuple):
+    """`faults` include those that a test expects. `refusals` say what could not be checked at all."""
+
+    faults: list[Diagnostic]
+    refusals: list[Diagnostic]
+
+
+def check_text(text: str, verifiers: RuleSet) -> Checked:
     document = Document(text)
     if not document.chunks:
-        return document.diagnostics
+        return Checked([], document.diagnostics)
     if skips_file(text):
-        return []
+        return Checked([], [])
     locator = Locator(text)
-    found = []
+    faults, refusals = [], []
     for chunk in document.chunks:
         try:
             if chunk.error:
                 raise chunk.error
             for message, offset, length, known, word in faults_in(chunk):
-                found.append(
-                    locator.diagnostic("error", message, offset, length, suggestion(word, known) if known else "")
-                )
+                help = suggestion(word, known) if known else ""
+                faults.append(locator.diagnostic("error", message, offset, length, help))
+        except PastLimit as error:
+            refusals.append(locator.diagnostic("error", error.message, error.offset))
         except Unreadable as error:
-            found.append(locator.diagnostic("error", error.message, error.offset))
-    found += rewrite_text(text, verifiers).diagnostics
-    return sorted(dict.fromkeys(found), key=lambda diagnostic: (diagnostic.line, diagnostic.column))
+            faults.append(locator.diagnostic("error", error.message, error.offset))
+        except RecursionError:
+            refusals.append(locator.diagnostic("error", "this chunk is nested too deep to check", chunk.start))
+    if verifiers.rules:
+        # The engine reports what it cannot read once more.
+        reported = {*faults, *refusals}
+        faults += [each for each in rewrite_text(text, verifiers).diagnostics if each not in reported]
+    return Checked(sorted(faults, key=lambda diagnostic: (diagnostic.line, diagnostic.column)), refusals)
 
 
 def without_intended(text: str, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """Leave out what is wrong on purpose: in a chunk that expects a diagnostic, or a test that runs `not`."""
     if not diagnostics:
         return diagnostics
-    if re.search(r"//\s*RUN:\s*not\s", text):
+    if re.search(r"//[ \t]*RUN:(?:[^\n]*\|)?[ \t]*not[ \t]", text):
         return [each for each in diagnostics if not each.line]
     locator = Locator(text)
     spans = chunk_spans(text)
@@ -57,9 +70,12 @@ def without_intended(text: str, diagnostics: list[Diagnostic]) -> list[Diagnosti
 def against_expectations(text: str, diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
     """As `mlir-opt --verify-diagnostics`: an error for each one that is unexpected, or expected and missing."""
     expected = [each for each in expectations(text, line_starts(text)) if each.severity in ("error", "warning")]
+    by_line: dict[int, list[Expectation]] = {}
+    for each in expected:
+        by_line.setdefault(0 if each.line is None else each.line + 1, []).append(each)
     met = set()
     for diagnostic in diagnostics:
-        fitting = [each for each in expected if _fits(each, diagnostic)]
+        fitting = [each for each in by_line.get(diagnostic.line, ()) if _fits(each, diagnostic)]
         met.update([each for each in fitting if each not in met][:1])
         if diagnostic.severity == "note":
             yield diagnostic
@@ -75,8 +91,7 @@ def against_expectations(text: str, diagnostics: list[Diagnostic]) -> Iterator[D
 
 
 def _fits(expectation: Expectation, diagnostic: Diagnostic) -> bool:
-    line = 0 if expectation.line is None else expectation.line + 1
-    if (expectation.severity, line) != (diagnostic.severity, diagnostic.line):
+    if expectation.severity != diagnostic.severity:
         return False
     if not expectation.is_regex:
         return expectation.message in diagnostic.message

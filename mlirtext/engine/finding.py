@@ -1,6 +1,7 @@
 """Structural search: the places at which a rule's pattern matches and its conditions hold."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
@@ -26,19 +27,18 @@ class Hit(NamedTuple):
 
 
 def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
-    """The hits of the one rule in `rules`, and what could not be read."""
+    """The hits of all `rules`, and what could not be read."""
     if not rules.may_apply(text):
         return [], []
-    (rule,) = rules.rules
     document = Document(text)
     hits: list[Hit] = []
-    for chunk in document.chunks:
+    for chunk, rule in product(document.chunks, rules.rules):
         try:
-            hits += sorted(_hits(chunk, rule), key=lambda hit: hit.start)
+            hits += _hits(chunk, rule)
         except Exception as error:
             failure = error if isinstance(error, PastLimit) else rule_failure(error, rule, chunk.start)
             document.diagnostics.append(Locator(text).diagnostic("error", failure.message, failure.offset))
-    return hits, document.diagnostics
+    return sorted(hits, key=lambda hit: hit.start), document.diagnostics
 
 
 def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:

@@ -2,6 +2,8 @@
 
 import os
 import re
+from functools import reduce
+from itertools import compress
 from typing import Any, NamedTuple
 
 from ..engine.errors import RuleError, suggestion
@@ -26,17 +28,20 @@ class Config:
     def __init__(self, path: str = "", text: str = "", table: dict[str, Any] | None = None) -> None:
         self.path = path
         self._text = text
-        self._folder = os.path.dirname(os.path.abspath(path))
+        self._folder = os.path.dirname(os.path.abspath(path)) if path else ""
         table = self._checked(table or {}, _KEYS)
         self._include = Globs(table["include"]) if "include" in table else None
         self._exclude = Globs(table["exclude"]) if "exclude" in table else None
-        self._choice = self._chosen(table, Choice())
+        self._choice = self._chosen(Choice(), table)
         self._per_path = [self._checked(each, _PER_PATH_KEYS) for each in table.get("per-path", [])]
         if any("paths" not in each for each in self._per_path):
-            raise self._error("each `per-path` table needs `paths`", "per-path")
+            raise self.error("each `per-path` table needs `paths`", "per-path")
         self._paths = [Globs(each["paths"]) for each in self._per_path]
+        self._choices: dict[tuple[bool, ...], Choice] = {}
+        self._relative_folders: dict[str, str] = {}
 
-    def _error(self, message: str, key: str, help: str = "") -> RuleError:
+    def error(self, message: str, key: str, help: str = "") -> RuleError:
+        """An error at the first mention of `key`."""
         start = max(0, self._text.find("tool.mlirtext"))
         found = re.compile(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(key)})(?![\w-])").search(
             self._text, self._text.rfind("\n", 0, start) + 1
@@ -48,7 +53,7 @@ class Config:
         for key, value in table.items():
             if key not in keys:
                 help = "configuration never loads Python code; pass `--plugin`" if key.startswith("plugin") else ""
-                raise self._error(f"unknown key `{key}`", key, help or suggestion(key, keys, "the keys are"))
+                raise self.error(f"unknown key `{key}`", key, help or suggestion(key, keys, "the keys are"))
             member = dict if key == "per-path" else str if keys[key] is list else (str, int)
             if not isinstance(value, keys[key]) or not all(
                 isinstance(each, member)
@@ -58,10 +63,10 @@ class Config:
                     "per-path": "a list of tables",
                     "options": "a table of strings, integers and booleans",
                 }
-                raise self._error(f"`{key}` must be {wanted.get(key, 'a list of strings')}", key)
+                raise self.error(f"`{key}` must be {wanted.get(key, 'a list of strings')}", key)
         return table
 
-    def _chosen(self, table: dict[str, Any], base: Choice) -> Choice:
+    def _chosen(self, base: Choice, table: dict[str, Any]) -> Choice:
         def located(rules: str) -> str:
             is_file = "." in rules or "/" in rules
             return os.path.relpath(os.path.join(self._folder, rules)) if is_file else rules
@@ -70,7 +75,16 @@ class Config:
         return Choice(rules, tuple({**dict(base.options), **table.get("options", {})}.items()))
 
     def _relative(self, path: str) -> str:
-        return os.path.abspath(path).removeprefix(os.path.join(self._folder, "")).replace(os.sep, "/")
+        folder, _, name = path.rpartition(os.sep)
+        if folder not in self._relative_folders:
+            absolute = os.path.join(os.path.abspath(os.path.dirname(path)), "")
+            self._relative_folders[folder] = absolute.removeprefix(os.path.join(self._folder, "")).replace(os.sep, "/")
+        return self._relative_folders[folder] + name
+
+    def excludes_all_of(self, folder: str) -> bool:
+        if self._exclude is None or self._exclude.has_exceptions:
+            return False
+        return bool(self._exclude.verdict(self._relative(folder), is_folder=True))
 
     def excludes(self, path: str) -> bool:
         return self._exclude is not None and self._exclude.cover(self._relative(path))
@@ -89,25 +103,20 @@ class Config:
 
     def choice_for(self, path: str) -> Choice:
         """Each `per-path` table that covers the file replaces the rules and adds to the options."""
-        choice = self._choice
-        for table, paths in zip(self._per_path, self._paths, strict=True):
-            if paths.cover(self._relative(path)):
-                choice = self._chosen(table, choice)
-        return choice
-
-    def check_options(self, declared: list[str]) -> None:
-        for name, _ in self._choice.options:
-            if name not in declared:
-                help = suggestion(name, declared, "they have") or "they have no options"
-                raise self._error(f"the rules have no option `{name}`", name, help)
+        if not self._per_path:
+            return self._choice
+        covering = tuple([paths.cover(self._relative(path)) for paths in self._paths])
+        if covering not in self._choices:
+            self._choices[covering] = reduce(self._chosen, compress(self._per_path, covering), self._choice)
+        return self._choices[covering]
 
     @property
-    def has_rules(self) -> bool:
-        return bool(self._choice.rules) or any(table.get("rules") for table in self._per_path)
+    def all_rules(self) -> list[str]:
+        choices = [self._choice, *(self._chosen(Choice(), table) for table in self._per_path)]
+        return list(dict.fromkeys(rules for choice in choices for rules in choice.rules))
 
-    @property
-    def is_uniform(self) -> bool:
-        return not self._per_path
+
+_NONE = Config()
 
 
 def read_config(path: str) -> Config | None:
@@ -124,13 +133,15 @@ def read_config(path: str) -> Config | None:
     import tomllib
 
     try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        table: Any = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise RuleError.unplaced(f"this is not valid TOML: {error}", path=path) from None
     tools = table.get("tool")
     if is_pyproject or (isinstance(tools, dict) and "mlirtext" in tools):
-        table = tools.get("mlirtext") if isinstance(tools, dict) else None  # type: ignore[assignment]
-    return Config(path, text, table) if isinstance(table, dict) else None
+        table = tools.get("mlirtext") if isinstance(tools, dict) else None
+    if table is not None and not isinstance(table, dict):
+        raise RuleError.unplaced("`tool.mlirtext` must be a table", path=path)
+    return None if table is None else Config(path, text, table)
 
 
 class Configs:
@@ -156,4 +167,5 @@ class Configs:
             if os.path.isfile(path) and (config := read_config(os.path.relpath(path))):
                 return config
         above = os.path.dirname(folder)
-        return Config() if above == folder or os.path.exists(f"{folder}{os.sep}.git") else self._in(above)
+        # In a submodule `.git` is a file, and the search goes on, so that the outer project's excludes hold.
+        return _NONE if above == folder or os.path.isdir(f"{folder}{os.sep}.git") else self._in(above)

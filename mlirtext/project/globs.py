@@ -3,20 +3,42 @@
 import re
 from collections.abc import Iterable
 
-_PIECES = r"(?:^|(?<=/))\*\*/|(?<=/)\*\*$|\*+|\?|\[[!^]?\]?[^\]]*\]|\\.|."
-_MEANINGS = {"**/": "(?:.*/)?", "?": "[^/]"}
+_PIECES = r"(?:^|(?<=/))\*{2,}/|(?<=/)\*{2,}$|\*+|\?|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]|\\.|."
+_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "blank": r" \t",
+    "digit": "0-9",
+    "lower": "a-z",
+    "space": r"\s",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
+_NOTHING = "(?!)"
 
 
-def _translate(piece: str, is_last: bool) -> str:
-    if piece in _MEANINGS:
-        return _MEANINGS[piece]
+def _translate(piece: str, is_last_name: bool) -> str:
     if piece[0] == "*":
-        return ".+" if piece == "**" and is_last else "[^/]*"
-    if piece[0] == "[" and len(piece) > 2:
+        return "(?:.*/)?" if piece[-1] == "/" else ".+" if len(piece) > 1 and is_last_name else "[^/]*"
+    if piece in ("[", "\\"):
+        return _NOTHING
+    if piece[0] == "[":
         negated = piece[1] in "!^"
-        members = "-".join(map(re.escape, piece[1 + negated : -1].split("-")))
-        return f"[{'^/' * negated}{members}]"
-    return re.escape(piece[-1])
+        members = re.sub(r"\[:(\w+):\]|\\(.)|[^-]", _member, piece[1 + negated : -1])
+        return f"(?!/)[{'^' * negated}{members}]"
+    return "[^/]" if piece == "?" else re.escape(piece[-1])
+
+
+def _member(found: re.Match[str]) -> str:
+    return _CLASSES.get(found[1], "") if found[1] else re.escape(found[2] or found[0])
+
+
+def _expression(body: str) -> str:
+    pieces = re.findall(_PIECES, body)
+    last_name = len(pieces) - 1 if body.rstrip("*").endswith("/") else -1
+    translated = "".join(_translate(piece, index == last_name) for index, piece in enumerate(pieces))
+    # Text between two stars is taken at its first place, or `*a*a*a*a*b` would try them all.
+    return re.sub(r"\[\^/\]\*((?:\w|\\[^/])+)(?=\[\^/\]\*)", r"(?>[^/]*?\1)", translated)
 
 
 class Globs:
@@ -26,9 +48,8 @@ class Globs:
         self._patterns: list[tuple[re.Pattern[str], bool, bool]] = []
         for pattern in patterns:
             body = pattern.removeprefix("!").removeprefix("./").rstrip("/")
-            pieces = re.findall(_PIECES, body.removeprefix("/"))
-            anywhere = "" if "/" in body or pattern.startswith("./") else "(?:.*/)?"
-            translated = "".join(_translate(piece, index == len(pieces) - 1) for index, piece in enumerate(pieces))
+            anywhere = "" if "/" in body or pattern.removeprefix("!").startswith("./") else "(?:.*/)?"
+            translated = _expression(body.removeprefix("/"))
             try:
                 self._patterns.append(
                     (re.compile(anywhere + translated, re.S), pattern[:1] != "!", pattern[-1:] == "/")
@@ -36,6 +57,10 @@ class Globs:
             except re.error:
                 # Like git, take a pattern such as `[z-a]` to match nothing.
                 continue
+
+    @property
+    def has_exceptions(self) -> bool:
+        return not all(verdict for _, verdict, _ in self._patterns)
 
     def verdict(self, path: str, *, is_folder: bool) -> bool | None:
         """What the last pattern that matches `path` itself says, or None if none does."""

@@ -1,0 +1,60 @@
+"""Which rules and options each file gets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..engine.errors import RuleError, suggestion
+from ..engine.program import Program, link
+from ..engine.rules import RuleSet
+from ..project.config import Choice, Config
+from ..rules.loading import Reference, load_program
+from ..rules.plugins import load_plugin
+from .inputs import Input
+
+
+class RuleChooser:
+    """The rules for each file: those of the command line or else of its configuration, each loaded once."""
+
+    def __init__(
+        self,
+        given: Sequence[Reference],
+        settings: Mapping[str, str],
+        plugins: Sequence[str],
+        always: Sequence[str] = (),
+    ) -> None:
+        for plugin in plugins:
+            load_plugin(plugin)
+        self._given = tuple(given)
+        self._always = tuple(always)
+        self._settings = settings
+        self._loaded: dict[Choice, RuleSet] = {}
+
+    def for_file(self, file: Input) -> RuleSet:
+        choice = file.config.choice_for(file.path)
+        if choice not in self._loaded:
+            self._loaded[choice] = self._load(choice, file.config)
+        return self._loaded[choice]
+
+    def _load(self, choice: Choice, config: Config) -> RuleSet:
+        programs = [load_program(each) for each in dict.fromkeys((*self._always, *(self._given or choice.rules)))]
+        settings, options = dict(self._settings), dict(choice.options)
+        own = _option_names(programs)
+        if config.all_rules and not {*settings, *options} <= set(own):
+            # An option may be meant for rules that the configuration gives to other files.
+            others = _option_names(map(load_program, config.all_rules))
+            for name in options:
+                if name not in own + others:
+                    help = suggestion(name, own + others, "they have") or "they have no options"
+                    raise config.error(f"the rules have no option `{name}`", name, help)
+            if not self._given:
+                settings = {name: value for name, value in settings.items() if name in own or name not in others}
+        try:
+            return link(programs, settings, options)
+        except RuleError as error:
+            for name in options.keys() - settings.keys():
+                if error.diagnostic.message.startswith(f"option `{name}`"):
+                    raise config.error(error.diagnostic.message, name, error.diagnostic.help) from None
+            raise
+
+
+def _option_names(programs: Iterable[Program]) -> list[str]:
+    return [option.name for program in programs for option in program.options]
