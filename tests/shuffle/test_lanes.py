@@ -139,10 +139,11 @@ def test_the_simulator_notices_a_fault(target, right, wrong, lanes):
 def test_upstream_converts_our_output_as_it_converts_the_input():
     cases = [(mode, offset, 16, type) for mode in MODES for offset in (None, 3) for type in ("f32", "vector<4xi32>")]
     cases += [("rotate", 3, width, "f32") for width in (4, 16)]
+    # The conversion would fold an `arith.select` whose condition is already a constant.
     abi = "spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [16, 1, 1]>"
     kernels = "".join(
         f"gpu.func @k{number}(%v: {case[3]}, %offset: i32) kernel attributes {{{abi}}} {{\n"
-        f"{body(*case)}%kept = arith.select %ok, %r, %v : {case[3]}\ngpu.return\n}}\n"
+        f"{body(*case)}%kept = spirv.Select %ok, %r, %v : i1, {case[3]}\ngpu.return\n}}\n"
         for number, case in enumerate(cases)
     )
     text = f"module attributes {{gpu.container_module, {environment(16)}}} {{\ngpu.module @m {{\n{kernels}}}\n}}\n"
