@@ -131,6 +131,7 @@ EXPECTATIONS = [
     (0, f"// expected-error @+1 {{{{}}}}\n{USE}\n// -----\n// expected-error @+1 {{{{}}}}\n{USE}"),
     (0, "func.func private @f()"),
     (1, USE),
+    (1, "// expected-error @+1 {{}} and more\n" + USE),
     (1, "// expected-error @+1 {{}}\nfunc.func private @f()"),
     (1, "// expected-error @+1 {{another message}}\n" + USE),
     (1, "// expected-error @+1 {{.*}}\n" + USE),
