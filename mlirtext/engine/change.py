@@ -1,6 +1,7 @@
 """What one application of a rule wants done. The round decides whether it is safe."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from ..syntax.diagnostics import Severity
 from ..syntax.tree import Op
@@ -31,6 +32,10 @@ class Change:
     retypes: tuple[Retype, ...] = ()
     erased: tuple[Op, ...] = ()
     findings: tuple[Finding, ...] = ()
+    inferred: tuple[tuple[Value, Any], ...] = ()
+    # Ops to go before the root's parent, and after the definitions of values.
+    hoisted: tuple[str, ...] = ()
+    followers: tuple[tuple[Value, Sequence[str]], ...] = ()
     # Ops whose operands may have lost their last use.
     replaced: tuple[Op, ...] = ()
     # Whether a fresh name was asked for twice, so that its definition may have been written twice.

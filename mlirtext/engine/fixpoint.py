@@ -12,6 +12,7 @@ from .edits import History, Revision, apply_edits
 from .errors import RunFailure
 from .job import Job
 from .round import Round
+from .rules import RuleSet
 
 MAX_ROUNDS = 256
 MAX_GROWTH = 64
@@ -46,6 +47,8 @@ class Fixpoint:
         self.end = end
         self.frame = frame
         self.history = History()
+        self._whole_text = ""
+        self._start = 0
         self.findings: list[Finding] = []
         self.applied: Counter[str] = Counter()
         self._notes: dict[int, list[Finding]] = {}
@@ -57,7 +60,7 @@ class Fixpoint:
         if is_masked:
             self.chunk = self._read(self.chunk.code)
         try:
-            self._rounds()
+            self._stages()
         except (RunFailure, Unreadable) as failure:
             help, rule = (failure.help, failure.rule) if isinstance(failure, RunFailure) else ("", "")
             finding = Finding("error", failure.message, self.history.origin(failure.offset)[0], 1, help, rule)
@@ -71,9 +74,29 @@ class Fixpoint:
     def _read(self, text: str) -> Chunk:
         return read_chunk(text, 0, len(text), self.frame.parent if self.frame else None)
 
-    def _rounds(self) -> None:
+    def _stages(self) -> None:
+        self._whole_text = self.frame.whole_text if self.frame else self.chunk.text
+        self._start = self.end - len(self.chunk.text)
+        last: Round | None = None
+        for rules in self.job.rules.stages:
+            stage = rules.stage
+            if stage and stage.needs not in self._whole_text:
+                continue
+            solution = last.inference.solutions.get(stage.if_disputed) if stage and last else None
+            if solution is None or solution.is_disputed:
+                last = self._rounds(rules)
+                # Later stages would build on what an error has left half done.
+                if stage and (last.inference.failed or any(each.severity == "error" for each in last.standing)):
+                    return
+
+    def _line_of(self, offset: int) -> int:
+        return self.job.locator.line(self._start + self.history.origin(offset)[0])
+
+    def _rounds(self, rules: RuleSet) -> Round:
+        """Returns the last."""
+        is_once = rules.stage is not None and rules.stage.is_once
+        self._rules_by_round = []
         longest = len(self.chunk.text) * MAX_GROWTH + (1 << 18)
-        whole_text = self.frame.whole_text if self.frame else self.chunk.text
         aliases = self.frame.aliases if self.frame else self.chunk.aliases
         seen = {hash(self.chunk.text): 0}
         while True:
@@ -82,11 +105,11 @@ class Fixpoint:
             if self.frame or chunk.aliases.definitions == aliases.definitions:
                 chunk.aliases = aliases
             aliases = chunk.aliases
-            round_ = Round(chunk, self.job, self.history, whole_text, self.end)
+            round_ = Round(chunk, rules, self.job, self.history, self._whole_text, self.end)
             edits = round_.run()
-            self._record(round_)
+            self._record(round_, is_last=is_once or not edits)
             if not edits:
-                return
+                return round_
             try:
                 text = apply_edits(chunk.text, edits)
             except RunFailure as overlap:
@@ -109,14 +132,18 @@ class Fixpoint:
             if len(text) > longest:
                 raise self._unsettled(round_, max(0, count - 4), f"rules made the text {MAX_GROWTH} times as long")
             self.history.revisions += revisions
+            if is_once:
+                return round_
 
-    def _record(self, round_: Round) -> None:
+    def _record(self, round_: Round, *, is_last: bool) -> None:
         names = [name for _, name in round_.ledger.applied]
         self.applied.update(names)
         self._rules_by_round.append(set(names))
         # What is said of an op that stays counts only once nothing changes any more.
-        for finding in round_.settled + ([] if round_.ledger.edits else round_.standing):
+        for finding in round_.settled + (round_.standing + round_.inference.findings if is_last else []):
             self.findings.append(self._placed(finding))
+        if is_last and self.job.explain and not round_.inference.assumptions:
+            self.findings += map(self._placed, round_.inference.notes(self._line_of))
         for offset, notes in round_.notes.items():
             origin, is_written = self.history.origin(offset)
             placed = [self._placed(note) for note in notes]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..syntax.diagnostics import Locator
 from .rules import RuleSet
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ class Job:
         self.rules = rules
         self.explain = explain
         self.is_test = is_test
+        self.locator = Locator(text)
         self._file: File | None = None
 
     @property

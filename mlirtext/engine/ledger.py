@@ -6,14 +6,16 @@ A change that overlaps an earlier one, or rests on an op that one has changed, w
 from operator import itemgetter
 
 from ..syntax.tree import Op
-from ..syntax.values import Value, key, lookup, rename_values
+from ..syntax.values import Value, defines_symbol, key, lookup, rename_values
 from .annotations import Expected, Skips
 from .edits import Edit, Revision, deletion
 from .errors import Decline
+from .placement import following, insertions, without_repeats
 from .retyping import retype_edits
 from .rules import Rule, RuleSet
-from .safety import audit, dominates, rescued_comments, respell_packs, surely_defines_results
+from .safety import audit, audit_hoisted, dominates, rescued_comments, respell_packs, undefined_results
 from .site import Site, Surroundings
+from .writing import newline_at, reindented
 
 _SPAN = itemgetter(0, 1)
 
@@ -36,10 +38,15 @@ class Ledger:
         # The ops with an edit anywhere in their text, and those that a rule has had as its root.
         self.touched: set[Op] = set()
         self._claimed: set[Op] = set()
+        self._changed: set[Op] = set()
+        self._first: list[Edit] = []
         self._maybe_dead: dict[Op, Rule] = {}
 
     def close(self) -> list[Edit]:
         """All edits, in order."""
+        if self._first:
+            self.edits[:0] = reversed(self._first)
+            self._first = []
         self.edits.sort(key=_SPAN)
         if self._maybe_dead:
             self._erase_dead()
@@ -50,7 +57,7 @@ class Ledger:
         change, match, text = site.change, site.match, self.chunk.text
         op = match.subject.op
         edits = [edit for edit in change.edits if text[edit[0] : edit[1]] != edit[2]]
-        if not (edits or change.renames or change.retypes or change.erased):
+        if not (edits or change.renames or change.retypes or change.erased or change.followers or change.hoisted):
             return "it would change nothing"
         if op is None or match.layout.is_part:
             self._take(rule, match.subject.starts[0], rescued_comments(text, edits))
@@ -69,12 +76,15 @@ class Ledger:
         if names:
             edits = _with_renamed_uses(op, edits, names)
 
-        lost: list[Value] = []
+        further_up, outside = self._further_up(site) if change.hoisted or change.followers else ([], set())
+        lost: list[Value] | None = []
         is_deleted = len(edits) == 1 and not edits[0][2] and edits[0][0] <= op.start and edits[0][1] >= op.end
         if is_deleted and not rule.needs_audit:
             lost = list(op.results)
-        elif edits and (rule.needs_audit or change.needs_audit or not surely_defines_results(op, edits)):
-            lost = audit(op, edits, names, change.erased)
+        elif edits:
+            lost = None if rule.needs_audit or change.needs_audit else undefined_results(op, edits)
+        if lost is None:
+            lost = audit(op, edits, names, change.erased, outside)
         if self.expected and any(self.expected.on(gone.start, gone.end) for gone in change.erased + (op,) * is_deleted):
             return "an `expected-` comment is about an op that would go"
         edits += [deletion(text, gone.start, gone.end) for gone in change.erased]
@@ -89,17 +99,42 @@ class Ledger:
             edits = rescued_comments(text, edits)
 
         scope = self.scopes.of(op.region)
-        scope.written += [edit[2] for edit in edits]
+        scope.written += [edit[2] for edit in edits + further_up]
         if change.names:
             scope.counters.update(change.counters)
             scope.taken.update(change.names.values())
-        self._claimed.add(op)
+        # What is in a region that the change leaves alone may change in this round too.
+        if rule.keeps_regions and not any(a <= region.start < b for region in op.regions for a, b, _ in edits):
+            self._changed.add(op)
+        else:
+            self._claimed.add(op)
+        # Of several ops that follow one definition, the latest comes first.
+        self._first += further_up
         self._claimed.update(change.erased)
         self._touch(op, *touched)
         self._take(rule, op.start, edits)
         if others or change.replaced:
             self._maybe_dead.update(dict.fromkeys(others + self._new_producers(change.replaced), rule))
         return None
+
+    def _further_up(self, site: Site) -> tuple[list[Edit], set[str]]:
+        """The edits that put ops before the root's parent or after a definition, and the names that they define."""
+        change, text = site.change, self.chunk.text
+        edits, names = [], set()
+        if change.hoisted:
+            parent = site.op.parent
+            if parent is None or site.op.region is self.chunk.body or defines_symbol(parent):
+                raise Decline("there is no place before its parent from which values can be seen")
+            lines = without_repeats(change.hoisted, {})
+            names |= audit_hoisted(parent, lines)
+            newline = newline_at(text, parent.start)
+            edits += insertions(parent, [reindented(line, site.newline, newline) for line in lines], (), newline)
+        for value, ops in change.followers:
+            if value.op is not None and (value.op in self._claimed or value.op in change.erased):
+                raise Postponed
+            edits.append(following(value, ops, site.newline))
+            names |= {key(line.partition(" =")[0]) for line in ops}
+        return edits, names
 
     def _edits_elsewhere(
         self,
@@ -136,15 +171,23 @@ class Ledger:
                 edits.append((use.offset, use.offset + len(use.name), name))
                 touched.append(use.op)
         for owner, edit in retype_edits(change.retypes, self.around) if change.retypes else ():
-            if owner is not op and (owner in self._claimed or (owner in self.touched and not owner.regions)):
+            if owner is not op and (
+                owner in self._claimed or owner in self._changed or (owner in self.touched and not owner.regions)
+            ):
                 raise Postponed
             if not replaced.removes(edit[0]) and edit not in edits:
                 edits.append(edit)
                 touched.append(owner)
         return edits
 
+    def postpone(self, op: Op) -> None:
+        """Leave `op`, and all in it, for the next round."""
+        self._claimed.add(op)
+
     def is_claimed(self, op: Op) -> bool:
         """Whether this round has changed `op` or an op around it."""
+        if op in self._changed:
+            return True
         current: Op | None = op
         while current is not None and self._claimed:
             if current in self._claimed:

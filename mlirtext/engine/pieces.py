@@ -64,14 +64,15 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
     outer = read_chunk(outer_text, 0, len(outer_text))
     parent = outer.op_at(first)
     around = [parent, *parent.ancestors()] if parent else []
-    if outer.error or "mlirtext:" in outer_text or (around and rules.for_any_name):
+    if outer.error or "mlirtext:" in outer_text:
         return None
-    if any(op.name in rules.by_name for op in around) or not _holds_only_symbols(outer, first):
+    tried = [rule for op in around for rule, _ in rules.by_name.get(op.name, rules.for_any_name)]
+    if any(rule.reads_regions or not rule.keeps_regions for rule in tried) or not _holds_only_symbols(outer, first):
         return None
     fixpoint = Fixpoint(outer, job, chunk_span.start + first)
     rest = fixpoint.run()
-    head, gap, tail = rest.text.partition(_GAP)
-    if rest.failed or not gap or not _holds_only_symbols(fixpoint.chunk, len(head)):
+    head, _, tail = rest.text.partition(_GAP)
+    if rest.failed or rest.text.count(_GAP) != 1 or not _holds_only_symbols(fixpoint.chunk, len(head)):
         return None
     frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases, text)
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from ..syntax.tree import Op
+from ..syntax.values import Value
 from .annotations import attached_comments_start
 from .dictionaries import entry_spans
 from .edits import Edit, deletion, part_replacement
 from .errors import Decline
 from .search import Match
-from .writing import EMPTY, line_end
+from .writing import EMPTY, line_end, newline_at, reindented
 
 Lines = Sequence[str]
 
@@ -41,6 +42,17 @@ def insertions(op: Op, before: Lines, after: Lines, newline: str) -> list[Edit]:
         end = line_end(text, op.end) or op.end
         edits.append((end, end, newline + newline.join(after)))
     return edits
+
+
+def following(value: Value, lines: Lines, written_for: str) -> Edit:
+    """Put ops directly after the definition of `value`: for an argument, at the start of its block."""
+    text = value.region.chunk.text
+    op = value.op or next((each for each in value.region.ops if each.start > value.offset), None)
+    if op is None:
+        raise Decline(f"no op follows the definition of `{value}`")
+    newline = newline_at(text, op.start)
+    lines = [reindented(line, written_for, newline) for line in lines]
+    return (insertions(op, (), lines, newline) if value.op else insertions(op, lines, (), newline))[0]
 
 
 def replacement_edits(match: Match, before: Lines, lines: Lines, after: Lines) -> tuple[list[Edit], Lines, Lines]:

@@ -8,9 +8,10 @@ from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_integer, parse_integer
 from . import heirs, operators, patterns, writing
 from .errors import Decline, RuleError, suggestion
+from .facts import Fact
 from .functions import Function, linked
 from .renaming import Rename
-from .rules import Migration, Option, Rule, RuleSet
+from .rules import Migration, Option, Rule, RuleSet, Stage
 from .search import Searcher
 from .spacing import Heir
 
@@ -22,7 +23,21 @@ _RUNTIME: dict[str, Any] = {
     "NO_ALIASES": Aliases({}),
     **{
         each.__name__: each
-        for each in (tuple, len, enumerate, object, Decline, Heir, Migration, Option, Rename, Rule, Searcher)
+        for each in (
+            tuple,
+            len,
+            enumerate,
+            object,
+            Decline,
+            Fact,
+            Heir,
+            Migration,
+            Stage,
+            Option,
+            Rename,
+            Rule,
+            Searcher,
+        )
     },
     **{
         name: getattr(patterns, name)
@@ -59,6 +74,7 @@ class Program:
         self.options: list[Option] = self._globals["OPTIONS"]
         self.rules: list[Rule] = self._globals["RULES"]
         self.renames: list[Rename] = self._globals["RENAMES"]
+        self.facts: list[Fact] = self._globals["FACTS"]
         self.pure: list[str] = self._globals["PURE"]
 
     def configure(self, given: Mapping[str, object]) -> None:
@@ -92,10 +108,11 @@ def link(programs: list[Program], options: Mapping[str, object], defaults: Mappi
         [rule for program in programs for rule in program.rules if _holds(rule)],
         [rename for program in programs for rename in program.renames if _holds(rename)],
         [name for program in programs for name in program.pure],
+        [fact for program in programs for fact in program.facts if _holds(fact)],
     )
 
 
-def _holds(rule: Rule | Rename) -> bool:
+def _holds(rule: Rule | Rename | Fact) -> bool:
     try:
         return rule.when is None or bool(rule.when())
     except Decline:

@@ -7,17 +7,15 @@ leaves no doubt.
 from collections.abc import Iterator
 
 from ..syntax.aliases import Aliases
-from ..syntax.fields import declared_type, leading_type, own_items, signature_of
-from ..syntax.regex import regex
-from ..syntax.tokens import Item, end_of, inside, is_group, split_items
+from ..syntax.fields import declared_type, own_items, signature_of, types_in
+from ..syntax.symbols import function_type, has_callers
+from ..syntax.tokens import Item, end_of
 from ..syntax.tree import Op
 from ..syntax.values import Value, defines_symbol
 from .change import Retype
 from .edits import Edit
 from .errors import Decline
 from .site import Surroundings
-
-_symbol = regex(r'@([\w$.\-]++)|\bsym_name = "([^"]*+)"').search
 
 
 def retype_edits(retypes: tuple[Retype, ...], around: Surroundings) -> Iterator[tuple[Op, Edit]]:
@@ -69,7 +67,7 @@ def _in_op(op: Op, changes: dict[Value, Retype], around: Surroundings) -> Iterat
                 yield op, _edit(item, changes[value].old, changes[value].new, aliases)
         return
     for old in {changes[value].old: None for value in values if value in changes}:
-        written = [item for item in _types_in(op, own) if aliases.same(item[0], old)]
+        written = [item for item in types_in(op.region.chunk.code, own) if aliases.same(item[0], old)]
         holders = [
             value
             for value in values
@@ -91,46 +89,15 @@ def _may_have(value: Value | None, wanted: str, user: Op, aliases: Aliases) -> b
         return aliases.same(stated, wanted)
     owner = value.op or value.region.op
     assert owner is not None
-    written = (signature_of(owner)[1] if value.op else []) or list(_types_in(owner, own_items(owner)))
+    written = (signature_of(owner)[1] if value.op else []) or list(types_in(owner.region.chunk.code, own_items(owner)))
     # An op that writes no type for it, such as a loop for its index, has a type of its own in mind.
     return any(aliases.same(spelling, wanted) for spelling, _ in written) or wanted in ("index", "i1")
 
 
-def _types_in(op: Op, sequence: list[Item]) -> Iterator[Item]:
-    for index, item in enumerate(sequence):
-        if is_group(item[0], "("):
-            yield from _types_in(op, inside(item))
-        elif item[0][0].isalpha() or item[0][0] == "!":
-            yield leading_type(op.region.chunk.code, sequence[index : index + 2])
-
-
 def _function_type(function: Op, around: Surroundings) -> tuple[list[Item], list[Item]]:
-    """The types of a function's signature that stand apart from its arguments' names."""
-    code = function.region.chunk.code
-    found = _symbol(code, function.start, function.end)
-    name = found and (found[1] or found[2])
-    mentions = around.whole_text.count(f"@{name}(") + around.whole_text.count(f"= @{name}")
-    labels = around.whole_text.count(f"func @{name}(") + around.whole_text.count(f": @{name}(")
-    if mentions - labels > (not function.is_generic and f"func @{name}(" not in function.text[:200]):
-        raise Decline(f"`@{name}` has callers, which would have to change too")
-    own = own_items(function)
-    if function.is_generic:
-        dictionaries = [item for item in own if "function_type" in item[0]]
-        entries = inside(dictionaries[0]) if dictionaries else []
-        entries = inside(entries[0]) if dictionaries and dictionaries[0][0][0] == "<" else entries
-        own = next((run[2:] for run in split_items(entries) if run[0][0] == "function_type"), [])
-    arrow = next((index for index, item in enumerate(own) if item[0] == "->"), None)
-    inputs = inside(own[0]) if function.is_generic and own else []
-    results = (
-        []
-        if arrow is None
-        else inside(own[arrow + 1])
-        if is_group(own[arrow + 1][0], "(")
-        else own[arrow + 1 : arrow + 3]
-    )
-    return [leading_type(code, run) for run in split_items(inputs)], [
-        leading_type(code, run) for run in split_items(results)
-    ]
+    if has_callers(function, around.whole_text):
+        raise Decline("the function has callers, which would have to change too")
+    return function_type(function)
 
 
 def _edit(item: Item, old: str, new: str, aliases: Aliases) -> Edit:

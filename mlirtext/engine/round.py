@@ -9,9 +9,10 @@ from .change import Change, Finding
 from .edits import Edit, History
 from .errors import Decline
 from .failures import rule_failure
+from .inference import Inference
 from .job import Job
 from .ledger import Ledger, Postponed
-from .rules import Candidates, Rule
+from .rules import Candidates, Rule, RuleSet
 from .scope import Scopes
 from .search import Match, Searcher, subjects_with
 from .site import Site, Surroundings
@@ -19,15 +20,17 @@ from .subject import Subject
 
 
 class Round:
-    def __init__(self, chunk: Chunk, job: Job, history: History, whole_text: str, end: int) -> None:
-        """`end` is where the chunk, or the piece of it, ends in the job's text."""
+    def __init__(self, chunk: Chunk, rules: RuleSet, job: Job, history: History, whole_text: str, end: int) -> None:
+        """`rules` are those of one stage. `end` is where the chunk, or the piece of it, ends in the job's text."""
         self.chunk = chunk
+        self.rules = rules
         self.job = job
         self.end = end
-        self.rules = rules = job.rules
         self.explain = job.explain
         self.scopes = Scopes(chunk)
         self.around = Surroundings(self.scopes, history, whole_text, [])
+        self.around.stage = rules.stage.name if rules.stage else ""
+        self.inference = self.around.inference = Inference(rules, rules.stage, self.around)
         self.ledger = Ledger(rules, self.around)
         self.skips = self.ledger.skips
         # What the rules reported, on ops that changed and on ops that did not.
@@ -41,26 +44,22 @@ class Round:
         rules = self.rules
         by_name, for_any_name = rules.by_name, rules.for_any_name
         candidates = self.chunk.ops if for_any_name else [op for op in self.chunk.ops if op.name in by_name]
-        done_until = 0
         for op in candidates:
-            if op.start < done_until or op in self.ledger.touched or self.ledger.is_claimed(op):
-                continue
-            if self._try_rules(op, by_name.get(op.name, for_any_name)):
-                done_until = op.end
-        if rules.parts and not self.ledger.edits:
+            if op not in self.ledger.touched and not self.ledger.is_claimed(op):
+                self._try_rules(op, by_name.get(op.name, for_any_name))
+        if rules.parts and not self.ledger.applied:
             self._try_parts()
-        if rules.migrations and not self.ledger.edits:
+        if rules.migrations and not self.ledger.applied:
             from .migrating.run import migrate
 
             self.standing += migrate(self.ledger, self.job.file, self.end, self._declined)
         # Renames come last, so that a migration can match an op by the name that it is about to lose.
-        if rules.renames and not self.ledger.edits:
+        if rules.renames and not self.ledger.applied:
             self._rename()
         return self.ledger.close()
 
-    def _try_rules(self, op: Op, candidates: Candidates) -> bool:
-        """Whether the op was changed, or is to be looked at again."""
-        subject, scopes = Subject.of(op), self.scopes
+    def _try_rules(self, op: Op, candidates: Candidates) -> None:
+        subject, scopes = self.scopes.subject(op), self.scopes
         said_before = len(self.standing)
         self.around.reasons.clear()
         for rule, searchers in candidates:
@@ -79,7 +78,8 @@ class Round:
                     continue
                 outcome = self._apply(rule, match)
             except Postponed:
-                return True
+                self.ledger.postpone(op)
+                return
             except PastLimit:
                 raise
             except Exception as error:
@@ -88,8 +88,7 @@ class Round:
                 self.settled += self.standing[said_before:]
                 del self.standing[said_before:]
             if outcome is not None:
-                return outcome
-        return False
+                return
 
     def _apply(self, rule: Rule, match: Match) -> bool | None:
         """True if the rule changed the text, False if it reported an error, None to try the next."""
@@ -130,7 +129,7 @@ class Round:
                 except Exception as error:
                     raise rule_failure(error, rule, subject.starts[0]) from error
             # Parts of different rules may overlap, so each rule has its own round.
-            if self.ledger.edits:
+            if self.ledger.applied:
                 return
 
     def _rename(self) -> None:

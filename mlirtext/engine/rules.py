@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from .facts import Fact
 from .names import NameFinder
 from .patterns import Fragment
 from .renaming import Rename, Renamer
@@ -20,6 +21,16 @@ class Migration(NamedTuple):
     current: tuple[Fragment, ...]
     retired: tuple[str, ...]
     is_local: bool
+
+
+class Stage(NamedTuple):
+    """Rules that settle before the next ones start. See the language reference for each setting."""
+
+    name: str
+    is_once: bool = False
+    needs: str = ""
+    if_disputed: str = ""
+    assumptions: tuple[tuple[str, str], ...] = ()
 
 
 class Rule(NamedTuple):
@@ -40,7 +51,14 @@ class Rule(NamedTuple):
     needs_audit: bool
     is_verifier: bool
     migration: Migration | None
-    when: Callable[[], bool] | None = None
+    when: Callable[[], bool] | None
+    keeps_regions: bool
+    reads_regions: bool
+    # The names that a hole for the op's name is limited to, if any.
+    only: tuple[str, ...]
+    stage: Stage | None
+    # The fact that it infers, and whether in the forward pass.
+    infers: tuple[str, bool] | None
 
 
 class Option(NamedTuple):
@@ -56,20 +74,59 @@ class Option(NamedTuple):
 Candidates = list[tuple[Rule, list[Searcher]]]
 
 
-class RuleSet:
-    """Rules in order of priority, indexed by the name of their root op."""
+def _index(rules: Sequence[Rule]) -> tuple[dict[str, Candidates], Candidates]:
+    """The rules to try on an op of each name that some rule names, and on any other op."""
+    by_name: dict[str, Candidates] = {}
+    for_any_name: Candidates = []
+    for rule in rules:
+        searchers = [searcher for searcher in rule.searchers if not searcher.pattern.is_part]
+        nameless = [searcher for searcher in searchers if searcher.name is None]
+        named = dict.fromkeys([*rule.only, *(searcher.name for searcher in searchers if searcher.name)])
+        for name in named:
+            by_name.setdefault(name, list(for_any_name))
+        for name in by_name if nameless and not rule.only else named:
+            by_name[name].append((rule, [searcher for searcher in searchers if searcher.name in (None, name)]))
+        if nameless and not rule.only:
+            for_any_name.append((rule, nameless))
+    return by_name, for_any_name
 
-    def __init__(self, rules: Sequence[Rule], renames: Sequence[Rename] = (), pure: Iterable[str] = ()) -> None:
+
+def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
+    """Sets of literals, one of which a text must have all of. Migrations go by their names instead."""
+    if rule.migration and searcher.pattern.root.fragment.name:
+        return []
+    if rule.stage and rule.stage.needs:
+        return [(rule.stage.needs,)]
+    return [(name, *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
+
+
+class RuleSet:
+    """Rules in order of priority, indexed by the name of their root op. Each of `stages` is a set of its own."""
+
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        renames: Sequence[Rename] = (),
+        pure: Iterable[str] = (),
+        facts: Sequence[Fact] = (),
+    ) -> None:
         self.rules = list(rules)
+        self.facts = {fact.name: fact for fact in reversed(facts)}
+        inferring = [rule for rule in rules if rule.infers]
+        rules = [rule for rule in rules if not rule.infers]
+        # A rule for an op by name has priority over one for any op, so that users can add to a set's.
+        inferring.sort(key=lambda rule: not rule.only and any(searcher.name is None for searcher in rule.searchers))
+        self.inferring = {
+            name: [_index([rule for rule in inferring if rule.infers == (name, way)]) for way in (False, True)]
+            for name in self.facts
+        }
         self.renames = list(renames)
         self.pure = set(pure)
         self.renamer = Renamer(renames)
         self._pure_prefixes = tuple(name[:-1] for name in self.pure if name.endswith("*"))
         searchers = [(rule, searcher) for rule in rules for searcher in rule.searchers]
         self.parts = [(rule, searcher) for rule, searcher in searchers if searcher.pattern.is_part]
-        names = {searcher.name for _, searcher in searchers if searcher.name}
-        self.by_name = {name: self._candidates(name) for name in names}
-        self.for_any_name = self._candidates(None)
+        self.by_name, self.for_any_name = _index(rules)
         # For each name that a migration's pattern starts with, those migrations.
         self.migrations: dict[str, list[tuple[Rule, Searcher]]] = {}
         for rule, searcher in searchers:
@@ -78,20 +135,18 @@ class RuleSet:
         # For a migration and an op's outline, whether that is in a current form.
         self.current_outlines: dict[tuple[str, str], bool] = {}
         self.mentions = NameFinder(self.migrations)
-        others = (
-            searcher for rule, searcher in searchers if not (rule.migration and searcher.pattern.root.fragment.name)
-        )
-        self._literals = list(dict.fromkeys(searcher.pattern.literals for searcher in others))
-
-    def _candidates(self, name: str | None) -> Candidates:
-        found = [
-            (
-                rule,
-                [each for each in rule.searchers if each.name in (None, name) and not each.pattern.is_part],
-            )
-            for rule in self.rules
-        ]
-        return [(rule, searchers) for rule, searchers in found if searchers]
+        self._literals = list(dict.fromkeys(literals for pair in searchers for literals in _needed(*pair)))
+        self.stage = rules[0].stage if rules else None
+        self.stages = [self]
+        runs = {
+            stage: [rule for rule in rules if rule.stage == stage]
+            for stage in dict.fromkeys(rule.stage for rule in rules)
+        }
+        if len(runs) > 1 or (renames and self.stage):
+            runs = runs if None in runs or not renames else {None: [], **runs}
+            self.stages = [
+                RuleSet(run + inferring, () if stage else renames, self.pure, facts) for stage, run in runs.items()
+            ]
 
     def may_apply(self, text: str, *, explain: bool = False) -> bool:
         """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
@@ -108,4 +163,6 @@ class RuleSet:
 
     def verifiers(self) -> RuleSet:
         """The rules that report and change nothing."""
-        return RuleSet([rule for rule in self.rules if rule.is_verifier], (), self.pure)
+        return RuleSet(
+            [rule for rule in self.rules if rule.is_verifier or rule.infers], (), self.pure, [*self.facts.values()]
+        )

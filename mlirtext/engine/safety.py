@@ -1,7 +1,7 @@
 """What the engine checks and repairs in every change, so that no rule has to."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..syntax.lexicon import VALUE
 from ..syntax.regex import regex
@@ -60,47 +60,67 @@ def rescued_comments(text: str, edits: list[Edit]) -> list[Edit]:
     return extra + edits
 
 
-def surely_defines_results(op: Op, edits: list[Edit]) -> bool:
-    """A quick test that each of the op's results still has a definition. If not sure, call `audit`."""
+def undefined_results(op: Op, edits: list[Edit]) -> list[Value] | None:
+    """The results that lose their definition, where that is plain to see. Otherwise None: call `audit`."""
     text = op.region.chunk.text
     if text[op.start] != "%":
-        return True
+        return []
     equals = text.index("=", op.start)
-    if not any(start < equals and end > op.start for start, end, _ in edits):
-        return True
-    written = text[op.start : equals + 1]
-    for _, _, replacement in edits:
-        if replacement.startswith(written) or f"\n{written}" in replacement or f"  {written}" in replacement:
-            return True
-    return False
+    for start, end, _ in edits:
+        if start < equals and end > op.start:
+            break
+    else:
+        return []
+    written = "\n".join([edit[2] for edit in edits])
+    if "{\n" in written or "{\r" in written:
+        return None
+    if f" {text[op.start : equals + 1]}" in written or written.startswith(text[op.start : equals + 1]):
+        return []
+    defined = {name.strip() for _, names in _result_list.findall(written) for name in names.split(",")}
+    lost = [result for result in op.results if result.name not in defined]
+    return None if any(result.name.partition("#")[0] in written for result in lost) else lost
 
 
-def audit(op: Op, edits: list[Edit], renames: dict[str, str], erased: tuple[Op, ...]) -> list[Value]:
-    """Read the text that takes the place of `op`, and decline unless each value that it uses is defined before.
+def audit_hoisted(parent: Op, lines: Sequence[str]) -> set[str]:
+    """Decline unless `lines` can stand before `parent`. Returns the names that they define."""
+    body = _read("\n".join(lines))
+    for use in (use for new in body.chunk.ops for use in new.operands if use.value is None):
+        outer = lookup(parent.region, use.name)
+        if outer is None or not dominates(outer, parent):
+            raise Decline(f"`{use.name}` is not defined before `{parent.name}`")
+    return set(body.definitions)
 
-    Returns the results of `op` that the new text does not define.
-    """
-    text = op.region.chunk.text
-    start, end = min(op.start, edits[0][0]), max(op.end, edits[-1][1])
-    wrapped = '"a.b"() ({\n' + apply_edits(text[start:end], edits, start) + "\n})"
+
+def _read(ops: str) -> Region:
+    wrapped = f'"a.b"() ({{\n{ops}\n}})'
     chunk = read_chunk(wrapped, 0, len(wrapped))
     if chunk.error or not chunk.ops[0].regions:
         raise SyntaxError(chunk.error.message if chunk.error else "expected an op")
-    body = chunk.ops[0].regions[0]
+    return chunk.ops[0].regions[0]
+
+
+def audit(op: Op, edits: list[Edit], renames: dict[str, str], erased: tuple[Op, ...], outside: set[str]) -> list[Value]:
+    """Read the text that takes the place of `op`, and decline unless each value that it uses is defined before.
+
+    `outside` are the names that the change defines further up. Returns the results of `op` that the new text does not define.
+    """
+    text = op.region.chunk.text
+    start, end = min(op.start, edits[0][0]), max(op.end, edits[-1][1])
+    body = _read(apply_edits(text[start:end], edits, start))
     # What the op used before is not the rule's doing, even if it is undefined or defined later.
     inherited = {key(use.name) for inner in op.walk() for use in inner.operands if not _is_within(use.value, op)}
-    for new in chunk.ops[1:]:
+    for new in body.chunk.ops[1:]:
         for use in new.operands:
             if use.value is None:
                 outer = lookup(op.region, use.name)
                 is_sound = outer is not None and outer.op not in erased and dominates(outer, op)
-                if not is_sound and key(use.name) not in inherited:
+                if not is_sound and key(use.name) not in inherited and key(use.name) not in outside:
                     raise Decline(f"`{use.name}` would not be defined where `{new.name}` uses it")
             elif not dominates(use.value, new):
                 raise Decline(f"`{use.name}` would be used before it is defined")
     _check_no_redefinition(op, body, erased)
     for replacement in renames.values():
-        if key(replacement) not in body.definitions and lookup(op.region, replacement) is None:
+        if key(replacement) not in body.definitions.keys() | outside and lookup(op.region, replacement) is None:
             raise Decline(f"`{replacement}` would not be defined outside its region")
     return [result for result in op.results if key(result.name) not in body.definitions]
 

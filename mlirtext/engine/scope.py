@@ -6,9 +6,12 @@ from typing import Any
 from ..syntax.lexicon import NAME
 from ..syntax.regex import regex
 from ..syntax.tree import Chunk, Op, Region
-from ..syntax.values import Use, Value, defines_symbol, key, mentions, use_at
+from ..syntax.values import Use, Value, defines_symbol, key, lookup, mentions, use_at
+from .subject import Subject
 
 _names = regex(NAME).findall
+
+_may_hide_names = regex(r'//|@| as |"[^"]*\0[^"]*"(?!\()').search
 
 
 class Scope:
@@ -59,7 +62,31 @@ class Scopes:
         self._scopes: dict[Region, Scope] = {}
         self._holds_symbols: dict[Region, bool] = {}
         self._results: dict[str, set[str]] = {}
+        self._subjects: dict[Op, Subject] = {}
+        self._operands: dict[Op, list[Value | None]] = {}
+        self.stated_types: dict[Value, str | None] = {}
         self._answers: dict[tuple[Hashable, Op], Any] = {}
+
+    def subject(self, op: Op) -> Subject:
+        subject = self._subjects.get(op)
+        if subject is None:
+            subject = self._subjects[op] = Subject(self.chunk.text, op.start, op.end, op)
+        return subject
+
+    def operands(self, op: Op) -> list[Value | None]:
+        """The value of each operand, or None for an undefined one."""
+        found = self._operands.get(op)
+        if found is None:
+            subject = self.subject(op)
+            if op.regions or _may_hide_names(subject.key):
+                found = [use.value for use in op.operands]
+            else:
+                # The subject has the names already, the results' first.
+                names = [part for part in subject.parts[1::2] if part[0] == "%"]
+                defined = len({result.offset for result in op.results})
+                found = [lookup(op.region, name) for name in names[defined:]]
+            self._operands[op] = found
+        return found
 
     def remembered(self, question: Any, op: Op, answer: Callable[[Any, Op], Any]) -> Any:
         """`answer(question, op)`, asked once: many sites ask the same of one enclosing op."""

@@ -1,7 +1,7 @@
 """The place at which a rule is tried. A compiled rule calls its methods, one for each action."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..syntax.diagnostics import Severity
 from ..syntax.regex import regex
@@ -12,12 +12,15 @@ from .edits import Edit, History, apply_edits
 from .errors import Decline
 from .operators import equal
 from .placement import insertions, replacement_edits, without_repeats
-from .safety import surely_defines_results
+from .restating import restated
+from .safety import undefined_results
 from .scope import Scopes
 from .search import Match, Searcher
 from .setting import hole_edits, outside_aliases
-from .subject import Subject
 from .writing import newline_at, reindented, spell
+
+if TYPE_CHECKING:
+    from .inference import Inference
 
 _is_stem = regex(r"[A-Za-z_$.][\w$.\-]*+").fullmatch
 _is_value = regex(r"%[\w$.\-]++(?:#[0-9]++)?+").fullmatch
@@ -26,14 +29,19 @@ _is_value = regex(r"%[\w$.\-]++(?:#[0-9]++)?+").fullmatch
 Known = tuple[tuple[int, Any], ...]
 
 
-class Surroundings(NamedTuple):
+class Surroundings:
     """What is the same for every site of a round. `whole_text` is the chunk of which this may be a piece."""
 
-    scopes: Scopes
-    history: History
-    whole_text: str
-    # Why rules have declined the op that is being tried.
-    reasons: list[str]
+    # Set by a round whose rules have facts or ask for purity.
+    inference: "Inference"
+    stage = ""
+
+    def __init__(self, scopes: Scopes, history: History, whole_text: str, reasons: list[str]) -> None:
+        self.scopes = scopes
+        self.history = history
+        self.whole_text = whole_text
+        # Why rules have declined the op that is being tried.
+        self.reasons = reasons
 
 
 class Site:
@@ -65,15 +73,22 @@ class Site:
             self._newline = newline_at(subject.text, subject.starts[0])
         return self._newline
 
+    def find_value(self, name: Any) -> Value | None:
+        """The value that a captured name means: for an op's own argument, that and not one outside."""
+        op = self.op
+        if name.__class__ is not str:
+            return None
+        for region in op.regions:
+            if (value := region.definitions.get(key(name))) and value.op is None and value.offset < region.start:
+                return value
+        if value := op.region.definitions.get(name) or lookup(op.region, name):
+            return value
+        regions = [*(subject.op.region for subject, _ in self.match.others if subject.op), *op.regions]
+        return next(filter(None, (lookup(region, name) for region in regions)), None)
+
     def value(self, name: Any) -> Value:
-        """The value that a captured name means."""
-        if isinstance(name, str):
-            for subject in (self.match.subject, *(subject for subject, _ in self.match.others)):
-                if subject.op and (value := lookup(subject.op.region, name)):
-                    return value
-            for region in self.op.regions:
-                if value := region.definitions.get(key(name)):
-                    return value
+        if value := self.find_value(name):
+            return value
         raise Decline(f"`{spell(name)}` is not a value that is defined here")
 
     def fresh(self, stem: str, identity: tuple[Any, ...] = ()) -> str:
@@ -108,7 +123,7 @@ class Site:
 
     def _first_match(self, searchers: tuple[Searcher, ...], op: Op) -> Match | None:
         fitting = [searcher for searcher in searchers if searcher.name in (None, op.name)]
-        subject = Subject.of(op) if fitting else None
+        subject = self.around.scopes.subject(op) if fitting else None
         return next(
             (found for each in fitting if subject and (found := each.match(subject, self.around.scopes))),
             None,
@@ -129,8 +144,33 @@ class Site:
         self._after = [*self._after, *lines]
 
     def insert_before_parent(self, lines: list[str]) -> None:
-        assert self.parent is not None
-        self.parent.insert_before([reindented(line, self.newline, self.parent.newline) for line in lines])
+        if self.parent is None:
+            self.change.hoisted += tuple(lines)
+        else:
+            self.parent.insert_before([reindented(line, self.newline, self.parent.newline) for line in lines])
+
+    def insert_after_value(self, name: Any, lines: list[str]) -> None:
+        self.change.followers += ((self.value(name), lines),)
+
+    def infer(self, names: Any, facts: Any) -> None:
+        if not isinstance(names, tuple):
+            names, facts = (names,), (facts,)
+        elif type(facts) is not tuple:
+            facts = (facts,) * len(names)
+        elif len(facts) != len(names):
+            raise Decline(f"{len(names)} values cannot have {len(facts)} facts")
+        for name, fact in zip(names, facts, strict=False):
+            if fact is not None and name is not None:
+                self.change.inferred += ((self.value(name), fact),)
+
+    def redirect(self, index: int, name: Any) -> None:
+        operands = self.op.operands
+        if not 0 <= index < len(operands) or not isinstance(name, str) or not _is_value(name):
+            raise Decline(f"operand {index} cannot become `{spell(name)}`")
+        self._edits.append((operands[index].offset, operands[index].offset + len(operands[index].name), name))
+
+    def retype_by(self, fact: str) -> None:
+        self._edits += restated(self.op, self.around.inference.usable(fact, self.op).values, self.around.scopes)
 
     def replace(self, old: Any, new: Any) -> None:
         olds, news = (side if isinstance(side, tuple) else (side,) for side in (old, new))
@@ -157,6 +197,8 @@ class Site:
                 self.change.retypes += (Retype(self.value(name), spell(old), spell(new)),)
 
     def report(self, severity: Severity, message: Any) -> None:
+        if message is None:
+            return
         subject = self.match.subject
         if self.match.layout.is_part or subject.op is None:
             start, end = map(subject.offset, self.match.layout.extent)
@@ -194,7 +236,7 @@ class Site:
                 if body(inner, *match.holes) is None:
                     first = len(change.edits)
                     inner.finish()
-                    if change.edits[first:] and not surely_defines_results(op, change.edits[first:]):
+                    if change.edits[first:] and undefined_results(op, change.edits[first:]) != []:
                         change.needs_audit = True
         if not detach or region is None:
             return self.match.holes[hole]

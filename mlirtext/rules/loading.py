@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .. import cache
 from ..engine.errors import RuleError, suggestion
-from ..engine.functions import Function
+from ..engine.functions import Function, registry
 from ..engine.program import Program, link
 from ..engine.rules import RuleSet
-from .plugins import load_installed_plugins, load_plugin, visible_functions
+from .plugins import is_built_in, load_installed_plugins, load_plugin, visible_functions
 
 if TYPE_CHECKING:
     from ..engine.language.source import Source
@@ -88,7 +88,10 @@ class _Library:
         if name not in self.function_names() and not self._has_looked_further:
             self._has_looked_further = True
             load_installed_plugins()
-        return visible_functions(_set_modules(self.texts)).get(name)
+        # A file may borrow a set's functions without taking in its rules.
+        return visible_functions(_set_modules(self.texts)).get(name) or visible_functions(
+            _set_modules(map(_set_path, built_in_sets()))
+        ).get(name)
 
     def function_names(self) -> Iterable[str]:
         return visible_functions(_set_modules(self.texts))
@@ -103,8 +106,8 @@ def _compiler_stamp() -> str:
     return f"{engine} {stats}"
 
 
-def _signatures(functions: Mapping[str, Function]) -> dict[str, tuple[str, tuple[int, int | None]]]:
-    return {name: (function.kind, function.arity) for name, function in functions.items()}
+def _signatures(functions: Mapping[str, Function]) -> dict[str, tuple[str, str, tuple[int, int | None]]]:
+    return {name: (each.module * is_built_in(each), each.kind, each.arity) for name, each in functions.items()}
 
 
 def _cached(key: str) -> tuple[CodeType, dict[str, Function]] | None:
@@ -117,18 +120,27 @@ def _cached(key: str) -> tuple[CodeType, dict[str, Function]] | None:
             return None
     except RuleError:
         return None
-    if not signatures.keys() <= visible_functions(_set_modules(texts)).keys():
+    # Only the modules that these rules call are imported.
+    built_in = {name: module for name, (module, *_) in signatures.items() if module}
+    try:
+        visible = visible_functions(built_in.values(), general=())
+    except ImportError:
+        return None
+    if not signatures.keys() <= visible.keys():
         load_installed_plugins()
-    visible = visible_functions(_set_modules(texts))
+        visible = visible_functions(built_in.values(), general=())
     functions = {name: visible[name] for name in signatures if name in visible}
+    for name, module in built_in.items():
+        if name in registry.get(module, ()) and is_built_in(functions[name]):
+            functions[name] = registry[module][name]
     return (code, functions) if _signatures(functions) == signatures else None
 
 
 def load_program(reference: Reference) -> Program:
     if not isinstance(reference, RuleText):
         reference = _path_of(reference, may_be_file=True)
-    is_built_in = isinstance(reference, str) and reference.startswith(_HERE)
-    key = f"rules {'' if is_built_in else os.getcwd()} {reference!r}"
+    is_set = isinstance(reference, str) and reference.startswith(_HERE)
+    key = f"rules {'' if is_set else os.getcwd()} {reference!r}"
     if compiled := _cached(key):
         return Program(*compiled)
 

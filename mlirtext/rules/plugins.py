@@ -11,7 +11,11 @@ from ..engine.functions import Function, registry
 ENTRY_POINTS = "mlirtext.plugins"
 
 _BUILT_IN = "mlirtext."
-_ALWAYS = ("mlirtext.engine.queries", "mlirtext.rules.core")
+GENERAL = ("mlirtext.rules.core", "mlirtext.engine.queries", "mlirtext.engine.value_queries")
+
+
+def is_built_in(function: Function) -> bool:
+    return function.module.startswith(_BUILT_IN)
 
 
 def load_plugin(name: str) -> None:
@@ -50,9 +54,9 @@ def load_installed_plugins() -> None:
         load_plugin(entry_point.module)
 
 
-def visible_functions(set_modules: Iterable[str]) -> dict[str, Function]:
-    """The core's functions, those of the built-in sets in use, and the user's, each over those before."""
-    packages = dict.fromkeys([*_ALWAYS, *set_modules])
+def visible_functions(set_modules: Iterable[str], general: Iterable[str] = GENERAL) -> dict[str, Function]:
+    """The general functions, those of the built-in sets in use, and the user's, each over those before."""
+    packages = dict.fromkeys([*general, *set_modules])
     for package in packages:
         import_module(package)
     modules = [module for package in packages for module in registry if f"{module}.".startswith(f"{package}.")]

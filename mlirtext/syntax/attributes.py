@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from .affine import parse_affine_map
@@ -61,6 +62,7 @@ def parse_string(text: str) -> str:
     return unescaped.encode("latin-1").decode("utf-8", "surrogateescape")
 
 
+@lru_cache(maxsize=4096)
 def parse_entry(text: str) -> tuple[str, str]:
     """The key and value of `key = value`. A key alone has the value `unit`."""
     found = items(text)

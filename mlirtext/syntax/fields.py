@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from .attributes import is_dictionary, parse_dictionary
+from .regex import regex
 from .tokens import Item, end_of, inside, is_group, items, spelled, split_items
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 # Stands for all that is in a region, when only an op's own text is read.
 REGION_CONTENT = "\x01"
 REGION = "{" + REGION_CONTENT + "}"
+_plainly_typed = regex(r"%[\w.]++ ?+: ([\w!.]++(?:<[^<>/]*+>)?+)(?=[,)])").match
 _RESULT_SEPARATORS = ("->", "to", "into")
 
 
@@ -72,6 +75,27 @@ def signature_of(op: Op) -> tuple[list[Item], list[Item]]:
     return _types(code, found[colon + 1 : arrow]), _types(code, found[arrow + 1 :])
 
 
+def result_types(op: Op) -> list[Item]:
+    """By convention, a type for each result: after an arrow, `to` or `into`; before `from`; or else last."""
+    code, found, count = op.region.chunk.code, own_items(op), len(op.results)
+    words = [spelling for spelling, _ in found]
+    if op.regions and "->" in words and not op.is_generic:
+        types = _types(code, found[words.index("->") + 1 :])
+    else:
+        before, after = signature_of(op)
+        types = after or (before if len(before) == count or "from" in words else before[-1:])
+    return types * count if len(types) == 1 else types
+
+
+def types_in(code: str, sequence: list[Item]) -> Iterator[Item]:
+    """Each word that may be a type, with its `<...>`, at the top or in parentheses."""
+    for index, item in enumerate(sequence):
+        if is_group(item[0], "("):
+            yield from types_in(code, inside(item))
+        elif item[0][0].isalpha() or item[0][0] == "!":
+            yield leading_type(code, sequence[index : index + 2])
+
+
 def _types(code: str, sequence: list[Item]) -> list[Item]:
     if sequence and is_group(sequence[0][0], "(") and [spelling for spelling, _ in sequence[1:2]] != ["->"]:
         sequence = inside(sequence[0])
@@ -96,7 +120,8 @@ def declared_type(value: Value) -> Item | None:
         return types[value.index] if value.index < len(types) else None
     region = value.region
     label_ends = [end for start, end in region.labels if start < value.offset < end]
-    following = items(code, value.offset, label_ends[0] if label_ends else region.start, unclosed=True)
-    if len(following) < 3 or following[1][0] != ":":
-        return None
-    return leading_type(code, following[2:])
+    end = label_ends[0] if label_ends else region.start
+    if found := _plainly_typed(code, value.offset, end):
+        return found[1], found.start(1)
+    following = items(code, value.offset, end, unclosed=True)
+    return leading_type(code, following[2:]) if len(following) > 2 and following[1][0] == ":" else None

@@ -23,6 +23,7 @@ MAX_RESULTS = 100_000
 
 _mention = regex(rf"({VALUE})|{STRING}|{COMMENT}")
 _result = regex(rf"({NAME})(?:[ \t]*+:[ \t]*+([0-9]++))?|{COMMENT}")
+_single_result = regex(r"%[\w$.\-]++(?= =)").match
 _defines_symbol = regex(r'[\w$.]++(?:[ \t]++\w++)*+\s*+@|"[^\n]*\bsym_name = ').match
 _declares_function = regex(
     r'(?:(?:\w++\.)?+func|[\w.]++ (?:private|public|nested))(?: \w++)*+ @(?:[\w$.\-]++|"[^"\n]*+")\s*+\('
@@ -109,6 +110,11 @@ def defines_symbol(op: Op) -> bool:
 
 
 def results_of(op: Op) -> tuple[Value, ...]:
+    text = op.region.chunk.text
+    if text[op.start] != "%":
+        return ()
+    if single := _single_result(text, op.start):
+        return (Value(single[0], op.start, op.region, op),)
     results: list[Value] = []
     for found in _result.finditer(op.region.chunk.text, op.start, op.name_start):
         name, count = found.groups()

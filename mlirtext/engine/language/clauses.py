@@ -10,7 +10,8 @@ from .snippets import Piece, read_snippet
 from .source import Node
 from .templates import Templates
 
-_EDITS = ("rewrite", "replace", "erase", "set", "insert", "each", "retype")
+_EDITS = ("rewrite", "replace", "erase", "set", "insert", "each", "retype", "retype-by", "redirect")
+_HEADINGS = ("doc", "when", "match", "current", "only", "forward")
 
 
 class Line(NamedTuple):
@@ -35,6 +36,10 @@ def _pattern(scope: Scope, snippet: Node) -> list[Piece]:
     if not pieces:
         raise scope.source.error("this pattern is empty", snippet.at - 1)
     return pieces
+
+
+def _flattened(clauses: list[Node]) -> list[Node]:
+    return [each for clause in clauses for each in (_flattened(clause.parts[1]) if clause.kind == "for" else [clause])]
 
 
 class Alternatives:
@@ -75,8 +80,14 @@ class Body:
         self.scope = scope
         self.source = scope.source
         self.is_nested = is_nested
-        self.clauses = [clause for clause in clauses if clause.kind not in ("doc", "when", "match", "current")]
-        self.kinds = {clause.kind for clause in self.clauses}
+        self.clauses = [clause for clause in clauses if clause.kind not in _HEADINGS]
+        self.kinds = {clause.kind for clause in _flattened(self.clauses)}
+        self.only = tuple(name.text for clause in clauses if clause.kind == "only" for name in clause.parts)
+        facts = {scope.fact(clause.parts[0]) for clause in _flattened(self.clauses) if clause.kind == "infer"}
+        is_forward = any(clause.kind == "forward" for clause in clauses)
+        self.infers = next(((fact, is_forward or not scope.globals.facts[fact]) for fact in facts), None)
+        if len(facts) > 1 or (facts and self.edits):
+            raise self.source.error("a rule that infers has one fact, and changes nothing", at, 1, "split it in two")
         self.function = f"r{next(scope.globals.numbers)}"
         self.constants: list[Line] = []
         matches = [clause for clause in clauses if clause.kind == "match"]
@@ -107,6 +118,11 @@ class Body:
     def edits(self) -> bool:
         return bool(self.kinds & set(_EDITS))
 
+    @property
+    def keeps_regions(self) -> bool:
+        """Whether it can change an op without moving or changing what is in its regions."""
+        return not self.kinds & {"rewrite", "erase", "replace", "each"}
+
     def migration(self, clauses: list[Node]) -> str:
         """The code for what tells a mention that was left from one in the new form."""
         source, compiled = self.source, self.alternatives.compiled
@@ -120,7 +136,7 @@ class Body:
         }
         retired = sorted({name for each in compiled if (name := each.root.fragment.name) and name not in written})
         is_local = all(not each.links and not each.opens_regions for each in compiled)
-        is_local &= not self.kinds & {"replace", "insert", "each", "retype", "inside"}
+        is_local &= not self.kinds & {"replace", "insert", "each", "retype", "retype-by", "redirect", "inside"}
         return f"Migration({tuple(form.root.fragment for form in forms)!r}, {tuple(retired)!r}, {is_local})"
 
     def _replaces_root(self) -> bool:
@@ -138,14 +154,14 @@ class Body:
             raise self.source.error("this rule has no `match`", at, 1, "start it with `match { ... }`")
         if self.clauses and self.clauses[0].at < matches[-1].at:
             raise self._fail(matches[-1], "`match` comes before the other clauses", "all alternatives share them")
-        if not self.edits and "report" not in self.kinds:
-            help = "end it with `rewrite`, `replace`, `erase`, `set`, `insert`, `error` or `warning`"
+        if not self.edits and not self.kinds & {"report", "infer"}:
+            help = "end it with `rewrite`, `replace`, `erase`, `set`, `insert`, `infer`, `error` or `warning`"
             raise self.source.error("this rule does nothing", at, 1, help)
         is_part = [match.parts[0] == "part" for match in matches]
         if any(is_part) and (self.is_nested or not all(is_part)):
             raise self._fail(matches[is_part.index(True)], "`match part` cannot stand beside or inside a match of ops")
         for clause in self.clauses if is_part[0] else ():
-            if clause.kind in ("replace", "insert", "each", "retype"):
+            if clause.kind in ("replace", "insert", "each", "retype", "retype-by", "redirect", "infer"):
                 raise self._fail(clause, f"`{clause.kind}` needs a whole op, and this rule matches a part")
         whole = [c for c in self.clauses if c.kind == "rewrite" or (c.kind == "erase" and c.parts[0].kind == "absent")]
         if len(whole) > 1 or (whole and "set" in self.kinds):
@@ -163,13 +179,13 @@ class Body:
                 value = scope.compile(parts[1])
                 if len(parts[0]) == 1:
                     value = scope.lazily(value)
-                kind = scope.kind_of(parts[1]) if len(parts[0]) == 1 else None
+                known = scope.kind_of(parts[1]) if len(parts[0]) == 1 else None
                 for name in parts[0]:
                     if name.text in scope.variables and name.text != "_":
                         raise self.source.error(
                             f"`{name.text}` is already bound", name.at, len(name.text), "choose another name"
                         )
-                code = f"{', '.join(scope.bind(name.text, kind=kind) for name in parts[0])} = {value}"
+                code = f"{', '.join(scope.bind(name.text, kind=known) for name in parts[0])} = {value}"
             case "where":
                 written = " ".join(self.source.text[parts[0].at : parts[1]].split("\n")[0].split(" //")[0].split())
                 reason = (
@@ -180,6 +196,21 @@ class Body:
                 code = f"if not {scope.compile(parts[0])}: return {reason}"
             case "inside":
                 return [Line(code, place) for code in self._inside(clause)]
+            case "for":
+                self.scope = scope.inner()
+                loop, condition = self.scope.loop_parts(parts[0], numbered=True)
+                inner = [line for each in parts[1] for line in self._clause(each)]
+                self.scope = scope
+                guard = [Line(f"if not {condition}: continue", place)] * bool(condition)
+                return [Line(f"{loop}:", place), *indented([*guard, *inner, Line("pass")])]
+            case "infer":
+                code = f"site.infer({scope.compile(parts[1])}, {scope.compile(parts[2])})"
+            case "redirect":
+                code = f"site.redirect(number(aliases, {scope.compile(parts[0])}), {scope.compile(parts[1])})"
+            case "retype-by":
+                code = f"site.retype_by({scope.fact(parts[0])!r})"
+            case kind if kind in _HEADINGS:
+                raise self._fail(clause, f"`{kind}` belongs at the top of a rule")
             case "each":
                 return self._each(clause, place)
             case "rewrite":
@@ -206,11 +237,15 @@ class Body:
 
     def _insert(self, clause: Node) -> str:
         side = "_".join(clause.parts[0].split())
-        if side == "before_parent" and not self.is_nested:
-            raise self._fail(clause, "`insert before parent` belongs in an `each`", "write `insert before`")
-        if side == "after":
+        value = clause.parts[1]
+        if value.kind != "absent" and side != "after":
+            raise self._fail(clause, "only `insert after` takes a value")
+        if side == "after" and value.kind == "absent":
             self.templates.results_are_defined()
-        return f"site.insert_{side}({self.templates.ops(read_snippet(self.source, clause.parts[1]), self.scope)})"
+        ops = self.templates.ops(read_snippet(self.source, clause.parts[2]), self.scope)
+        if value.kind == "absent":
+            return f"site.insert_{side}({ops})"
+        return f"site.insert_after_value({self.scope.compile(value)}, {ops})"
 
     def _root_hole(self, node: Node) -> int:
         name = node.text.lstrip("%$").removesuffix("...")

@@ -8,7 +8,7 @@ from ...syntax.attributes import parse_string
 from ..errors import RuleError, suggestion
 from ..failures import COMPILED
 from ..functions import Function
-from ..rules import Option
+from ..rules import Option, Stage
 from .clauses import Body, Line, indented, with_frame
 from .expressions import Functions, Globals, Scope
 from .grammar import parse_file
@@ -32,6 +32,7 @@ class Declaration(NamedTuple):
     node: Node
     source: Source
     conditions: Conditions
+    stage: Stage | None = None
     otherwise: "Declaration | None" = None
 
     @property
@@ -64,25 +65,47 @@ class _Compiler:
         self.declarations: dict[tuple[str, str], Declaration] = {}
         self.pure: list[str] = []
         self.docs: dict[str, str] = {}
+        self.stages: dict[str, Stage] = {}
+        self._fact_names: list[tuple[Source, Node]] = []
         self._reading: list[str] = []
         self._calls: dict[str, set[str]] = {}
 
-    def gather(self, source: Source, conditions: Conditions) -> None:
+    def gather(self, source: Source, conditions: Conditions, stage: Stage | None = None) -> None:
         nodes = parse_file(source, 0, len(source.text))
         self.docs[source.path] = _doc(nodes)
         self._reading.append(source.path)
         for node in nodes:
             if node.kind == "use":
-                self._use(node, source, conditions)
+                self._use(node, source, conditions, stage)
+            elif node.kind == "stage":
+                stage = self._stage(node, source)
             elif node.kind == "pure":
                 self.pure += [name.text for name in node.parts]
             elif node.kind == "override":
                 self._override(Declaration(node.parts[0], source, conditions))
             elif node.kind != "doc":
-                self._declare(Declaration(node, source, conditions))
+                self._declare(Declaration(node, source, conditions, stage))
         self._reading.pop()
 
-    def _use(self, node: Node, source: Source, conditions: Conditions) -> None:
+    def _stage(self, node: Node, source: Source) -> Stage:
+        """A stage is what its first declaration says. Naming it again adds rules to it."""
+        name, listed = node.parts
+        settings = {setting.kind: setting.parts for setting in listed}
+        self._fact_names += [
+            (source, fact) for each in listed if each.kind in ("disputed", "assume") for fact in each.parts
+        ]
+        stage = Stage(
+            name.text,
+            "once" in settings,
+            parse_string(settings["needs"][0].text) if "needs" in settings else "",
+            settings["disputed"][0].text if "disputed" in settings else "",
+            tuple((each.parts[0].text, each.parts[1].text) for each in listed if each.kind == "assume"),
+        )
+        if listed and self.stages.get(name.text, stage) != stage:
+            raise source.error(f"stage `{name.text}` has other settings already", name.at, len(name.text))
+        return self.stages.setdefault(name.text, stage)
+
+    def _use(self, node: Node, source: Source, conditions: Conditions, stage: Stage | None) -> None:
         reference, without, when = node.parts
         is_path = reference.kind == "text"
         try:
@@ -101,7 +124,7 @@ class _Compiler:
                 " uses ".join([*self._reading, used.path]),
             )
         if used.path not in self.docs:
-            self.gather(used, conditions if when.kind == "absent" else (*conditions, (source, when)))
+            self.gather(used, conditions if when.kind == "absent" else (*conditions, (source, when)), stage)
         for name in without:
             if self.declarations.pop(("rule", name.text), None) is None:
                 raise self._no_such("rule", name, source)
@@ -116,7 +139,10 @@ class _Compiler:
             raise declaration.source.error("a name is written in ASCII", name.at, len(name.text))
         is_conditional = kind == "rename" and (declaration.conditions or declaration.node.parts[2].kind != "absent")
         key = (kind, f"{name.text} {len(self.declarations)}" if is_conditional else name.text)
-        if earlier := self.declarations.get(key):
+        earlier = self.declarations.get(key)
+        if earlier and kind == "fact" and earlier.node.parts[1] == declaration.node.parts[1]:
+            return
+        if earlier:
             help = f"the first is at {earlier.source.place(earlier.name.at)}" + "; write `override` to replace it" * (
                 kind != "rename"
             )
@@ -129,24 +155,30 @@ class _Compiler:
         if key not in self.declarations:
             raise self._no_such(key[0], declaration.name, declaration.source)
         is_conditional = bool(_conditions(declaration))
-        self.declarations[key] = declaration._replace(otherwise=self.declarations[key] if is_conditional else None)
+        old = self.declarations[key]
+        self.declarations[key] = declaration._replace(stage=old.stage, otherwise=old if is_conditional else None)
 
     def lines(self, source: Source) -> list[Line]:
-        by_kind: dict[str, list[Declaration]] = {kind: [] for kind in ("option", "define", "rename", "rule")}
+        by_kind: dict[str, list[Declaration]] = {kind: [] for kind in ("option", "fact", "define", "rename", "rule")}
         for (kind, _), declaration in self.declarations.items():
             by_kind[kind].append(declaration)
         options = [self._option(declaration) for declaration in by_kind["option"]]
         self.globals.options = {option.name for option in options}
+        self.globals.facts = {each.name.text: each.node.parts[1] == "backward" for each in by_kind["fact"]}
+        for where, name in self._fact_names:
+            Scope(where, self.globals, "").fact(name)
         for declaration in by_kind["define"]:
             self.globals.defines[declaration.name.text] = _parameters(declaration)
         lines = [
             Line(f"DOC, OPTIONS, PURE = {self.docs[source.path]!r}, {options!r}, {self.pure!r}"),
-            Line("RULES, RENAMES = [], []"),
+            Line("RULES, RENAMES, FACTS = [], [], []"),
         ]
         for declaration in by_kind["define"]:
             lines += self._define(declaration, f"d_{declaration.name.text}")
         self._check_no_recursion(by_kind["define"])
         lines += [self._rename(declaration) for declaration in by_kind["rename"]]
+        for declaration in by_kind["fact"]:
+            lines += self._fact(declaration)
         for declaration in by_kind["rule"]:
             lines += self._rule(declaration, [])
         return lines
@@ -213,6 +245,13 @@ class _Compiler:
                 help = "use a comprehension, or a function from a plugin"
                 raise declaration.source.error(f"`{name.text}` calls itself", name.at, len(name.text), help)
 
+    def _fact(self, declaration: Declaration) -> list[Line]:
+        """The first whose condition holds counts."""
+        name, direction, last = declaration.node.parts
+        when = self._when([self._condition(declaration.conditions)]) if declaration.otherwise else "None"
+        line = Line(f"FACTS += [Fact({name.text!r}, {direction == 'backward'}, {last == 'last'}, {when})]")
+        return [line, *(self._fact(declaration.otherwise) if declaration.otherwise else ())]
+
     def _rename(self, declaration: Declaration) -> Line:
         old, new, _ = declaration.node.parts
         fault = ""
@@ -239,10 +278,12 @@ class _Compiler:
         flags = (
             body.edits,
             body.templates.needs_audit or "inline" in calls,
-            not body.edits and "declined" not in calls,
+            not body.edits and not body.infers and "declined" not in calls,
         )
+        reads_regions = body.templates.needs_audit or bool(calls & {"inline", "op_names"})
+        traits = (body.keeps_regions, reads_regions, body.only, declaration.stage, body.infers)
         head = ", ".join(map(repr, (name.text, kind, _doc(clauses), self.origin, tuple(body.alternatives.holes))))
-        rule = f"Rule({head}, {body.alternatives.name}, {body.function}, *{flags}, {migration}, {when})"
+        rule = f"Rule({head}, {body.alternatives.name}, {body.function}, *{flags}, {migration}, {when}, *{traits!r})"
         lines = [*body.constants, *body.lines, Line(f"RULES += [{rule}]")]
         if declaration.otherwise:
             lines += self._rule(declaration.otherwise, [*overridden_unless, f"not ({condition})"])

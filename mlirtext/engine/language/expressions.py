@@ -38,6 +38,8 @@ class Globals:
     library: Functions
     options: set[str] = field(default_factory=set)
     defines: dict[str, list[str] | None] = field(default_factory=dict)
+    # For each fact, whether it is a backward one.
+    facts: dict[str, bool] = field(default_factory=dict)
     used: dict[str, Function] = field(default_factory=dict)
     numbers: "count[int]" = field(default_factory=count)
 
@@ -81,6 +83,12 @@ class Scope:
         where = f"the pattern of {self.owner}" if self.owner.startswith("rule") else self.owner
         return self.source.error(f"`{spelling}` is not bound by {where}", at, len(spelling), help)
 
+    def fact(self, name: Node) -> str:
+        if name.text not in self.globals.facts:
+            help = suggestion(name.text, self.globals.facts) or f"declare it, as in `fact {name.text} backward`"
+            raise self.source.error(f"there is no fact `{name.text}`", name.at, len(name.text), help)
+        return name.text
+
     def lookup(self, name: str, spelling: str, at: int) -> str:
         if name in self.variables:
             return self.variables[name].code
@@ -93,6 +101,10 @@ class Scope:
 
     def loop(self, node: Node, *, numbered: bool = False) -> str:
         """The `for ... in ... if ...` of a comprehension. Its names are bound in this scope."""
+        loop, condition = self.loop_parts(node, numbered=numbered)
+        return f"{loop} if {condition}" if condition else loop
+
+    def loop_parts(self, node: Node, *, numbered: bool) -> tuple[str, str]:
         targets, values, condition = node.parts
         members = self._list(values)
         names = ", ".join(self.bind(target.text) for target in targets)
@@ -100,7 +112,7 @@ class Scope:
             index = f"v{next(self.globals.numbers)}"
             self.identity += (index,)
             names, members = f"{index}, ({names})", f"enumerate({members})"
-        return f"for {names} in {members}" + ("" if condition.kind == "absent" else f" if {self.compile(condition)}")
+        return f"for {names} in {members}", "" if condition.kind == "absent" else self.compile(condition)
 
     def compile(self, node: Node) -> str:
         parts = node.parts
@@ -203,12 +215,17 @@ class Scope:
         name = callee.text
         compiled = [self.compile(argument) for argument in arguments]
         self.calls.add(name)
+        if name in self.globals.facts and self.has_site:
+            self._check_arity(callee, len(arguments), ["value"], (1, 1))
+            return f"site.around.inference.read({name!r}, site, {compiled[0]})"
         if (parameters := self.globals.defines.get(name)) is not None:
             self._check_arity(callee, len(arguments), parameters, (len(parameters), len(parameters)))
             return f"d_{name}({', '.join(['site', 'aliases', *compiled])})"
         function = self.globals.library.function(name)
         if function is None:
-            help = suggestion(name, [*self.globals.library.function_names(), *self.globals.defines])
+            help = suggestion(
+                name, [*self.globals.library.function_names(), *self.globals.defines, *self.globals.facts]
+            )
             help = help or "`mlirtext rules` lists the functions; load your own with `--plugin`"
             raise self.source.error(f"there is no function `{name}`", callee.at, len(name), help)
         if function.kind == "query" and not self.has_site:

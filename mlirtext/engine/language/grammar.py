@@ -10,10 +10,10 @@ from ...syntax.lexicon import COMMENT, STRING
 from ..errors import suggestion
 from .source import Node, Source
 
-DECLARATIONS = ("rule", "migration", "rename", "option", "define", "use", "override", "pure", "doc")
+DECLARATIONS = ("rule", "migration", "rename", "option", "define", "fact", "stage", "use", "override", "pure", "doc")
 CLAUSES = (
     *("doc", "when", "match", "current", "let", "where", "inside", "rewrite", "replace", "erase"),
-    *("set", "insert", "each", "retype", "error", "warning"),
+    *("set", "insert", "each", "retype", "only", "forward", "infer", "for", "redirect", "error", "warning"),
 )
 _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewrite|rule|migration|define"
 _brace_or_text = re.compile(rf"{STRING}|{COMMENT}|[{{}}]")
@@ -145,7 +145,9 @@ def _with_end(expression: pp.ParserElement) -> pp.ParserElement:
     return expression + pp.Empty().set_parse_action(lambda _, offset, __: [offset])
 
 
-def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: pp.ParserElement) -> pp.ParserElement:
+def _declarations(
+    expression: pp.ParserElement, loop: pp.ParserElement, name: pp.ParserElement, sigil: pp.ParserElement
+) -> pp.ParserElement:
     snippet = _Braces().set_name("`{`")
     text = _node("text", pp.Regex(STRING)).set_name("a string")
     title = _node("name", pp.Regex(r"[A-Za-z_][\w-]*")).set_name("a name")
@@ -170,8 +172,17 @@ def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: p
         | _node("set", _word("set") - hole - _mark("=") - expression)
         | _node(
             "insert",
-            _word("insert") - pp.Regex(r"before\s+parent|before|after").set_name("`before` or `after`") - snippet,
+            _word("insert")
+            - pp.Regex(r"before\s+parent|before|after").set_name("`before` or `after`")
+            - _maybe(hole)
+            + snippet,
         )
+        | _node("only", _word("only") - pp.DelimitedList(op_name))
+        | _node("forward", _word("forward"))
+        | _node("infer", _word("infer") - name - _mark("(") - expression - _mark(")") - _mark("=") - expression)
+        | _node("for", _word("for") - loop - body)
+        | _node("redirect", _word("redirect") - expression - _word("to") - expression)
+        | _node("retype-by", _word("retype") + _word("by") - name)
         | _node("each", _word("each") - _word("in") - hole - body)
         | _node("retype", _word("retype") - expression - _word("from") - expression - _word("to") - expression)
         | _node("report", pp.Regex(r"(?:error|warning)\b") - expression)
@@ -185,6 +196,13 @@ def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: p
         | _node("default", _word("default") - (choice | text).set_name("a value"))
         | _unknown("setting")
     )
+    stage_setting = (
+        _node("once", _word("once"))
+        | _node("needs", _word("needs") - text)
+        | _node("disputed", _word("if") - _word("disputed") - name)
+        | _node("assume", _word("assume") - name - _mark("=") - name)
+        | _unknown("stage setting")
+    )
     parameters = _maybe(_mark("(") - _listed(name) - _mark(")"))
     overridable = (
         _node("rule", pp.Regex(r"(?:rule|migration)(?![\w-])") - title - body)
@@ -192,8 +210,15 @@ def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: p
             "define",
             _word("define") - name + parameters - (_mark("=") - expression | snippet).set_name("`=` or `{`"),
         )
+        | _node(
+            "fact",
+            _word("fact")
+            - name
+            - pp.Regex(r"(?:backward|forward)\b").set_name("`backward` or `forward`")
+            + _maybe(pp.Keyword("last")),
+        )
         | _node("option", _word("option") - name - _mark("{") - pp.Group(pp.ZeroOrMore(setting)) - _mark("}"))
-    ).set_name("`rule`, `migration`, `define` or `option`")
+    ).set_name("`rule`, `migration`, `define`, `fact` or `option`")
     without = pp.Group(pp.Opt(_word("without") - pp.DelimitedList(title)))
     declaration = (
         overridable
@@ -203,6 +228,9 @@ def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: p
             "use",
             _word("use") - (text | title).set_name("a rule set or a quoted path") + without + _maybe(when),
         )
+        | _node(
+            "stage", _word("stage") - title + pp.Group(pp.Opt(_mark("{") - pp.ZeroOrMore(stage_setting) - _mark("}")))
+        )
         | _node("pure", _word("pure") - pp.DelimitedList(op_name))
         | doc
         | _unknown("declaration")
@@ -211,8 +239,13 @@ def _declarations(expression: pp.ParserElement, name: pp.ParserElement, sigil: p
 
 
 _EXPRESSION, _LOOP, _NAME, _SIGIL = _expressions()
-_FILE = _declarations(_EXPRESSION, _NAME, _SIGIL).ignore(pp.Regex(COMMENT))
-_KNOWN = {"declaration": DECLARATIONS, "clause": CLAUSES, "setting": ("doc", "values", "default")}
+_FILE = _declarations(_EXPRESSION, _LOOP, _NAME, _SIGIL).ignore(pp.Regex(COMMENT))
+_KNOWN = {
+    "declaration": DECLARATIONS,
+    "clause": CLAUSES,
+    "stage setting": ("once", "needs", "if", "assume"),
+    "setting": ("doc", "values", "default"),
+}
 
 
 def _parser(element: pp.ParserElement) -> Callable[[Source, int, int], list[Node]]:

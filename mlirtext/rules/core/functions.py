@@ -1,6 +1,7 @@
 """Functions on lists, numbers, text, dictionaries and types."""
 
 import math
+from operator import itemgetter
 from typing import Any
 
 from ...engine.errors import Decline, Undecided
@@ -187,13 +188,33 @@ def keys(entries: Values) -> Values:
 @plain
 def get(entries: Values, key: str, default: Any = None) -> Any:
     """The value for `key`, or `default`. A key that stands alone has the value `unit`."""
-    return dict(map(parse_entry, members(entries))).get(key, default)
+    return dict(map(parse_entry, members(entries))).get(key, default) if entries else default
 
 
 @plain
 def without(entries: Values, *unwanted: str) -> Values:
     """The entries, less those with the given keys."""
     return tuple([entry for entry in members(entries) if parse_entry(entry)[0] not in unwanted])
+
+
+@plain
+def with_entries(entries: Values, added: Values) -> Values:
+    """The entries, with each of `added` in the place of the one with its key, or else in order of key.
+
+    A member of `added` is a pair of key and value. If the value is none, the key is deleted.
+    """
+    if not entries:
+        return tuple(
+            [f"{key} = {spell(value)}" for key, value in sorted(added, key=itemgetter(0)) if value is not None]
+        )
+    keyed = [(parse_entry(entry)[0], entry) for entry in members(entries)]
+    for key, value in added:
+        same = next((index for index, (other, _) in enumerate(keyed) if other == key), None)
+        place = (
+            next((index for index, (other, _) in enumerate(keyed) if other > key), len(keyed)) if same is None else same
+        )
+        keyed[place : place + (same is not None)] = [] if value is None else [(key, f"{key} = {spell(value)}")]
+    return tuple([entry for _, entry in keyed])
 
 
 @function

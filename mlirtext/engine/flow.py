@@ -1,0 +1,44 @@
+"""How structured control flow passes values on, in the custom and the generic form alike."""
+
+from typing import NamedTuple
+
+from ..syntax.tree import Op
+from ..syntax.values import Value
+
+_LOOPS = ("scf.for", "affine.for")
+_WHILE = "scf.while"
+CARRIERS = frozenset([*_LOOPS, _WHILE, "scf.if", "affine.if", "scf.index_switch", "scf.execute_region"])
+TERMINATORS = frozenset(["scf.yield", "affine.yield", "scf.condition"])
+
+
+class Target(NamedTuple):
+    """What an operand becomes: a region's argument, a result of the op, or either as the loop goes."""
+
+    argument: Value | None = None
+    result: Value | None = None
+
+
+def targets(op: Op, count: int) -> list[Target]:
+    """One for each of the `count` operands of a carrier or a terminator."""
+    owner = op.parent if op.name in TERMINATORS else op
+    found: list[Target] = []
+    if owner is None or owner.name not in CARRIERS or not owner.regions:
+        pass
+    elif owner.name in _LOOPS:
+        carried = owner.regions[0].arguments[1:]
+        found = [
+            Target(argument, None if op is owner else result)
+            for argument, result in zip(carried, owner.results, strict=False)
+        ]
+    elif owner.name != _WHILE:
+        found = [] if op is owner else [Target(None, result) for result in owner.results]
+    elif op.name == "scf.condition":
+        found = list(map(Target, owner.regions[-1].arguments, owner.results))
+    else:
+        found = [Target(argument) for argument in owner.regions[0].arguments]
+    # Bounds and conditions come first.
+    return [Target()] * (count - len(found)) + found if len(found) <= count else [Target()] * count
+
+
+def terminators(op: Op) -> list[Op]:
+    return [region.ops[-1] for region in op.regions if region.ops and region.ops[-1].name in TERMINATORS]

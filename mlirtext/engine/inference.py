@@ -1,0 +1,118 @@
+"""Runs `infer` rules. A fact is worked out for a whole chunk when a rule first reads it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..syntax.diagnostics import PastLimit, Unreadable
+from ..syntax.tree import Op
+from ..syntax.values import Value
+from .change import Change, Finding
+from .errors import Decline
+from .facts import Origin, Solution
+from .failures import rule_failure
+from .rules import Candidates, RuleSet, Stage
+from .scope import Scope
+from .site import Site, Surroundings
+from .writing import spell
+
+
+class Inference:
+    def __init__(self, rules: RuleSet, stage: Stage | None, around: Surroundings) -> None:
+        self.rules = rules
+        self.around = around
+        self.assumptions = dict(stage.assumptions) if stage else {}
+        self.solutions: dict[str, Solution] = {}
+        self.findings: list[Finding] = []
+        # After an error, a function's facts are incomplete, and no rule may act on them.
+        self.failed: set[Scope] = set()
+        self._running = 0
+
+    def solution(self, name: str) -> Solution:
+        solution = self.solutions.get(name)
+        if solution is None:
+            assumed = self.solution(self.assumptions[name]) if name in self.assumptions else None
+            solution = self.solutions[name] = Solution(self.rules.facts[name], self.around.scopes, assumed)
+            indexes = self.rules.inferring[name]
+
+            def visit(op: Op, is_forward: bool) -> None:
+                by_name, for_any_name = indexes[is_forward]
+                if candidates := by_name.get(op.name, for_any_name):
+                    self._visit(op, candidates, solution)
+
+            self._running += 1
+            solution.solve(visit, has_forward_rules=any(indexes[True]))
+            self._running -= 1
+        return solution
+
+    def usable(self, name: str, op: Op) -> Solution:
+        solution = self.solutions.get(name) or self.solution(name)
+        if (
+            self.failed
+            and not self._running
+            and self.around.scopes.of(op.regions[0] if op.regions else op.region) in self.failed
+        ):
+            raise Decline(f"an error stopped the inference of `{name}` here")
+        return solution
+
+    def read(self, name: str, site: Site, names: Any) -> Any:
+        """The fact of a value, or the facts of a list of values. None where there is none."""
+        solution = self.usable(name, site.op)
+        if isinstance(names, tuple):
+            return tuple([self.read(name, site, each) for each in names])
+        value = site.find_value(names)
+        fact = solution.values.get(value) if value else None
+        if fact is not None and solution.source is None:
+            solution.source = value
+        return fact
+
+    def _visit(self, op: Op, candidates: Candidates, solution: Solution) -> None:
+        scopes = self.around.scopes
+        subject = scopes.subject(op)
+        for rule, searchers in candidates:
+            try:
+                for searcher in searchers:
+                    if match := searcher.match(subject, scopes):
+                        break
+                else:
+                    continue
+                change = Change()
+                solution.rule, solution.source = rule.name, None
+                if rule.body(Site(match, self.around, change), *match.holes) is not None:
+                    continue
+            except PastLimit:
+                raise
+            except (Decline, Unreadable):
+                continue
+            except Exception as error:
+                raise rule_failure(error, rule, op.name_start) from error
+            for value, fact in change.inferred:
+                solution.state(op, value, fact)
+            for finding in change.findings:
+                self._report(finding._replace(rule=rule.name), scopes.of(op.region))
+            return
+
+    def _report(self, finding: Finding, scope: Scope) -> None:
+        """One error is enough for a function: the rest may follow from it."""
+        if finding.severity != "error" or scope not in self.failed:
+            self.findings.append(finding)
+        if finding.severity == "error":
+            self.failed.add(scope)
+
+    def notes(self, line_of: Callable[[int], int]) -> Iterator[Finding]:
+        """For `--explain`: each backward fact, and the op that asked for it."""
+
+        def named(origin: Origin) -> str:
+            rule = f" (`{origin.rule}`)" if origin.rule else ""
+            return f"`{origin.op.name}` on line {line_of(origin.op.name_start)}{rule}"
+
+        for name, solution in self.solutions.items():
+            for value in sorted(solution.origins, key=_offset) if solution.fact.is_backward else ():
+                if value in solution.values and self.around.scopes.of(value.region) not in self.failed:
+                    first, last = solution.trace(value)
+                    path = named(last) + ("" if last.op is first.op else f", by way of {named(first)}")
+                    message = f"{name} of `{value}` is {spell(solution.values[value])}, from {path}"
+                    yield Finding("note", message, value.offset, len(value.name.partition("#")[0]))
+
+
+def _offset(value: Value) -> int:
+    return value.offset

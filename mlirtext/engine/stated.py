@@ -1,0 +1,68 @@
+"""The types that ops state for their values. In a custom form that rests on convention, not on grammar."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+
+from ..syntax.fields import declared_type, own_items, result_types, types_in
+from ..syntax.tokens import Item, end_of
+from ..syntax.tree import Op
+from ..syntax.values import Value
+from .flow import CARRIERS, targets
+from .scope import Scopes
+from .subject import Anchor
+
+_MOST_OUTLINES = 8192
+
+# For a way of reading and an op's outline, where the types are.
+_places: dict[tuple[object, str], list[tuple[Anchor, Anchor]]] = {}
+
+
+def _remembered(read: Callable[[Op], list[Item]], op: Op, scopes: Scopes) -> list[Item]:
+    subject = scopes.subject(op)
+    starts = subject.starts
+    places = _places.get((read, subject.key))
+    if places is None:
+        if len(_places) > _MOST_OUTLINES:
+            _places.clear()
+
+        def anchor(offset: int) -> Anchor:
+            index = bisect_right(starts, offset, 0, len(subject.parts)) - 1
+            return index, offset - starts[index]
+
+        places = _places[read, subject.key] = [(anchor(item[1]), anchor(end_of(item))) for item in read(op)]
+    text = subject.text
+    return [
+        (text[(start := starts[part] + first) : starts[last] + end], start) for (part, first), (last, end) in places
+    ]
+
+
+def _all_types(op: Op) -> list[Item]:
+    return list(types_in(op.region.chunk.code, own_items(op)[1:]))
+
+
+def written_types(op: Op, scopes: Scopes) -> list[Item]:
+    """Every word that may be a type in the op's own text, outside attributes."""
+    return _remembered(_all_types, op, scopes)
+
+
+def stated_type(value: Value, scopes: Scopes) -> str | None:
+    """As written, so perhaps an alias."""
+    if value not in scopes.stated_types:
+        scopes.stated_types[value] = _read(value, scopes)
+    return scopes.stated_types[value]
+
+
+def _read(value: Value, scopes: Scopes) -> str | None:
+    if value.op is not None:
+        types = _remembered(result_types, value.op, scopes)
+        return types[value.index][0] if value.index < len(types) else None
+    owner = value.region.op
+    is_in_header = value.offset < value.region.start
+    if owner is None or owner.name not in CARRIERS or not is_in_header:
+        declared = declared_type(value)
+        return declared[0] if declared else None
+    operands = scopes.operands(owner)
+    for init, target in zip(operands, targets(owner, len(operands)), strict=True):
+        if target.argument is value and init is not None:
+            return stated_type(init if owner.name == "scf.while" else owner.results[value.index - 1], scopes)
+    return None

@@ -1,0 +1,152 @@
+"""The functions through which rules ask about an op's values, whatever its form, and about facts."""
+
+from typing import Any
+
+from ..syntax.attributes import parse_entry
+from ..syntax.symbols import has_callers as _has_callers
+from ..syntax.tokens import inside, is_group, items, spelled, split_items
+from ..syntax.values import Value, defines_symbol, key, rename_values
+from .errors import Decline
+from .flow import CARRIERS, targets, terminators
+from .functions import query
+from .site import Site
+from .stated import stated_type as _stated_type
+from .stated import written_types
+from .writing import Ops, newline_at, reindented, spell
+
+
+def _names(values: list[Value | None] | list[Value] | tuple[Value, ...]) -> tuple[str, ...]:
+    if None in values:
+        raise Decline("it uses a value that is not defined")
+    return tuple([value.name for value in values])  # type: ignore[union-attr]
+
+
+@query
+def operands(site: Site, value: str | None = None) -> tuple[str, ...]:
+    """The operands of the matched op, or of the op that defines `value`."""
+    op = site.op if value is None else site.value(value).op
+    return _names(site.around.scopes.operands(op)) if op else ()
+
+
+@query
+def arguments(site: Site) -> tuple[str, ...]:
+    """The arguments of the matched op's first region."""
+    return _names(site.op.regions[0].arguments) if site.op.regions else ()
+
+
+@query
+def becomes(site: Site) -> tuple[str | None, ...]:
+    """For each operand of an `scf` loop, the region argument that it starts, or none."""
+    count = len(site.around.scopes.operands(site.op))
+    return tuple([target.argument.name if target.argument else None for target in targets(site.op, count)])
+
+
+@query
+def invariant(site: Site, value: str) -> str:
+    """The value outside the loops that pass `value` on unchanged; `value` itself if there is none."""
+    scopes, found = site.around.scopes, site.value(value)
+    while (loop := found.op or found.region.op) and loop.name in CARRIERS and loop.name.endswith(".for"):
+        position = found.index - (found.op is None) - len(loop.results)
+        argument, yields = loop.regions[0].arguments[position], terminators(loop)
+        init = scopes.operands(loop)[position] if -len(loop.results) <= position < 0 else None
+        if init is None or not yields or scopes.operands(yields[0])[position:][:1] not in ([argument], [init]):
+            break
+        found = init
+    return found.name
+
+
+@query
+def stated_type(site: Site, value: Any) -> Any:
+    """The type of a value, or of each in a list, by convention: after `->`, `to` or `into`, before `from`, or last.
+
+    An op that states no result type, such as a comparison, gives its operands'. None if there is no type at all.
+    """
+    if isinstance(value, tuple):
+        return tuple([stated_type(site, each) for each in value])
+    return _stated_type(site.value(value), site.around.scopes)
+
+
+@query
+def attribute(site: Site, value: str, name: str) -> str | None:
+    """The attribute `name` of the op that defines a value, or none."""
+    op = site.value(value).op
+    return op.attributes.get(name) if op else None
+
+
+@query
+def is_pure(site: Site, value: str) -> bool:
+    """Whether a value is the one result of a pure op without regions, as are all that it is computed from."""
+    scopes, rules = site.around.scopes, site.around.inference.rules
+    pending: list[Value | None] = [site.value(value)]
+    seen = set()
+    while pending:
+        op = found.op if (found := pending.pop()) else None
+        if op is None or op.regions or len(op.results) != 1 or not rules.is_pure(op.name):
+            return False
+        if op not in seen:
+            seen.add(op)
+            pending += scopes.operands(op)
+    return True
+
+
+@query
+def has_callers(site: Site) -> bool:
+    """Whether the chunk refers to the symbol that the matched op defines."""
+    return defines_symbol(site.op) and _has_callers(site.op, site.around.whole_text)
+
+
+@query
+def copy_of(site: Site, value: str, name: str, entries: tuple[str, ...] = (), type: str | None = None) -> Ops:
+    """A copy of the op that defines `value`, whose result is `name`.
+
+    Each of `entries` replaces the entry with its key, and `type` the last type.
+    """
+    op = site.value(value).op
+    if op is None or op.regions or len(op.results) != 1:
+        raise Decline(f"`{value}` is not the one result of an op without regions")
+    text, wanted = op.text, {parse_entry(entry)[0]: entry for entry in entries}
+    edits = []
+    for item in items(text):
+        for run in split_items(inside(item)) if is_group(item[0], "{") else ():
+            if run and run[0][0] in wanted:
+                edits.append((run[0][1], len(spelled(text, run)), wanted.pop(run[0][0])))
+    if wanted:
+        raise Decline(f"`{op.name}` has no `{next(iter(wanted))}` to replace")
+    if type is not None:
+        old, start = written_types(op, site.around.scopes)[-1]
+        edits.append((start - op.start, len(old), spell(type)))
+    for start, length, new in sorted(edits, reverse=True):
+        text = text[:start] + new + text[start + length :]
+    copy = rename_values(text, {key(op.results[0].name): name}).replace(f"{name}:1", name, 1)
+    return Ops([reindented(copy, newline_at(op.region.chunk.text, op.start), site.newline)])
+
+
+@query
+def demands(site: Site, fact: str) -> tuple[Any, ...]:
+    """For each operand of the matched op, what the op asks of it, or none."""
+    asked = list(site.around.inference.usable(_declared(site, fact), site.op).demands.get(site.op, ()))
+    found = []
+    for operand in site.around.scopes.operands(site.op):
+        index = next((index for index, (value, _) in enumerate(asked) if value is operand), None)
+        found.append(None if index is None else asked.pop(index)[1])
+    return tuple(found)
+
+
+@query
+def demands_on(site: Site, fact: str, value: str) -> tuple[Any, ...]:
+    """For each use of a value, what it asks of the value, or none."""
+    solution, found = site.around.inference.usable(_declared(site, fact), site.op), site.value(value)
+    asked = (solution.demands.get(use.op, ()) for use in site.around.scopes.uses(found))
+    return tuple([next((wanted for each, wanted in pairs if each is found), None) for pairs in asked])
+
+
+def _declared(site: Site, fact: str) -> str:
+    if fact not in site.around.inference.rules.facts:
+        raise NameError(f"there is no fact `{fact}`")
+    return fact
+
+
+@query
+def stage(site: Site) -> str:
+    """The name of the stage that is running."""
+    return site.around.stage
