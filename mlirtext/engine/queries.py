@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..syntax.attributes import is_integer, parse_attribute
 from ..syntax.fields import own_items
+from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from ..syntax.tokens import Item, inside, is_group, items, spelled
 from ..syntax.tree import Op, Region
@@ -13,6 +14,9 @@ from .errors import Decline
 from .functions import function, plain, query
 from .site import Site
 from .writing import Ops, lifted, spell
+
+# How nearly every integer constant is written, which spares reading its op.
+_integer_constant = regex(r"%[\w$.\-]++ = [\w.]+[Cc]onstant (-?+[0-9]{1,20}+) : (?:i[0-9]++|index)").fullmatch
 
 
 @query
@@ -91,6 +95,10 @@ def use_count(site: Site, value: str) -> int:
 @query
 def is_used(site: Site, value: str) -> bool:
     """Whether anything uses a value."""
+    scope = site.around.scopes.of(site.op.region)
+    is_own_result = isinstance(value, str) and any(result.name == value for result in site.op.results)
+    if is_own_result and "#" not in value and scope.text.count(value, scope.start, scope.end) == 1:
+        return False
     return use_count(site, value) > 0
 
 
@@ -123,6 +131,8 @@ def constant(site: Site, value: Any) -> Any:
     text = site.aliases.resolve(spell(value))
     if text.startswith("%"):
         op = site.value(value).op
+        if op and (simple := _integer_constant(op.region.chunk.text, op.start, op.end)):
+            return int(simple[1])
         if op is None or not op.name.lower().endswith("constant") or op.operands:
             raise Decline(f"`{value}` is not a constant")
         written = [item for item in own_items(op)[1:] if item[0][0] != "{"]

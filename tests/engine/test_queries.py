@@ -33,7 +33,10 @@ def test_all_inherited_lists_the_innermost_first():
     assert answers('all_inherited("level")', NESTED) == ["[2, 1]", "[1]", "[]"]
 
 
-@pytest.mark.parametrize(("definition", "number"), [("arith.constant 7 : i32", 7), ("t.make", "none")])
+@pytest.mark.parametrize(
+    ("definition", "number"),
+    [("arith.constant -7 : i32", -7), ("arith.constant 0x10 : i32", 16), ("t.make 7 : i32", "none")],
+)
 def test_constant_or_none(definition, number):
     assert answers(f"constant_or_none(x) == {number}", f"%x = {definition}\n%r = t.ask %x") == ["true"]
 
@@ -41,3 +44,10 @@ def test_constant_or_none(definition, number):
 def test_all_op_names_goes_into_regions():
     text = "t.ask {\n  t.a {\n    t.b\n  }\n  t.c\n}"
     assert answers("all_op_names(body)", text, match="t.ask $body") == ["[t.a, t.b, t.c]"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "answer"), [("", "false"), ("t.use %r", "true"), ("t.use %r#0", "true"), ("t.use %rx // %r", "false")]
+)
+def test_is_used(rest, answer):
+    assert answers("is_used(r)", f"%r = t.ask %x\n{rest}") == [answer]
