@@ -12,6 +12,7 @@ from ..syntax.tree import Op, Region
 from ..syntax.values import key, rename_values
 from .errors import Decline
 from .functions import function, plain, query
+from .scope import Scopes
 from .site import Site
 from .writing import Ops, lifted, spell
 
@@ -64,16 +65,16 @@ def all_inherited(site: Site, name: str) -> tuple[str, ...]:
 @query
 def nearest(site: Site, name: str) -> tuple[str, ...]:
     """Each `name<...>` in the nearest enclosing op that has one, at any depth and through aliases."""
-    remembered = site.around.scopes.remembered
-
-    def search(question: tuple[str, str], op: Op) -> tuple[str, ...]:
-        chunk = op.region.chunk
-        own = [site.aliases.resolve(chunk.code[start:end]) for start, end in op.own_spans()]
-        found = [each for text in own if name in text for each in _named(name, items(text, unclosed=True))]
-        return tuple(found) or (remembered(question, op.parent, search) if op.parent else ())
-
     parent = site.op.region.op
-    return remembered(("nearest", name), parent, search) if parent else ()
+    scopes = site.around.scopes
+    return scopes.remembered((name, scopes), parent, _nearest) if parent else ()
+
+
+def _nearest(question: tuple[str, Scopes], op: Op) -> tuple[str, ...]:
+    name, scopes = question
+    own = [scopes.aliases.resolve(op.region.chunk.code[start:end]) for start, end in op.own_spans()]
+    found = [each for text in own if name in text for each in _named(name, items(text, unclosed=True))]
+    return tuple(found) or (scopes.remembered(question, op.parent, _nearest) if op.parent else ())
 
 
 def _named(name: str, sequence: list[Item]) -> Iterator[str]:
