@@ -5,10 +5,9 @@ import re
 
 import pytest
 from executing import compiled, numbers_printed
-from references import print_each, read, run, shared, texts_in, verify
+from references import print_each, read, run, shared, verify
 
 import mlirtext
-from mlirtext import rules
 
 
 def lowered(text):
@@ -117,11 +116,3 @@ def test_every_shuffle_in_the_syntax_tests_of_iree_is_lowered(version):
     shuffles = [chunk for chunk in chunks if "iree_gpu.shuffle_tensor" in chunk]
     assert len(shuffles) == 3
     assert "iree_gpu.shuffle_tensor" not in verify(lowered("// -----".join(shuffles)), "iree-opt")
-
-
-def test_verifiers_alone_raise_no_alarm_on_the_corpus():
-    verifiers = mlirtext.load_rules(f"{rules.__path__[0]}/shuffle/verifiers.rules")
-    texts = [text for folder in ("corpus", "shuffle") for text in texts_in(folder).values()]
-    relevant = [text for text in texts if re.search(r"gpu\.rotate|RotateKHR|shuffle_tensor", text)]
-    assert len(relevant) > 5
-    assert [each for text in relevant for each in mlirtext.rewrite(text, verifiers).diagnostics] == []

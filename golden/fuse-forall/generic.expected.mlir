@@ -1,0 +1,18 @@
+// RUN: mlirtext rewrite %s -r fuse-forall
+"builtin.module"() ({
+  "func.func"() <{function_type = (tensor<4x4xf32>, tensor<4xf32>) -> (), sym_name = "transpose"}> ({
+  ^bb0(%arg0: tensor<4x4xf32>, %arg1: tensor<4xf32>):
+    %0 = "tensor.empty"() : () -> tensor<4x4xf32>
+    %buffer = memref.alloc() : memref<4x4xf32, #gpu.address_space<workgroup>>
+    %2 = "scf.forall"(%arg0) <{mapping = [#gpu.thread<x>], operandSegmentSizes = array<i32: 0, 0, 0, 1>, staticLowerBound = array<i64: 0>, staticStep = array<i64: 1>, staticUpperBound = array<i64: 4>}> ({
+    ^bb0(%arg2: index, %arg3: tensor<4x4xf32>):
+      %worker = affine.apply affine_map<(d0) -> (d0)>(%arg2)
+      %id = affine.delinearize_index %worker into (4) : index
+      %3 = iree_gpu.shuffle_tensor %arg1[%id, 0] [1, 4] [1, 1] to %buffer [0, %arg2] [4, 1] [1, 1] : tensor<4xf32> -> memref<4x4xf32, #gpu.address_space<workgroup>> -> tensor<4xf32>
+      "scf.forall.in_parallel"() ({
+        "tensor.parallel_insert_slice"(%3, %arg3, %arg2) <{operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>, static_offsets = array<i64: -9223372036854775808, 0>, static_sizes = array<i64: 1, 4>, static_strides = array<i64: 1, 1>}> : (tensor<4xf32>, tensor<4x4xf32>, index) -> ()
+      }) : () -> ()
+    }) : (tensor<4x4xf32>) -> tensor<4x4xf32>
+    "func.return"() : () -> ()
+  }) : () -> ()
+}) : () -> ()
