@@ -42,6 +42,7 @@ def run(name, *arguments, text):
         input=text.encode("utf-8", "surrogateescape"),
         capture_output=True,
         check=False,
+        timeout=600,
     )
     return (
         done.returncode,

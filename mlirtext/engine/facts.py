@@ -64,10 +64,11 @@ class Solution:
         else:
             self.demands.setdefault(op, []).append((value, fact))
             winner = self._winners.get(value)
-            is_beaten = winner is not None and (winner >= op.start if self.fact.prefers_last else winner <= op.start)
-            if is_beaten or self._is_assumed or value in self._own:
+            # Either way, an op has priority over those in its regions.
+            rank = -op.end if self.fact.prefers_last else op.start
+            if (winner is not None and winner <= rank) or self._is_assumed or value in self._own:
                 return
-            self._winners[value] = op.start
+            self._winners[value] = rank
         self.values[value] = fact
         self.origins[value] = Origin(op, self.rule, self.source)
 
@@ -79,12 +80,12 @@ class Solution:
             values.get(value) != fact for asked in self.demands.values() for value, fact in asked
         )
 
-    def solve(self, visit: Visit, *, has_forward_rules: bool) -> None:
+    def solve(self, visit: Visit) -> None:
         body = self.scopes.chunk.body
         if self.fact.is_backward:
             self._backward(body, visit)
         self._is_filling = True
-        if not self._is_assumed and (has_forward_rules or self.fact.is_backward):
+        if not self._is_assumed:
             self._forward(body, visit)
 
     def _backward(self, region: Region, visit: Visit) -> None:

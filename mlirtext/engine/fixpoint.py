@@ -49,6 +49,8 @@ class Fixpoint:
         self.history = History()
         self._whole_text = ""
         self._start = 0
+        # Where the functions start that an error has stopped, for later stages too. None stands for all.
+        self._failed: list[int | None] = []
         self.findings: list[Finding] = []
         self.applied: Counter[str] = Counter()
         self._notes: dict[int, list[Finding]] = {}
@@ -85,9 +87,6 @@ class Fixpoint:
             solution = last.inference.solutions.get(stage.if_disputed) if stage and last else None
             if solution is None or solution.is_disputed:
                 last = self._rounds(rules)
-                # Later stages would build on what an error has left half done.
-                if stage and (last.inference.failed or any(each.severity == "error" for each in last.standing)):
-                    return
 
     def _line_of(self, offset: int) -> int:
         return self.job.locator.line(self._start + self.history.origin(offset)[0])
@@ -106,7 +105,11 @@ class Fixpoint:
                 chunk.aliases = aliases
             aliases = chunk.aliases
             round_ = Round(chunk, rules, self.job, self.history, self._whole_text, self.end)
+            for start in self._failed:
+                round_.inference.fail(chunk.op_at(start) if start is not None else None)
             edits = round_.run()
+            body = round_.scopes.of(chunk.body)
+            self._failed = [None if scope is body else scope.start for scope in round_.inference.failed]
             self._record(round_, is_last=is_once or not edits)
             if not edits:
                 return round_
@@ -132,6 +135,8 @@ class Fixpoint:
             if len(text) > longest:
                 raise self._unsettled(round_, max(0, count - 4), f"rules made the text {MAX_GROWTH} times as long")
             self.history.revisions += revisions
+            for revision in revisions:
+                self._failed = [start and revision.forward(start) for start in self._failed]
             if is_once:
                 return round_
 

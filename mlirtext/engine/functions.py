@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from types import NoneType, UnionType
-from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, NewType, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from ..syntax.affine import AffineMap, parse_affine_map
 from ..syntax.aliases import Aliases
@@ -17,6 +17,9 @@ from .writing import Ops, Partial, spell
 
 F = TypeVar("F", bound=Callable[..., Any])
 Converter = Callable[[Aliases, Any], Any]
+
+# Text in which a FileCheck directive may have left gaps, for a function that can tell when they matter.
+WithGaps = NewType("WithGaps", str)
 
 _CO_VARARGS = 4
 
@@ -153,6 +156,8 @@ def _converter(annotation: Any) -> Converter:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if annotation is str:
         return _text
+    if annotation is WithGaps:
+        return lambda aliases, value: aliases.resolve(value) if isinstance(value, str) else _text(aliases, value)
     if origin in (Union, UnionType) and NoneType in arguments and len(arguments) == 2:
         present = _converter(next(argument for argument in arguments if argument is not NoneType))
         return lambda aliases, value: None if value is None or value == "?" else present(aliases, value)

@@ -35,24 +35,30 @@ class Inference:
             indexes = self.rules.inferring[name]
 
             def visit(op: Op, is_forward: bool) -> None:
-                by_name, for_any_name = indexes[is_forward]
-                if candidates := by_name.get(op.name, for_any_name):
+                if candidates := indexes[is_forward][op.name]:
                     self._visit(op, candidates, solution)
 
             self._running += 1
-            solution.solve(visit, has_forward_rules=any(indexes[True]))
+            solution.solve(visit)
             self._running -= 1
         return solution
 
     def usable(self, name: str, op: Op) -> Solution:
         solution = self.solutions.get(name) or self.solution(name)
-        if (
-            self.failed
-            and not self._running
-            and self.around.scopes.of(op.regions[0] if op.regions else op.region) in self.failed
-        ):
+        if self.failed and not self._running and self.has_failed(op):
             raise Decline(f"an error stopped the inference of `{name}` here")
         return solution
+
+    def _scope_of(self, op: Op | None) -> Scope:
+        scopes = self.around.scopes
+        return scopes.of(scopes.chunk.body if op is None else op.regions[0] if op.regions else op.region)
+
+    def fail(self, op: Op | None) -> None:
+        """Stop all rules that read facts in the function that `op` is or is in; without an op, everywhere."""
+        self.failed.add(self._scope_of(op))
+
+    def has_failed(self, op: Op) -> bool:
+        return self._scope_of(op) in self.failed or self._scope_of(None) in self.failed
 
     def read(self, name: str, site: Site, names: Any) -> Any:
         """The fact of a value, or the facts of a list of values. None where there is none."""
@@ -88,15 +94,15 @@ class Inference:
             for value, fact in change.inferred:
                 solution.state(op, value, fact)
             for finding in change.findings:
-                self._report(finding._replace(rule=rule.name), scopes.of(op.region))
+                self._report(finding._replace(rule=rule.name), op)
             return
 
-    def _report(self, finding: Finding, scope: Scope) -> None:
+    def _report(self, finding: Finding, op: Op) -> None:
         """One error is enough for a function: the rest may follow from it."""
-        if finding.severity != "error" or scope not in self.failed:
+        if finding.severity != "error" or not self.has_failed(op):
             self.findings.append(finding)
         if finding.severity == "error":
-            self.failed.add(scope)
+            self.fail(op)
 
     def notes(self, line_of: Callable[[int], int]) -> Iterator[Finding]:
         """For `--explain`: each backward fact, and the op that asked for it."""

@@ -17,6 +17,7 @@ from .safety import audit, audit_hoisted, dominates, rescued_comments, respell_p
 from .site import Site, Surroundings
 from .writing import newline_at, reindented
 
+NO_CHANGE = "it would change nothing"
 _SPAN = itemgetter(0, 1)
 
 
@@ -58,7 +59,7 @@ class Ledger:
         op = match.subject.op
         edits = [edit for edit in change.edits if text[edit[0] : edit[1]] != edit[2]]
         if not (edits or change.renames or change.retypes or change.erased or change.followers or change.hoisted):
-            return "it would change nothing"
+            return NO_CHANGE
         if op is None or match.layout.is_part:
             self._take(rule, match.subject.starts[0], rescued_comments(text, edits))
             return None

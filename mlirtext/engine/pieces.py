@@ -66,7 +66,7 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
     around = [parent, *parent.ancestors()] if parent else []
     if outer.error or "mlirtext:" in outer_text:
         return None
-    tried = [rule for op in around for rule, _ in rules.by_name.get(op.name, rules.for_any_name)]
+    tried = [rule for op in around for rule, _ in rules.by_name[op.name]]
     if any(rule.reads_regions or not rule.keeps_regions for rule in tried) or not _holds_only_symbols(outer, first):
         return None
     fixpoint = Fixpoint(outer, job, chunk_span.start + first)

@@ -11,7 +11,7 @@ from .errors import Decline
 from .failures import rule_failure
 from .inference import Inference
 from .job import Job
-from .ledger import Ledger, Postponed
+from .ledger import NO_CHANGE, Ledger, Postponed
 from .rules import Candidates, Rule, RuleSet
 from .scope import Scopes
 from .search import Match, Searcher, subjects_with
@@ -27,6 +27,7 @@ class Round:
         self.job = job
         self.end = end
         self.explain = job.explain
+        self.is_once = rules.stage is not None and rules.stage.is_once
         self.scopes = Scopes(chunk)
         self.around = Surroundings(self.scopes, history, whole_text, [])
         self.around.stage = rules.stage.name if rules.stage else ""
@@ -42,11 +43,11 @@ class Round:
     def run(self) -> list[Edit]:
         """The round's edits, in order."""
         rules = self.rules
-        by_name, for_any_name = rules.by_name, rules.for_any_name
-        candidates = self.chunk.ops if for_any_name else [op for op in self.chunk.ops if op.name in by_name]
-        for op in candidates:
-            if op not in self.ledger.touched and not self.ledger.is_claimed(op):
-                self._try_rules(op, by_name.get(op.name, for_any_name))
+        by_name = rules.by_name
+        for op in [op for op in self.chunk.ops if by_name[op.name]]:
+            is_stopped = rules.stage and self.inference.failed and self.inference.has_failed(op)
+            if op not in self.ledger.touched and not self.ledger.is_claimed(op) and not is_stopped:
+                self._try_rules(op, by_name[op.name])
         if rules.parts and not self.ledger.applied:
             self._try_parts()
         if rules.migrations and not self.ledger.applied:
@@ -103,6 +104,10 @@ class Round:
                     self.settled += [finding._replace(rule=rule.name) for finding in change.findings]
                     self._note(match.subject, rule, "applied", "")
                     return True
+                # A rule that sets what is already there has still had its turn, and its say.
+                if reason == NO_CHANGE and (change.findings or self.is_once):
+                    self.standing += [finding._replace(rule=rule.name) for finding in change.findings]
+                    return False if self.is_once else None
         except PastLimit:
             raise
         except (Decline, Unreadable) as declined:
@@ -114,7 +119,11 @@ class Round:
             self._note(match.subject, rule, "declined", reason)
             return None
         self.standing += [finding._replace(rule=rule.name) for finding in change.findings]
-        return False if _has_error(change) else None
+        if not _has_error(change):
+            return None
+        if rule.stage:
+            self.inference.fail(match.subject.op)
+        return False
 
     def _try_parts(self) -> None:
         for rule, searcher in self.rules.parts:

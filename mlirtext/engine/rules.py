@@ -74,21 +74,27 @@ class Option(NamedTuple):
 Candidates = list[tuple[Rule, list[Searcher]]]
 
 
-def _index(rules: Sequence[Rule]) -> tuple[dict[str, Candidates], Candidates]:
-    """The rules to try on an op of each name that some rule names, and on any other op."""
-    by_name: dict[str, Candidates] = {}
-    for_any_name: Candidates = []
-    for rule in rules:
-        searchers = [searcher for searcher in rule.searchers if not searcher.pattern.is_part]
-        nameless = [searcher for searcher in searchers if searcher.name is None]
-        named = dict.fromkeys([*rule.only, *(searcher.name for searcher in searchers if searcher.name)])
-        for name in named:
-            by_name.setdefault(name, list(for_any_name))
-        for name in by_name if nameless and not rule.only else named:
-            by_name[name].append((rule, [searcher for searcher in searchers if searcher.name in (None, name)]))
-        if nameless and not rule.only:
-            for_any_name.append((rule, nameless))
-    return by_name, for_any_name
+class Index(dict[str, Candidates]):
+    """For an op's name, the rules to try on it."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+
+    def __missing__(self, name: str) -> Candidates:
+        found = self[name] = []
+        for rule in self._rules:
+            if not rule.only or any(
+                name == each or (each[-1] == "*" and name.startswith(each[:-1])) for each in rule.only
+            ):
+                searchers = [each for each in rule.searchers if each.name in (None, name) and not each.pattern.is_part]
+                found += [(rule, searchers)] * bool(searchers)
+        return found
+
+
+def _generality(rule: Rule) -> int:
+    if rule.only:
+        return int(any(name.endswith("*") for name in rule.only))
+    return 2 * any(searcher.name is None for searcher in rule.searchers)
 
 
 def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
@@ -97,7 +103,7 @@ def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
         return []
     if rule.stage and rule.stage.needs:
         return [(rule.stage.needs,)]
-    return [(name, *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
+    return [(name.removesuffix("*"), *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
 
 
 class RuleSet:
@@ -115,9 +121,9 @@ class RuleSet:
         inferring = [rule for rule in rules if rule.infers]
         rules = [rule for rule in rules if not rule.infers]
         # A rule for an op by name has priority over one for any op, so that users can add to a set's.
-        inferring.sort(key=lambda rule: not rule.only and any(searcher.name is None for searcher in rule.searchers))
+        inferring.sort(key=_generality)
         self.inferring = {
-            name: [_index([rule for rule in inferring if rule.infers == (name, way)]) for way in (False, True)]
+            name: [Index([rule for rule in inferring if rule.infers == (name, way)]) for way in (False, True)]
             for name in self.facts
         }
         self.renames = list(renames)
@@ -126,7 +132,7 @@ class RuleSet:
         self._pure_prefixes = tuple(name[:-1] for name in self.pure if name.endswith("*"))
         searchers = [(rule, searcher) for rule in rules for searcher in rule.searchers]
         self.parts = [(rule, searcher) for rule, searcher in searchers if searcher.pattern.is_part]
-        self.by_name, self.for_any_name = _index(rules)
+        self.by_name = Index(rules)
         # For each name that a migration's pattern starts with, those migrations.
         self.migrations: dict[str, list[tuple[Rule, Searcher]]] = {}
         for rule, searcher in searchers:

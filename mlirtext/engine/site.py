@@ -163,11 +163,13 @@ class Site:
             if fact is not None and name is not None:
                 self.change.inferred += ((self.value(name), fact),)
 
-    def redirect(self, index: int, name: Any) -> None:
+    def redirect(self, index: int, name: Any, new_type: Any) -> None:
         operands = self.op.operands
         if not 0 <= index < len(operands) or not isinstance(name, str) or not _is_value(name):
             raise Decline(f"operand {index} cannot become `{spell(name)}`")
         self._edits.append((operands[index].offset, operands[index].offset + len(operands[index].name), name))
+        if new_type is not None and (old := operands[index].value):
+            self._edits += restated(self.op, {old: spell(new_type)}, self.around.scopes)
 
     def retype_by(self, fact: str) -> None:
         self._edits += restated(self.op, self.around.inference.usable(fact, self.op).values, self.around.scopes)

@@ -42,6 +42,21 @@ def becomes(site: Site) -> tuple[str | None, ...]:
 
 
 @query
+def yielded(site: Site, result: str, fact: str) -> Any:
+    """The fact of what a result of an `scf` branch comes from: the first value given for it that has one."""
+    scopes, facts = site.around.scopes, site.around.inference.usable(_declared(site, fact), site.op).values
+    pending = [site.value(result)]
+    while pending:
+        value = pending.pop()
+        branch = value.op if value.op and value.op.name in CARRIERS and not value.op.regions[0].arguments else None
+        if branch is None and value in facts:
+            return facts[value]
+        given = [scopes.operands(end)[value.index :][:1] for end in terminators(branch)] if branch else []
+        pending += [each[0] for each in reversed(given) if each and each[0]]
+    return None
+
+
+@query
 def invariant(site: Site, value: str) -> str:
     """The value outside the loops that pass `value` on unchanged; `value` itself if there is none."""
     scopes, found = site.around.scopes, site.value(value)
@@ -91,8 +106,9 @@ def is_pure(site: Site, value: str) -> bool:
 
 @query
 def has_callers(site: Site) -> bool:
-    """Whether the chunk refers to the symbol that the matched op defines."""
-    return defines_symbol(site.op) and _has_callers(site.op, site.around.whole_text)
+    """Whether the chunk refers to the function that the matched op is, or is in."""
+    function = next(filter(defines_symbol, (site.op, *site.op.ancestors())), None)
+    return function is not None and _has_callers(function, site.around.whole_text)
 
 
 @query
@@ -150,3 +166,40 @@ def _declared(site: Site, fact: str) -> str:
 def stage(site: Site) -> str:
     """The name of the stage that is running."""
     return site.around.stage
+
+
+@query
+def attributes(site: Site) -> tuple[str, ...]:
+    """The entries of all the matched op's dictionaries, wherever they stand."""
+    has_any = site.op.regions or "{" in site.match.subject.key or "#" in site.match.subject.key
+    return tuple([f"{name} = {value}" for name, value in site.op.attributes.items()]) if has_any else ()
+
+
+@query
+def used_by(site: Site, value: str) -> tuple[str, ...]:
+    """The name of the op of each use of a value."""
+    return tuple([use.op.name for use in site.around.scopes.uses(site.value(value))])
+
+
+@query
+def has_regions(site: Site) -> bool:
+    """Whether the matched op has a region."""
+    return bool(site.op.regions)
+
+
+@query
+def is_generic(site: Site) -> bool:
+    """Whether the matched op is in the generic form."""
+    return site.op.is_generic
+
+
+@query
+def has_op(site: Site, name: str) -> bool:
+    """Whether an op of this name is anywhere inside the matched one. A final `*` stands for any ending."""
+    op, stem = site.op, name.removesuffix("*")
+    if op.region.chunk.text.find(stem, op.start, op.end) < 0:
+        return False
+    return any(
+        inner is not op and (inner.name == name or (stem != name and inner.name.startswith(stem)))
+        for inner in op.walk()
+    )

@@ -48,7 +48,7 @@ def opens_region(text: str, brace: int, end: int) -> bool:
 
 def is_operator(text: str, offset: int) -> bool:
     """Whether a `>` that no `<` awaits is a dialect's punctuation, and not a slip."""
-    return text.startswith(("=", "^"), offset + 1) or text.startswith(" > ", offset - 1)
+    return text.startswith(("=", "^", " ^"), offset + 1) or text.startswith(" > ", offset - 1)
 
 
 def end_of_group(text: str, start: int, end: int, slashes: list[int] | None = None) -> int:

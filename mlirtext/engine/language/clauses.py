@@ -39,7 +39,11 @@ def _pattern(scope: Scope, snippet: Node) -> list[Piece]:
 
 
 def _flattened(clauses: list[Node]) -> list[Node]:
-    return [each for clause in clauses for each in (_flattened(clause.parts[1]) if clause.kind == "for" else [clause])]
+    return [
+        each
+        for clause in clauses
+        for each in (_flattened(clause.parts[1]) if clause.kind in ("for", "if") else [clause])
+    ]
 
 
 class Alternatives:
@@ -196,17 +200,15 @@ class Body:
                 code = f"if not {scope.compile(parts[0])}: return {reason}"
             case "inside":
                 return [Line(code, place) for code in self._inside(clause)]
-            case "for":
-                self.scope = scope.inner()
-                loop, condition = self.scope.loop_parts(parts[0], numbered=True)
-                inner = [line for each in parts[1] for line in self._clause(each)]
-                self.scope = scope
-                guard = [Line(f"if not {condition}: continue", place)] * bool(condition)
-                return [Line(f"{loop}:", place), *indented([*guard, *inner, Line("pass")])]
+            case "for" | "if":
+                return self._block(clause, place)
             case "infer":
                 code = f"site.infer({scope.compile(parts[1])}, {scope.compile(parts[2])})"
             case "redirect":
-                code = f"site.redirect(number(aliases, {scope.compile(parts[0])}), {scope.compile(parts[1])})"
+                new_type = None if parts[2].kind == "absent" else scope.compile(parts[2])
+                code = (
+                    f"site.redirect(number(aliases, {scope.compile(parts[0])}), {scope.compile(parts[1])}, {new_type})"
+                )
             case "retype-by":
                 code = f"site.retype_by({scope.fact(parts[0])!r})"
             case kind if kind in _HEADINGS:
@@ -234,6 +236,19 @@ class Body:
             case _:
                 code = f"site.report({parts[0]!r}, {scope.compile(parts[1])})"
         return [Line(code, place)]
+
+    def _block(self, clause: Node, place: str) -> list[Line]:
+        """What is bound inside a `for` or an `if` is not known after it."""
+        outer = self.scope
+        self.scope = outer.inner()
+        if clause.kind == "if":
+            head, condition = f"if {outer.compile(clause.parts[0])}", ""
+        else:
+            head, condition = self.scope.loop_parts(clause.parts[0], numbered=True)
+        guard = [Line(f"if not {condition}: continue", place)] * bool(condition)
+        inner = [line for each in clause.parts[1] for line in self._clause(each)]
+        self.scope = outer
+        return [Line(f"{head}:", place), *indented([*guard, *inner, Line("pass")])]
 
     def _insert(self, clause: Node) -> str:
         side = "_".join(clause.parts[0].split())

@@ -13,7 +13,7 @@ from .source import Node, Source
 DECLARATIONS = ("rule", "migration", "rename", "option", "define", "fact", "stage", "use", "override", "pure", "doc")
 CLAUSES = (
     *("doc", "when", "match", "current", "let", "where", "inside", "rewrite", "replace", "erase"),
-    *("set", "insert", "each", "retype", "only", "forward", "infer", "for", "redirect", "error", "warning"),
+    *("set", "insert", "each", "retype", "only", "forward", "infer", "for", "if", "redirect", "error", "warning"),
 )
 _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewrite|rule|migration|define"
 _brace_or_text = re.compile(rf"{STRING}|{COMMENT}|[{{}}]")
@@ -136,7 +136,7 @@ def _expressions() -> tuple[pp.ParserElement, pp.ParserElement, pp.ParserElement
     def choose(tokens: pp.ParseResults) -> Node:
         return tokens[0] if len(tokens) == 1 else Node("choice", tokens[0].at, *tokens)
 
-    choice = disjunction + pp.Opt(_word("if") - disjunction - _word("else") - expression)
+    choice = disjunction + pp.Opt(_word("if") + disjunction + _word("else") - expression)
     expression <<= choice.set_parse_action(choose).set_name("an expression")
     return expression, loop, name, sigil_name
 
@@ -178,10 +178,13 @@ def _declarations(
             + snippet,
         )
         | _node("only", _word("only") - pp.DelimitedList(op_name))
+        | _node("if", _word("if") - expression - body)
         | _node("forward", _word("forward"))
         | _node("infer", _word("infer") - name - _mark("(") - expression - _mark(")") - _mark("=") - expression)
         | _node("for", _word("for") - loop - body)
-        | _node("redirect", _word("redirect") - expression - _word("to") - expression)
+        | _node(
+            "redirect", _word("redirect") - expression - _word("to") - expression + _maybe(_word("as") - expression)
+        )
         | _node("retype-by", _word("retype") + _word("by") - name)
         | _node("each", _word("each") - _word("in") - hole - body)
         | _node("retype", _word("retype") - expression - _word("from") - expression - _word("to") - expression)

@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any
 
 from ...engine.errors import Decline, Undecided
-from ...engine.functions import function, plain
+from ...engine.functions import WithGaps, function, plain
 from ...engine.operators import MAX_LENGTH, members
 from ...engine.writing import spell, spread
 from ...syntax import types
@@ -147,15 +147,24 @@ def is_int(text: str) -> bool:
 
 
 @function
-def starts_with(text: str, prefix: str) -> bool:
+def starts_with(text: WithGaps, prefix: str) -> bool:
     """Whether text starts with `prefix`."""
-    return text.startswith(prefix)
+    known, gap, _ = text.partition(OPAQUE)
+    if gap and len(known) < len(prefix) and prefix.startswith(known):
+        raise Undecided
+    return known.startswith(prefix)
 
 
 @function
 def ends_with(text: str, suffix: str) -> bool:
     """Whether text ends with `suffix`."""
     return text.endswith(suffix)
+
+
+@function
+def lower(text: str) -> str:
+    """Text in lower case."""
+    return text.lower()
 
 
 @function
