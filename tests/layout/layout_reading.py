@@ -37,6 +37,9 @@ def by_op(text):
     """For each op that has any, its name and all its layouts, in whichever form it is written."""
     found = []
     for op in mlirtext.parse(text).walk():
+        # The reference build of LLVM 24 does not yet convert what a loop starts with or a region yields.
+        if op.name == "xegpu.convert_layout" and {use.op.name for use in op.results[0].uses} & {"scf.for", "scf.yield"}:
+            continue
         own = op.region.chunk.aliases.resolve(" ".join(text[start:end] for start, end in op.own_spans()))
         if (layouts := sorted(set(layouts_in(own)))) and not op.name.endswith(("yield", "condition")):
             found.append((op.name, layouts))

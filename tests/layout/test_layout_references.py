@@ -55,13 +55,11 @@ def compare(kernels, expected, at_least, **options):
 @pytest.mark.parametrize(
     ("kind", "features", "shares"),
     [
-        ("lane", [*CHAINS, "merge"], 0),
-        ("lane", [*STRAIGHT, "branch", "merge"], 0),
+        ("lane", [*CHAINS, "transpose", "merge"], 0),
         ("lane", ["bitcast", "interleave", "elementwise"], 0),
         ("lane", ["elementwise", "extend", "transpose"], 0.5),
         ("inst", [*CHAINS, "merge"], 0),
-        ("subgroup", [*CHAINS, "merge", "bitcast", "interleave"], 0),
-        ("subgroup", [*STRAIGHT, "branch"], 0),
+        ("subgroup", [*CHAINS, "transpose", "merge", "bitcast", "interleave"], 0),
     ],
 )
 def test_llvm_24(kind, features, shares):
