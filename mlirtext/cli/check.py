@@ -13,7 +13,7 @@ from .choosing import RuleChooser
 from .inputs import Input, Inputs, each_result, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted
 
-BUILT_IN_VERIFIERS: tuple[str, ...] = ()
+BUILT_IN_VERIFIERS = ("verify",)
 
 
 def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool) -> Checked:

@@ -111,6 +111,7 @@ class _Done(NamedTuple):
     is_changed: bool = False
     sites: int = 0
     stamp: Stamp | None = None
+    left: int = 0
 
 
 def _status_of(diagnostics: Sequence[Diagnostic], *, failed: bool) -> int:
@@ -190,14 +191,17 @@ def command(**arguments: Any) -> int:
         stdout_is_taken=request.diff or (request.prints_text and request.output in (None, "-")),
     )
     reporter.add(inputs.errors)
-    status, changed, sites = FAILURE if inputs.errors else SUCCESS, 0, 0
+    status, changed, sites, left = FAILURE if inputs.errors else SUCCESS, 0, 0, 0
     for file, computed in zip(files, each_result(work, files, request.jobs, "Rewriting"), strict=True):
         if computed is not None:
             done = _deliver(request, file, computed, reporter)
             status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
+            left += done.left
     verb = "changed" if request.in_place else "would change"
     summary = f"{changed} of {counted(len(files), 'file')} {verb}, with {counted(sites, 'rewrite')}"
-    reporter.finish(summary if not request.prints_text and (changed or inputs.are_several) else "")
+    summary += f"; {counted(left, 'site')} left" * bool(left)
+    is_wanted = left or (not request.prints_text and (changed or inputs.are_several))
+    reporter.finish(summary if is_wanted else "")
     return max(status, ACTION_NEEDED if changed and (request.check or request.hook) else SUCCESS)
 
 
@@ -229,7 +233,7 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
     elif (request.in_place and is_changed) or (request.prints_text and not refusal(text)):
         output = result.text
     status = _status_of(diagnostics, failed=result.failed)
-    return _Done(output, diagnostics, status, is_changed, sum(result.applied.values()), stamp)
+    return _Done(output, diagnostics, status, is_changed, sum(result.applied.values()), stamp, result.left)
 
 
 def _deliver(request: Request, file: Input, done: _Done, reporter: Reporter) -> _Done:

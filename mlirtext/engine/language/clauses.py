@@ -1,5 +1,6 @@
 """Compiles the clauses of a rule into a Python function, and checks that they make sense together."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..errors import RuleError
@@ -132,7 +133,7 @@ class Body:
         source, compiled = self.source, self.alternatives.compiled
         stated = [_pattern(self.scope, clause.parts[0]) for clause in clauses if clause.kind == "current"]
         forms = [Alternative(source, pieces, is_part=self.is_part) for pieces in stated]
-        forms += new_forms(source, self.templates.written, is_part=self.is_part)
+        forms += new_forms(source, self._written_forms(), is_part=self.is_part)
         if not self.kinds & {"rewrite", "erase", "replace"}:
             forms += compiled
         written = {
@@ -142,6 +143,16 @@ class Body:
         is_local = all(not each.links and not each.opens_regions for each in compiled)
         is_local &= not self.kinds & {"replace", "insert", "each", "retype", "retype-by", "redirect", "inside"}
         return f"Migration({tuple(form.root.fragment for form in forms)!r}, {tuple(retired)!r}, {is_local})"
+
+    def _written_forms(self) -> list[list[Piece]]:
+        """What the templates write, with `${op_name()}` spelt out for each name that the patterns have."""
+        names = dict.fromkeys(name for each in self.alternatives.compiled if (name := each.root.fragment.name))
+        forms = []
+        for first, *rest in self.templates.written:
+            is_own_name = first.node is not None and first.node.kind == "call" and first.node.parts[0].text == "op_name"
+            heads = [replace(first, kind="word", text=name, node=None) for name in names] if is_own_name else [first]
+            forms += [[head, *rest] for head in heads]
+        return forms
 
     def _replaces_root(self) -> bool:
         """Whether a `replace` is about the root's results, and so leaves the root nothing to do."""

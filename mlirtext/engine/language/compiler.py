@@ -271,7 +271,7 @@ class _Compiler:
         if not scope.is_migration and (current := next((each for each in clauses if each.kind == "current"), None)):
             raise declaration.source.error("`current` belongs in a migration", current.at, len("current"))
         body = Body(clauses, scope, name.at)
-        migration = body.migration(clauses) if scope.is_migration and body.edits else None
+        migration = body.migration(clauses) if scope.is_migration and not body.infers else None
         condition = self._condition(_conditions(declaration))
         when = self._when([condition, *overridden_unless])
         calls = self._reached(scope.calls)

@@ -1,0 +1,1 @@
+"""The verifier rules of the other sets, which `mlirtext check` always runs."""

@@ -1,0 +1,242 @@
+"""Where upstream aborts or is wrong, and what the set does with the text around the layouts."""
+
+import re
+
+import pytest
+from click.testing import CliRunner
+from references import ROOT, verify
+
+import mlirtext
+from mlirtext.cli.group import mlirtext as command
+
+FIELDS = {"g": "sg_layout", "s": "sg_data", "i": "inst_data", "l": "lane_layout", "d": "lane_data", "o": "order"}
+
+
+def layout(short):
+    """`l1,16 d1,1/0` as an attribute."""
+    fields, *slices = short.split("/")
+    text = f"#xegpu.layout<{', '.join(f'{FIELDS[each[0]]} = [{each[1:]}]' for each in fields.split())}>"
+    for dims in slices:
+        text = f"#xegpu.slice<{text}, dims = [{dims}]>"
+    return re.sub(r",(?=\S)", ", ", text)
+
+
+def kernel(*lines, arguments=""):
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"gpu.module @m {{\n  func.func @k({arguments}) {{\n{body}    return\n  }}\n}}\n"
+
+
+def run(text, explain=False, **options):
+    return mlirtext.rewrite(text, "layout", {"chip": "pvc", **options}, explain=explain)
+
+
+def source_layout(op, source, result, wanted, kind):
+    """What a value gets that `op` turns into one of which `wanted` is asked; and the messages."""
+    sink = f"%w = xegpu.convert_layout %r <{{target_layout = {layout(wanted)}}}> : {result}"
+    done = run(kernel(f'%v = "t.make"() : () -> {source}', f"%r = {op}", sink), kind=kind, conflicts="keep")
+    return next(op for op in mlirtext.parse(done.text).walk() if op.name == "t.make").attributes.get(
+        "layout_result_0"
+    ), done
+
+
+CASTS = {
+    "group before another": ("64x64", "8x8x64", "l1,1,16 d1,1,1", "lane", "l1,16 d1,1"),
+    "explicit default order": ("16x64", "16x4x16", "l1,1,16 d1,1,1 o2,1,0", "lane", "l1,16 d1,1 o1,0"),
+    "reversed order": ("16", "2x8", "l2,8 d1,1 o0,1", "lane", None),
+    "order across groups": ("4x16", "4x2x8", "l2,1,8 d1,1,1 o0,2,1", "lane", "l2,8 d1,1 o0,1"),
+    "under a slice": ("32", "2x16", "l2,1,8 d1,1,1/0", "lane", "l2,8 d1,1/0"),
+    "subgroups interleaved": ("1024", "32x32", "g4,4 s8,8", "subgroup", None),
+    "subgroups in runs": ("1024", "32x32", "g16,1 s2,32", "subgroup", "g16 s64"),
+    "merge that does not divide": ("4x24", "96", "l16 d1", "lane", None),
+    "no pattern": ("8x32", "16x16", "l1,16 d1,1", "lane", None),
+    "fill": ("16x256", "16x2x8x16", "i1,2,8,1 l1,2,8,1 d1,1,1,1", "inst", "i1,256 l1,16 d1,16"),
+    "merge": ("8x8x4", "256", "i128 l16 d2", "inst", "i4,8,4 l1,8,2 d1,1,2"),
+}
+
+
+@pytest.mark.parametrize(("source", "result", "wanted", "kind", "expected"), CASTS.values(), ids=CASTS)
+def test_shape_cast(source, result, wanted, kind, expected):
+    source, result = f"vector<{source}xf32>", f"vector<{result}xf32>"
+    found, done = source_layout(f"vector.shape_cast %v : {source} to {result}", source, result, wanted, kind)
+    assert found == (expected and layout(expected))
+    refusals = [each.line for each in done.diagnostics if each.message.startswith("Failed to infer source layout")]
+    assert refusals == ([] if expected else [4])
+
+
+OTHERS = {
+    "transpose of a slice": (
+        "vector.transpose %v, [1, 0] : {} to {}", "16x8xf32", "8x16xf32", "l1,1,16 d1,1,1/0", "lane", "l1,16,1 d1,1,1 o1,2,0/0",
+    ),
+    "narrowing bitcast": (
+        "vector.bitcast %v : {} to {}", "8x16xi32", "8x32xi16", "i8,16 l1,16 d1,1", "inst", "i8,16 l1,16 d1,1",
+    ),
+    "extract": ("vector.extract %v[0] : {1} from {0}", "2x8x16xf32", "8x16xf32", "l1,16 d1,1", "lane", "l1,1,16 d1,1,1"),
+    "insert slice, inst": (
+        "vector.insert_strided_slice %v, %v {{offsets = [0, 0], strides = [1, 1]}} : {} into {}",
+        "4x16xf32", "4x16xf32", "i4,16 l1,16 d1,1", "inst", "i4,16 l1,16 d1,1",
+    ),
+    "reduction, not matching": (
+        "vector.multi_reduction <add>, %v, %v [1] : {} to {}", "16x16xf32", "16xf32", "l16 d1", "lane", "l16,1 d1,16",
+    ),
+    "reduction for subgroups": (
+        "vector.multi_reduction <add>, %v, %v [1] : {} to {}", "32x128xf32", "32xf32", "g32 s1", "subgroup", "g32,1 s1,128",
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("op", "source", "result", "wanted", "kind", "expected"), OTHERS.values(), ids=OTHERS)
+def test_other_ops(op, source, result, wanted, kind, expected):
+    source, result = f"vector<{source}>", f"vector<{result}>"
+    assert source_layout(op.format(source, result), source, result, wanted, kind)[0] == layout(expected)
+
+
+def test_a_reduction_in_the_inst_kind():
+    text = kernel('%v = "t.make"() : () -> vector<32xf32>', "%r = vector.reduction <add>, %v : vector<32xf32> into f32")
+    done = run("// xegpu.\n" + text, kind="inst")
+    assert f"%r = xegpu.convert_layout %reduced <{{input_layout = {layout('i16 l16 d1/0')}" in done.text
+    assert run(done.text, kind="inst").text == done.text
+
+
+def store(type):
+    descriptor = f"!xegpu.tensor_desc<{type}>"
+    return kernel(
+        f"xegpu.store_nd %v, %d[0, 0] : vector<{type}>, {descriptor}", arguments=f"%v: vector<{type}>, %d: {descriptor}"
+    )
+
+
+def product(element):
+    a, b, c = f"vector<8x16x{element}>", f"vector<16x16x{element}>", "vector<8x16xf32>"
+    sink = f"%w = xegpu.convert_layout %r <{{target_layout = {layout('i8,16 l1,16 d1,1')}}}> : {c}"
+    return kernel(f"%r = xegpu.dpas %a, %b : {a}, {b} -> {c}", sink, arguments=f"%a: {a}, %b: {b}")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (store("8x32xi8"), {"kind": "inst"}, "Failed to determine required layout for store_nd."),
+        (store("16xf32"), {}, "Failed to determine required layout for store_nd."),
+        (product("f32"), {"kind": "inst"}, "Failed to determine required layouts for DPAS operands."),
+        (product("tf32"), {"kind": "inst"}, "Failed to determine required layouts for DPAS operands."),
+        (store("8x16xf32"), {"chip": None}, "no chip; give one with `--set chip=pvc`"),
+        (store("8x16xf32").replace("@m", '@m [#xevm.target<chip = "a1">]'), {"chip": None}, "not a1; give one"),
+        (product("f16").replace("dpas %a, %b", "dpas_mx %a, %b"), {}, "dpas_mx needs cri, not pvc"),
+    ],
+)
+def test_an_error_leaves_its_function_and_no_other(text, options, message):
+    good = store("8x16xf32").replace("@m", '@n [#xevm.target<chip = "PVC">]')
+    done = run(text + good, **options)
+    assert [(each.severity, message in each.message) for each in done.diagnostics] == [("error", True)]
+    assert done.text.startswith(text)
+    assert "lane_layout" in done.text[len(text) :]
+
+
+@pytest.mark.parametrize(
+    ("short", "fault"),
+    [
+        ("l1,16 d1,1 o0,0", "`order` must list each of its 2 dims once"),
+        ("l1,16 d1,1/2", "a slice's `dims` must be distinct, and less than 2"),
+        ("i8,8 l1,16 d1,1", "`inst_data` is not a multiple"),
+        ("l1,16", "come as a pair"),
+        ("l1,16 d1", "differ in rank"),
+        ("i8,16 o0,1", "`order` needs"),
+        ("l1,16 d1,1 o1,0/0", None),
+    ],
+)
+def test_malformed_layouts(short, fault):
+    messages = [each.message for each in mlirtext.rewrite(f"#a = {layout(short)}", "verify").diagnostics]
+    assert [fault in message for message in messages] == [True] * bool(fault)
+
+
+CARRIED = """!tile = !xegpu.tensor_desc<8x16xf32>
+gpu.module @m {
+  func.func @k(%d: !tile, %n: index, %p: i1) -> !tile {
+    // Walks down the matrix.
+    %last = scf.for %i = %n to %n step %n iter_args(%at = %d) -> (!tile) {
+      xegpu.prefetch_nd %at : !tile  // ahead
+      %next = xegpu.update_nd_offset %at, [8, 0] : !tile
+      scf.yield %next : !tile
+    }
+    %w = scf.while (%x = %last) : (!tile) -> !tile {
+      scf.condition(%p) %x : !tile
+    } do {
+    ^bb0(%y: !tile):
+      scf.yield %y : !tile
+    }
+    return %w : !tile
+  }
+}
+"""
+
+
+@pytest.mark.parametrize("llvm", [22, 24])
+def test_a_descriptor_has_one_type_at_every_mention(llvm):
+    done = run(CARRIED, llvm=llvm)
+    typed = f"!xegpu.tensor_desc<8x16xf32, {layout('l1,16 d1,1')}>"
+    first, rest = CARRIED.split("\n", 1)
+    assert done.text == f"{first}\n" + rest.replace("!tile", typed).replace(
+        "%at :", f"%at <{{layout = {layout('l1,16 d1,1')}}}> :"
+    )
+    verify(done.text)
+
+
+def test_a_descriptor_that_a_call_ties_keeps_its_type():
+    caller = "  func.func @caller(%d: !tile, %n: index, %p: i1) {\n    %r = func.call @k(%d, %n, %p) : (!tile, index, i1) -> !tile\n"
+    done = run(CARRIED.removesuffix("}\n") + caller + "    xegpu.prefetch_nd %d : !tile\n    return\n  }\n}\n", llvm=22)
+    assert "tensor_desc<8x16xf32, " not in done.text
+    verify(done.text)
+
+
+def test_a_descriptor_that_moves_is_not_copied():
+    wanted = f"<{{layout = {layout('l16,1 d1,1')}}}>"
+    text = CARRIED.replace("    %w =", f"    xegpu.prefetch_nd %last {wanted} : !tile\n    %w =")
+    assert [(each.severity, each.line) for each in run(text).diagnostics] == [("error", 10)]
+
+
+def test_old_layouts_go_and_right_ones_keep_their_spelling():
+    lines = [
+        "%stale = arith.constant {layout_result_0 = #lanes, keep} dense<0.0> : vector<8x16xf32>",
+        "%v = arith.constant {layout_result_0 = #lanes} dense<0.0> : vector<8x16xf32>",
+        "xegpu.store_matrix %v, %m[0, 0] {layout = #lanes} : vector<8x16xf32>, !xegpu.mem_desc<8x16xf32>",
+    ]
+    text = f"#lanes = {layout('l1,16 d1,1')}\n" + kernel(*lines, arguments="%m: !xegpu.mem_desc<8x16xf32>")
+    assert run(text).text == text.replace("layout_result_0 = #lanes, keep", "keep")
+
+
+def test_an_elementwise_op_sinks_below_its_conversion():
+    large, small, type = layout("i16,16 l1,16 d1,1"), layout("i8,16 l1,16 d1,1"), "vector<16x16xf32>"
+    lines = [
+        f'%v = "t.make"() {{layout_result_0 = {large}}} : () -> {type}',
+        f"%e = math.exp %v {{layout_result_0 = {small}}} : {type}",
+    ]
+    assert run("// xegpu.\n" + kernel(*lines), kind="inst", conflicts="only").text.splitlines()[4:6] == [
+        f"    %sunk = math.exp %v {{layout_result_0 = {large}}} : {type}",
+        f"    %e = xegpu.convert_layout %sunk <{{input_layout = {large}, target_layout = {small}}}> : {type}",
+    ]
+
+
+def test_explain_traces_a_layout_to_its_anchor():
+    lines = ['%v = "t.make"() : () -> vector<8x16xf32>', "%e = math.exp %v : vector<8x16xf32>"]
+    lines += ["xegpu.store_matrix %e, %m[0, 0] : vector<8x16xf32>, !xegpu.mem_desc<8x16xf32>"]
+    notes = [each.message for each in run("// -----\n" + kernel(*lines, arguments="%m: i1"), explain=True).diagnostics]
+    path = "`xegpu.store_matrix` on line 6 (`store`), by way of `math.exp` on line 5 (`layout-through-any-op`)"
+    assert f"layout of `%v` is {layout('l1,16 d1,1')}, from {path}" in notes
+
+
+def test_the_picture_in_the_manual():
+    line, picture = re.search(r"(?s)\$ mlirtext layout (.*?)\n(.*?)```", (ROOT / "docs/layout.md").read_text()).groups()
+    assert CliRunner().invoke(command, f"layout {line}").output == picture
+
+
+@pytest.mark.parametrize(
+    ("short", "shape", "said"),
+    [
+        ("l2,4 d1,1/0", "4", "Each element has 2 owners: the one shown, plus each of 4."),
+        ("g2,1 s2,4 l1,4 d1,1", "4x4", "4 lanes over each tile of 2x4"),
+        ("l1,4 d1,1", "4", "the layout has rank 2, and the shape 1"),
+        ("l1,4 d1,1", "2x6", "do not divide 2x6 evenly"),
+        ("i8", "8", "says nothing of owners"),
+        ("l4", "8", "come as a pair"),
+    ],
+)
+def test_other_pictures(short, shape, said):
+    assert said in CliRunner().invoke(command, ["layout", layout(short), "--shape", shape]).output
