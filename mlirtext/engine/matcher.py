@@ -233,10 +233,12 @@ class Matcher:
             return 0
         entries = {run[0][0].strip('"'): run for run in split_items(inside(item)) if run}
         kept = len(self.trail)
-        is_open = self._complete_dictionary(element, entries)
-        for entry in element.children:
+        wanted = self._wanted_entries(element, entries)
+        if wanted is None:
+            return 0
+        for entry in wanted:
             run = entries.pop(entry.text, None)
-            if run is None and entry.length and not is_open:
+            if run is None and entry.length:
                 self._complain(end_of(item) - 1, f"the key `{entry.text}`", "")
                 return 0
             is_unit = run is not None and [spelling for spelling, _ in run[2:]] in ([], ["unit"])
@@ -254,9 +256,9 @@ class Matcher:
         self.trail.append(Step(element, element.id, sequence[index][1], end_of(sequence[index + taken - 1]), others))
         return taken
 
-    def _complete_dictionary(self, element: Element, entries: dict[str, list[Item]]) -> bool:
-        """Whether the text may have left out keys, as real IR never has."""
-        return False
+    def _wanted_entries(self, element: Element, entries: dict[str, list[Item]]) -> tuple[Element, ...] | None:
+        """The pattern's entries to look for: in real IR, all. None rejects the dictionary."""
+        return element.children
 
     def _expand(self, element: Element, sequence: list[Item], index: int) -> list[Item] | None:
         """`sequence` with the alias at `index` replaced by its definition."""

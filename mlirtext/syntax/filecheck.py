@@ -16,14 +16,21 @@ _declared_prefixes = regex(r"""check-prefix(?:es)?+[= ]["']?+([\w,-]++)""").find
 _before_comment = regex(r'(?:[^"/\n]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|/(?!/))*+(?=//)').match
 _REMARKS = frozenset(["RUN", "COM", "TODO", "FIXME", "NOTE", "NB", "XXX", "REQUIRES", "UNSUPPORTED", "XFAIL", "HACK"])
 
+# An opaque piece whose regex may run on past one token, as in `%{{.*}}` and `[[X:.+]]`.
+ELASTIC = OPAQUE + "e"
+PLACEHOLDER = rf"{re.escape(OPAQUE)}[a-z]++[0-9]*+_"
+
 _special = regex(
-    r"\{\{(.*?)\}\}|\[\[(?!\[)(?:(\$?+[A-Za-z_]\w*+)(?::((?:[^\[\]\\]|\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\])*+))?+"
-    r"|[#@][^\]]*+)\]\]"
+    r"\{\{(?!\{\.)(.*?)\}\}"
+    r"|\[\[(?!\[)(?:(\$?+[A-Za-z_]\w*+)(?::((?:[^\[\]\\]|\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\])*+))?+"
+    r"|#(?:%[^,\]]*+,)?+ *+(\$?+\w++) *+:[^\]]*+|[#@][^\]]*+)\]\]"
 ).finditer
 _escaped_text = regex(r"(?:\\[^\w]|\[[^\w^]\]|[\w <>,:=@#!%-])++").fullmatch
 _escape = regex(r"\\(.)|\[(.)\]")
 _only_space = regex(r"(?:(?:[ ]|\[[ ]\]|\[\[:space:\]\])[*+]?+|[$^])++").fullmatch
-_unit = regex(rf"{re.escape(OPAQUE)}\w[0-9]*+_|[ \t]*+\n[ \t]*+|[ \t]++|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)")
+_runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]++\])[*+]").search
+_units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
+_ESCAPED = {"[": "{{\\[}}", "{": "{{[{]}}"}
 
 
 class Line(NamedTuple):
@@ -35,6 +42,11 @@ class Line(NamedTuple):
     prefix: str = ""
     suffix: str = ""
     is_literal: bool = False
+
+    @property
+    def is_pattern(self) -> bool:
+        """Whether `[[` and `{{` are special in it."""
+        return bool(self.prefix) and not self.is_literal
 
 
 class Directives:
@@ -88,115 +100,176 @@ class Directives:
         return lines
 
 
+def uses_variable(text: str, variable: str) -> bool:
+    """Whether `text` uses a variable before it defines it anew."""
+    name = re.escape(variable)
+    found = re.search(rf"\[\[(?:#(?:[^\]]*[^\]\w])?)?{name}\b *(:)?", text)
+    return found is not None and not found[1]
+
+
+class Unit(NamedTuple):
+    """A word, a sign, some spacing or a placeholder, and its spelling.
+
+    An escape that stands for several units is the `source` of the first. `escape` has the indexes of all.
+    """
+
+    text: str
+    source: str
+    escape: range | None = None
+
+
 class Passage:
-    """`lines` as MLIR. `units` are the pieces of `plain`, and `sources` how each is spelt in `text`."""
+    """`lines` as MLIR. `sources` has the spelling of each placeholder, and `definitions` the variable it defines."""
 
     def __init__(self, text: str, lines: list[Line]) -> None:
         self.text = text
         self.lines = lines
         self.start, self.end = lines[0].content, lines[-1].end
-        self.units: list[str] = []
-        self.sources: list[str] = []
-        # For each placeholder, its source; and for those that define a variable, its name.
-        self.placeholders: dict[str, str] = {}
+        self.units: list[Unit] = []
+        self.sources: dict[str, str] = {}
         self.definitions: dict[str, str] = {}
+        # The placeholders whose source matches a value's `%` too.
+        self._with_sigil: set[str] = set()
         for index, line in enumerate(lines):
             if index:
-                self._add("\n", text[lines[index - 1].end : line.content])
+                self.units.append(Unit("\n", text[lines[index - 1].end : line.content]))
             position = line.content
-            for found in _special(text, line.content, line.end) if line.prefix and not line.is_literal else ():
+            for found in _special(text, line.content, line.end) if line.is_pattern else ():
                 self._add_text(text[position : found.start()])
                 self._add_special(found)
                 position = found.end()
             self._add_text(text[position : line.end])
-        self.plain = "".join(self.units)
+        self.plain = "".join([unit.text for unit in self.units])
 
-    def _add(self, unit: str, source: str) -> None:
-        self.units.append(unit)
-        self.sources.append(source)
+    @property
+    def may_go_on(self) -> bool:
+        """Whether the text described may have more on its line."""
+        return bool(self.lines[0].prefix) and not self.text.endswith("$}}", 0, self.end)
 
     def _add_text(self, text: str) -> None:
-        units = _unit.findall(text)
-        self.units += units
-        self.sources += units
+        self.units += [Unit(each.replace("\t", " "), each) for each in _units(text)]
 
     def _add_special(self, found: re.Match[str]) -> None:
-        expression, variable, definition = found.groups()
+        expression = found[1]
         if expression is not None and _only_space(expression):
-            self._add(" ", found[0])
+            self.units.append(Unit(" ", found[0]))
         elif expression and _escaped_text(expression):
-            units = _unit.findall(_escape.sub(r"\1\2", expression))
-            self.units += units
-            self.sources += [found[0], *[""] * (len(units) - 1)]
+            texts = _units(_escape.sub(r"\1\2", expression))
+            escape = range(len(self.units), len(self.units) + len(texts))
+            self.units += [Unit(text, "" if index else found[0], escape) for index, text in enumerate(texts)]
         else:
-            is_wild = (expression or "").startswith((".*", ".+")) and not self.text.endswith(
-                ("%", "#", "@", "^", "!"), 0, found.start()
-            )
-            known = [unit for unit, source in self.placeholders.items() if variable and source == found[0]]
-            unit = known[0] if known else f"{WILDCARD if is_wild else OPAQUE + 'v'}{len(self.placeholders)}_"
-            self.placeholders[unit] = found[0]
-            if definition is not None:
-                self.definitions[unit] = variable
-            if self._holds_the_sigil(found):
-                self._add("%", "")
-                self.placeholders["%" + unit] = found[0]
-            self._add(unit, found[0])
+            self._add_placeholder(found)
 
-    def _holds_the_sigil(self, found: re.Match[str]) -> bool:
+    def _add_placeholder(self, found: re.Match[str]) -> None:
+        expression, variable, definition, numeric = found.groups()
+        source, before = found[0], self.text[found.start() - 1]
+        has_sigil = before != "%" and self._matches_the_sigil(found)
+        if before == "#" and len(self.units) > 1 and self.units[-2].text.strip(" ,([<{=:\n"):
+            # The number in `%[[X]]#[[N]]` is a piece of the value's name.
+            source = self.units.pop().source + source
+        if not _runs_on(expression or definition or ""):
+            kind = OPAQUE + "v"
+        else:
+            kind = ELASTIC if variable or has_sigil or before in "%#@^!" else WILDCARD
+        same = (each for each, other in self.sources.items() if variable and other == source)
+        placeholder = next(same, f"{kind}{len(self.sources)}_")
+        self.sources[placeholder] = source
+        if numeric or definition is not None:
+            self.definitions[placeholder] = numeric or variable
+        if has_sigil:
+            self._with_sigil.add(placeholder)
+            self.units.append(Unit("%", ""))
+        self.units.append(Unit(placeholder, source))
+
+    def _matches_the_sigil(self, found: re.Match[str]) -> bool:
         """Whether a piece such as `[[X:%.+]]`, or a later `[[X]]`, stands for a value with its `%`."""
-        expression, variable, definition = found.groups()
-        if variable and definition is None and not self.text.endswith("%", 0, found.start()):
+        expression, variable, definition, _ = found.groups()
+        if variable and definition is None:
             defined = self.text.rfind(f"[[{variable}:", 0, found.start())
             return defined >= 0 and self.text.startswith("%", defined + len(variable) + 3)
         return (definition or expression or "").startswith("%")
 
     def offset_in_plain(self, offset: int) -> int:
         position, reached = 0, self.start
-        for unit, source in zip(self.units, self.sources, strict=True):
+        for text, source, _ in self.units:
             if reached + len(source) > offset:
                 break
-            position, reached = position + len(unit), reached + len(source)
+            position, reached = position + len(text), reached + len(source)
         return position
 
     def respelled(self, plain: str) -> str | None:
         """The source for a changed `plain`, or None if it cannot be written. What is unchanged keeps its spelling."""
+        lines: list[list[tuple[str, int | None]]] = [[]]
+        for text, origin in self._aligned(plain):
+            if text == "\n":
+                lines.append([])
+            else:
+                lines[-1].append((text, origin))
+        breaks = ["", *(unit.source for unit in self.units if unit.text == "\n")]
+        written = ""
+        for line, separator, units in zip(self.lines, breaks, lines, strict=True):
+            source = self._line_source(units, line)
+            if source is None or not (source or _is_plain_break(separator)):
+                return None
+            written += separator + source if source else ""
+        return written
+
+    def _aligned(self, plain: str) -> list[tuple[str, int | None]]:
+        """The units of `plain`, each with the index of the old one that it is, and as many breaks as there were.
+
+        A `-SAME` line may pass over text, so a break that the new text has lost stays where it was.
+        """
         from difflib import SequenceMatcher
 
-        new = _unit.findall(plain)
-        kept: list[int | None] = [None] * len(new)
-        for old_start, new_start, size in SequenceMatcher(None, self.units, new, autojunk=False).get_matching_blocks():
-            kept[new_start : new_start + size] = range(old_start, old_start + size)
-        dropped = set(range(len(self.units))).difference(kept)
-        if any(self.units[index] == "\n" and not self._is_plain_break(index) for index in dropped):
-            return None
-        spelled = [self._spelling(new, kept, index) for index in range(len(new))]
-        is_pattern = self.lines[0].prefix and not all(line.is_literal for line in self.lines)
-        if not is_pattern and any(unit.startswith(OPAQUE) for unit in new):
-            return None
-        for index in range(len(spelled) - 1) if is_pattern else ():
-            follower = next((text for text in spelled[index + 1 : index + 3] if text), "")
-            were_neighbours = kept[index] is not None and kept[index + 1] == (kept[index] or 0) + 1
-            if spelled[index] in ("[", "{") and follower.startswith(spelled[index]) and not were_neighbours:
-                spelled[index] = "{{\\[}}" if spelled[index] == "[" else "{{[{]}}"
-        return "".join(spelled)
+        old = [unit.text for unit in self.units]
+        new = ["\n" if "\n" in text else text for text in _units(plain)]
+        lost = old.count("\n") - new.count("\n")
+        for _ in range(-lost):
+            new[len(new) - 1 - new[::-1].index("\n")] = " "
+        aligned: list[tuple[str, int | None]] = []
+        for tag, first, last, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+            if tag == "equal":
+                aligned += zip(new[start:end], range(first, last), strict=True)
+                continue
+            texts = new[start:end]
+            for _ in range(min(lost, old[first:last].count("\n"))):
+                texts.insert(texts.index(" ") if " " in texts else 0, "\n")
+                lost -= 1
+            aligned += [(text, None) for text in texts]
+        return aligned
 
-    def _is_plain_break(self, index: int) -> bool:
-        """Whether nothing but the next line's own prefix lies between two lines."""
-        return self.sources[index].count("\n") == 1 and self.sources[index].lstrip().startswith("//")
+    def _line_source(self, units: list[tuple[str, int | None]], line: Line) -> str | None:
+        if not line.is_pattern:
+            source = "".join([text for text, _ in units]).strip()
+            return None if OPAQUE in source else source
+        sources = [self._spelling(units, index) for index in range(len(units))]
+        for index, (_, origin) in enumerate(units[:-1]):
+            follower = "".join(sources[index + 1 : index + 3])
+            was_so = origin is not None and units[index + 1][1] == origin + 1 and not self._is_literal(origin)
+            if sources[index] in _ESCAPED and follower.startswith(sources[index]) and not was_so:
+                sources[index] = _ESCAPED[sources[index]]
+        return "".join(sources).strip()
 
-    def _spelling(self, new: list[str], kept: list[int | None], index: int) -> str:
-        unit, old = new[index], kept[index]
-        if unit == "%" and "%" + "".join(new[index + 1 : index + 2]) in self.placeholders:
+    def _is_literal(self, index: int) -> bool:
+        return self.lines[sum(unit.text == "\n" for unit in self.units[:index])].is_literal
+
+    def _spelling(self, units: list[tuple[str, int | None]], index: int) -> str:
+        text, origin = units[index]
+        if text == "%" and index + 1 < len(units) and units[index + 1][0] in self._with_sigil:
             return ""
-        if unit.startswith(OPAQUE):
-            return self.placeholders.get(unit, "{{.*}}")
-        if old is None:
-            return " " if "\n" in unit else unit
-        # One escape may stand for several units, and serves only if they all stayed together.
-        first = last = old
-        while not self.sources[first] and self.units[first] != "%":
-            first -= 1
-        while last + 1 < len(self.units) and not self.sources[last + 1] and self.units[last + 1] != "%":
-            last += 1
-        is_whole = kept[max(0, index - old + first) : index - old + last + 1] == list(range(first, last + 1))
-        return self.sources[old] if is_whole else "{{\\[}}" if unit == "[" else unit
+        if text.startswith(OPAQUE):
+            return self.sources.get(text, "{{.*}}")
+        if origin is None:
+            return text
+        _, source, escape = self.units[origin]
+        if escape is None:
+            return source or text
+        # An escape serves only if all that it stands for has stayed together.
+        first = max(0, index - escape.index(origin))
+        is_whole = [each for _, each in units[first : first + len(escape)]] == list(escape)
+        return source if is_whole else _ESCAPED.get(text, text)
+
+
+def _is_plain_break(separator: str) -> bool:
+    """Whether nothing but the next line's own prefix lies between two lines."""
+    return separator.count("\n") == 1 and separator.lstrip().startswith("//")

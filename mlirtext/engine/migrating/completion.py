@@ -1,194 +1,251 @@
-"""Matches text that has gaps, and fills them in from the pattern.
+"""Matches a sketch, and fills in its gaps from the pattern.
 
-A directive may stop in mid-op, or pass over some of it with `{{.*}}`. Completing it gives a whole op,
-to which the ordinary matcher and the rule apply.
+That gives a whole op, to which the ordinary matcher and the rule apply. A gap can often be filled in several ways;
+the two extremes stand for them all.
 """
 
 from collections.abc import Iterator
-from itertools import count
 from typing import NamedTuple
 
 from ...syntax.aliases import Aliases
-from ...syntax.diagnostics import Unreadable
-from ...syntax.fields import REGION
-from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
-from ...syntax.regex import regex
-from ...syntax.tokens import TOKEN, Item, end_of, inside, items
+from ...syntax.filecheck import ELASTIC
+from ...syntax.lexicon import CLOSER_OF, WILDCARD
+from ...syntax.tokens import Item, end_of, inside, is_group, items
 from .. import patterns
-from ..matcher import Matcher
+from ..edits import Edit, apply_edits
+from ..matcher import Matcher, Step
 from ..patterns import Element, Fragment
+from .sketch import BREAK, CUT, FILLER, FRAY, LIST_FILLER, is_gap, may_be_frayed
 
-# Stands for all that follows the end of a directive.
-CUT = f"{WILDCARD}99_"
 NO_ALIASES = Aliases({})
 
-_tokens = regex(TOKEN).finditer
-_is_wildcard = regex(rf"{WILDCARD.replace('$', '[$]')}[0-9]*+_").fullmatch
-_opens_region = regex(r"(?:[)>\]\w]|\A)\s++\{\s*+\Z").search
-_stops_before_its_body = regex(r"(?:\b(?:tensor|memref|vector|dense|affine_map)|[!#]\w++\.[\w.]++)\Z").search
+# The kinds of step that put their `text` in the sketch, so that backtracking takes it out again.
+_FILL = "fill"
+_GUESS = "guess"  # a fill with some of the pattern's literals
+_HOLES = (patterns.TEXT, patterns.TEXTS, patterns.VALUE, patterns.VALUES)
 
 
-class Balanced(NamedTuple):
-    """`text` is `head`, a passage's text, and `tail`: the brackets that it lacks at either end."""
+class Completion(NamedTuple):
+    """`fills` pairs what was put in a wildcard's place with that wildcard.
+
+    The text itself has `literals` of the pattern's literals, and `is_shown` if that is all of them.
+    """
 
     text: str
-    head: str
-    tail: str
+    fills: list[tuple[str, str]]
+    is_shown: bool
+    literals: int
 
-    @property
-    def known_end(self) -> int:
-        return len(self.text) - len(self.tail)
-
-
-def balanced(text: str, *, may_go_on: bool) -> Balanced | None:
-    """None if the brackets or quotes of `text` contradict each other."""
-    head, stack = "", []
-    opener_of = {closer: opener for opener, closer in CLOSER_OF.items()}
-    for token in _tokens(text):
-        if token[0] in CLOSER_OF:
-            stack.append(token[0])
-        elif token[0] in opener_of and not stack:
-            head = opener_of[token[0]] + head
-        elif token[0] == '"' or (token[0] in opener_of and stack.pop() != opener_of[token[0]]):
-            return None
-    tail = CUT if may_go_on and _stops_before_its_body(text) else ""
-    is_region = _opens_region(text) and not text.rstrip("{ \n").endswith("attributes")
-    for opener in reversed(stack):
-        if is_region:
-            tail, is_region = "\n}", False
-        else:
-            needs_comma = opener == "{" and not (text + tail).rstrip().endswith((",", "=", "{"))
-            tail += f"{',' * needs_comma} {CUT}{CLOSER_OF[opener]}"
-    return Balanced(head + text + tail, head, tail)
+    def restored(self, text: str) -> str:
+        """`text`, with each wildcard back if what it stood for is still in one piece."""
+        for fill, wildcard in self.fills:
+            text = text.replace(fill, wildcard, 1)
+        return text
 
 
 class GapMatcher(Matcher):
-    """A wildcard may stand for any run of the pattern's elements. `fills` says for which, by its offset.
+    """A gap stands for as little of the pattern as it can or, with `most`, for as much.
 
-    A dictionary with one of the `telling` keys is never passed over.
+    A dictionary with one of the `foreign` keys belongs to another form.
     """
 
-    def __init__(self, text: str, aliases: Aliases = NO_ALIASES, telling: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, text: str, aliases: Aliases = NO_ALIASES, foreign: frozenset[str] = frozenset(), *, most: bool = False
+    ) -> None:
         super().__init__(text, aliases)
-        self.fills: dict[int, tuple[Item, str]] = {}
-        self._telling = telling
-        self._numbers = count(100)
+        self._foreign = foreign
+        self._most = most
+        self._literals: set[str] = set()
+        self._has_gaps = WILDCARD in text
+        self._has_dictionary = False
+
+    def match_op(self, fragment: Fragment) -> bool:
+        """Match from the op's name on: a directive may leave out its results, or write them in any way."""
+        elements = fragment.elements[results_length(fragment) :]
+        self._literals = {each.text for each in elements if each.kind == patterns.WORD} - {","}
+        self._has_dictionary = any(each.kind == patterns.DICTIONARY and each.text != "<" for each in elements)
+        return super().match_op(fragment._replace(elements=elements, has_results=False))
+
+    def match_covering(self, fragment: Fragment, offset: int) -> bool:
+        """Match a part so that one of its literals is at `offset`."""
+        for sequence, index in levels_at(self.text, offset):
+            for start in range(index, max(-1, index - 4 * len(fragment.elements)), -1):
+                matches = not is_gap(sequence[start][0]) and self.match_prefix(fragment.elements, sequence, start)
+                if matches and any(step.start <= offset < step.end for step in self._literal_steps()):
+                    return True
+        return False
+
+    def _literal_steps(self) -> list[Step]:
+        return [step for step in self.trail if _is_literal(step.element) and step.end > step.start]
+
+    def completion(self) -> Completion:
+        """After a match, the text with its gaps filled."""
+        steps = [step for step in self.trail if step.element.kind in (_FILL, _GUESS)]
+        edits = [(step.start, step.end, step.element.text) for step in steps] + list(self._frayed_ends())
+        fills = [(fill.text.strip(), run[0][0]) for fill, _, _, _, run, _ in steps if run and WILDCARD in fill.text]
+        is_shown = all(step.element.kind == _FILL for step in steps)
+        text = apply_edits(self.text, sorted(edits, key=lambda edit: edit[:2]))
+        return Completion(text, fills, is_shown, len(self._literal_steps()))
+
+    def _frayed_ends(self) -> Iterator[Edit]:
+        """What a hole took may be only a piece of its text, if a gap touches it."""
+        for element, _, start, end, run, _ in self.trail:
+            if element.kind in _HOLES and run:
+                if not is_gap(run[-1][0]) and may_be_frayed(self.text, run[-1]):
+                    yield end, end, FRAY
+                if self.text.endswith("_\t", 0, start) and run[0][0][0] != "%" and not is_gap(run[0][0]):
+                    yield start, start, FRAY
 
     def _element(
         self, elements: tuple[Element, ...], at: int, sequence: list[Item], index: int, top: bool, prefix: bool
     ) -> int:
-        item = sequence[index] if index < len(sequence) else None
-        # At the top, the cut is no text for a hole to take.
-        if not (item and item[0] == CUT and (top or prefix)):
-            reached = super()._element(elements, at, sequence, index, top, prefix)
-            if reached >= 0 or item is None or not _is_wildcard(item[0]):
-                return reached
-        for end in range(len(elements), at - 1, -1) if item[0] == CUT else range(at, len(elements) + 1):
-            reached = self._sequence(elements, end, sequence, index + 1, top=top, prefix=prefix)
-            if reached >= 0:
-                self.fills[item[1]] = (item, " ".join(self._spelled(elements[at:end])).replace(" ,", ","))
-                return reached
+        spelling = sequence[index][0] if index < len(sequence) else ""
+        kept = len(self.trail)
+        # A wildcard is first of all text for a hole. Other gaps are that only as a last resort.
+        is_gap_first = spelling in (BREAK, CUT) or (self._most and is_gap(spelling))
+        if prefix and at == len(elements):
+            return index
+        if is_gap_first and (reached := self._gap(elements, at, sequence, index, top, prefix)) >= 0:
+            return reached
+        if spelling != CUT and (reached := super()._element(elements, at, sequence, index, top, prefix)) >= 0:
+            return reached
+        del self.trail[kept:]
+        stretches = ELASTIC in spelling and spelling[0] not in CLOSER_OF and not prefix
+        if not is_gap_first and (stretches or is_gap(spelling)):
+            return self._gap(elements, at, sequence, index, top, prefix)
         return -1
 
+    def _gap(
+        self, elements: tuple[Element, ...], at: int, sequence: list[Item], index: int, top: bool, prefix: bool
+    ) -> int:
+        """Let the item at `index` stand for a run of elements."""
+        item = sequence[index]
+        ends = range(at + (not is_gap(item[0])), len(elements) + 1)
+        for end in reversed(ends) if self._most else ends:
+            words = list(self._made_up(elements[at:end]))
+            is_guess = any(_is_literal(each) for each in _required(elements[at:end]))
+            # Between the pieces of a part, anything at all could stand, so nothing may be taken for granted there.
+            is_guess |= prefix and item[0] != BREAK
+            is_written = item[0] not in (BREAK, CUT)
+            fill = Element(_GUESS if is_guess else _FILL, "\t".join(["", *words, ""]))
+            self.trail.append(Step(fill, 0, item[1], end_of(item), [item] * is_written))
+            if (reached := self._sequence(elements, end, sequence, index + 1, top=top, prefix=prefix)) >= 0:
+                return reached
+            self.trail.pop()
+        return -1
+
+    def _single(self, element: Element, sequence: list[Item], index: int) -> int:
+        item = sequence[index]
+        is_start = element.kind == patterns.WORD and element.text != item[0] and element.text.startswith(item[0])
+        if is_start and may_be_frayed(self.text, item):
+            self.trail.append(Step(Element(_GUESS, f"\t{element.text}\t"), 0, item[1], end_of(item), []))
+            return 1
+        return 0 if item[0] == BREAK else super()._single(element, sequence, index)
+
     def _run_ends(self, element: Element, sequence: list[Item], index: int, top: bool) -> list[int]:
-        """With no end of the op to hold it back, a hole could take anything; so it stops at the signature."""
+        """With no sure end of the op to hold it back, a hole could take anything; so it stops at any literal."""
         ends = super()._run_ends(element, sequence, index, top)
-        stops = (at for at in range(index, len(sequence)) if sequence[at][0] in (":", CUT))
-        limit = next(stops, len(sequence)) if top else len(sequence)
-        return [end for end in ends if end <= limit]
+        if not (top and self._has_gaps):
+            return ends
+        stops = (at for at in range(index, len(sequence)) if self._stops_a_hole(sequence, at))
+        limit = next(stops, len(sequence))
+        return [end for end in ends if end <= limit and (end == index or sequence[end - 1][0] != BREAK)]
+
+    def _stops_a_hole(self, sequence: list[Item], index: int) -> bool:
+        is_dictionary = super()._skippable(sequence, index)
+        return sequence[index][0] in self._literals or bool(is_dictionary and not self._skippable(sequence, index))
 
     def _skippable(self, sequence: list[Item], index: int) -> int:
         length = super()._skippable(sequence, index)
-        words = {token[0] for token in _tokens(sequence[index + length - 1][0])} if length else set()
-        return 0 if words.intersection(self._telling) else length
+        # The pattern's dictionary is the one that is there, and not another in a gap.
+        if length and self._has_gaps and self._has_dictionary and sequence[index][0][0] != "<":
+            return 0
+        return 0 if length and self._foreign and self._foreign & keys_of(sequence[index + length - 1]) else length
 
-    def _complete_dictionary(self, element: Element, entries: dict[str, list[Item]]) -> bool:
-        wildcard = next((key for key in entries if _is_wildcard(key)), None)
-        if wildcard is None:
-            return False
-        missing = [entry for entry in element.children if entry.length and entry.text not in entries]
-        item = entries[wildcard][0]
-        filled = [self._entry(entry) for entry in missing] + [wildcard] * (element.slot >= 0)
-        self.fills[item[1]] = (item, ", ".join(filled))
-        if element.slot < 0:
-            del entries[wildcard]
-        return True
+    def _wanted_entries(self, element: Element, entries: dict[str, list[Item]]) -> tuple[Element, ...] | None:
+        """A gap among the entries holds those that the text lacks."""
+        if self._foreign.intersection(entries):
+            return None
+        gaps = [entries.pop(key)[0] for key in list(entries) if is_gap(key) and len(entries[key]) == 1]
+        if not gaps:
+            return element.children
+        for key, run in list(entries.items()):
+            # The text may stop in a key, or before its `=`.
+            is_cut_short = any(
+                each.text.startswith(key) and (each.children or each.text != key) for each in element.children
+            )
+            if len(run) == 1 and is_cut_short and self.text.startswith("\t", end_of(run[0])):
+                gaps.append(entries.pop(key)[0])
+        absent = [entry for entry in element.children if entry.text not in entries]
+        made_up = [self._made_up_entry(entry) for entry in absent if entry.length or self._most]
+        kind = _GUESS if any(entry.length for entry in absent) else _FILL
+        for number, gap in enumerate(sorted(gaps, key=lambda gap: gap[1])):
+            others = [f"{LIST_FILLER}{1000 + gap[1]}_"] * (element.slot >= 0)
+            fill = "\t,\t".join(others if number else made_up + others)
+            self.trail.append(Step(Element(kind, f"\t{fill}\t"), 0, gap[1], end_of(gap), []))
+        return tuple(entry for entry in element.children if entry.text in entries)
 
-    def _entry(self, entry: Element) -> str:
-        return " = ".join(filter(None, (entry.text, " ".join(self._spelled(entry.children)))))
-
-    def _spelled(self, elements: tuple[Element, ...]) -> Iterator[str]:
-        """Text that the elements match, with a new wildcard for each hole."""
-        skipped = 0
-        for element in elements:
-            if skipped:
-                skipped -= 1
-            elif element.kind == patterns.OPTIONAL:
-                skipped = element.length
-            elif element.kind == patterns.WORD:
+    def _made_up(self, elements: tuple[Element, ...]) -> Iterator[str]:
+        """Tokens that the elements match, with a filler for each hole."""
+        for element in elements if self._most else _required(elements):
+            if element.kind == patterns.WORD:
                 yield element.text
             elif element.kind == patterns.GROUP:
-                yield (
-                    element.text
-                    + " ".join(self._spelled(element.children)).replace(" ,", ",")
-                    + CLOSER_OF[element.text]
-                )
+                yield from (element.text, *self._made_up(element.children), CLOSER_OF[element.text])
             elif element.kind == patterns.DICTIONARY:
-                if required := [self._entry(entry) for entry in element.children if entry.length]:
-                    braces = "{" + ", ".join(required) + "}"
-                    yield f"<{braces}>" if element.text == "<" else braces
-            elif element.kind != patterns.SPARE:
-                yield f"{WILDCARD}{next(self._numbers)}_"
+                entries = [self._made_up_entry(entry) for entry in element.children if entry.length or self._most]
+                entries += [_filler(element)] * (self._most and element.slot >= 0)
+                braces = "{\t" + "\t,\t".join(entries) + "\t}"
+                yield from [f"<{braces}>" if element.text == "<" else braces] * bool(entries)
+            elif element.slot >= 0:
+                yield _filler(element)
 
-    def completed(self) -> str:
-        text = self.text
-        for offset, (item, fill) in sorted(self.fills.items(), reverse=True):
-            before = text[:offset] if fill else text[:offset].rstrip().removesuffix(",")
-            text = (before.rstrip() if fill.startswith(",") else before) + fill + text[end_of(item) :]
-        return text
+    def _made_up_entry(self, entry: Element) -> str:
+        return "\t".join([entry.text, "=", *self._made_up(entry.children)]) if entry.children else entry.text
 
 
-def from_name(fragment: Fragment) -> Fragment:
-    """The fragment without its results, which a directive may leave out or write in any way."""
-    start = (
-        next(index + 1 for index, element in enumerate(fragment.elements) if element.text == "=")
-        if fragment.has_results
-        else 0
-    )
-    return fragment._replace(elements=fragment.elements[start:], has_results=False)
+def _filler(hole: Element) -> str:
+    """A repeated name gets the same filler."""
+    number = hole.slot if hole.text in ("_", "", "<", "=", "attributes") else int.from_bytes(hole.text.encode())
+    return f"{LIST_FILLER if hole.kind in patterns.LISTS else FILLER}{number}_"
 
 
-def complete_op(fragment: Fragment, text: str, *, may_go_on: bool, telling: tuple[str, ...] = ()) -> str | None:
-    """`text`, which starts at an op's name, with its gaps filled so that the fragment matches; or None."""
-    for candidate in (text, f"{text} {CUT}")[: 1 + may_go_on]:
-        matcher = GapMatcher(candidate.replace("{\n}", REGION), telling=telling)
-        try:
-            if matcher.match_op(from_name(fragment)):
-                return matcher.completed().replace(REGION, "{\n}")
-        except Unreadable:
-            return None
-    return None
+def _required(elements: tuple[Element, ...]) -> Iterator[Element]:
+    """The elements that cannot be absent or empty."""
+    skipped = 0
+    for index, element in enumerate(elements):
+        if skipped:
+            skipped -= 1
+        elif element.kind in (patterns.OPTIONAL, patterns.SPARE):
+            # A piece that goes on after these elements is there.
+            skipped = element.length if index + element.length < len(elements) else 0
+        elif element.length or element.kind not in (patterns.TEXTS, patterns.VALUES):
+            yield element
 
 
-def sequence_at(text: str, offset: int) -> list[tuple[list[Item], int]]:
+def _is_literal(element: Element) -> bool:
+    if element.kind == patterns.DICTIONARY:
+        return any(entry.length for entry in element.children)
+    return element.kind == patterns.GROUP or (element.kind == patterns.WORD and element.text != ",")
+
+
+def results_length(fragment: Fragment) -> int:
+    """How many elements come before the op's name."""
+    return [each.text for each in fragment.elements].index("=") + 1 if fragment.has_results else 0
+
+
+def keys_of(dictionary: Item) -> set[str]:
+    """The keys of `{...}` or `<{...}>`."""
+    inner = inside(inside(dictionary)[0] if is_group(dictionary[0], "<") else dictionary)
+    return {key.strip('"') for (before, _), (key, _) in zip([(",", 0), *inner], inner, strict=False) if before == ","}
+
+
+def levels_at(text: str, offset: int) -> list[tuple[list[Item], int]]:
     """For each level of brackets around `offset`, innermost first, its items and the index of the one there."""
-    levels, sequence = [], items(text)
-    while (
-        index := next((at for at, item in enumerate(sequence) if item[1] <= offset < end_of(item)), None)
-    ) is not None:
-        levels.append((sequence, index))
-        if sequence[index][0][0] not in CLOSER_OF or len(sequence[index][0]) < 3:
-            break
-        sequence = inside(sequence[index])
-    return levels[::-1]
-
-
-def part_covers(fragment: Fragment, text: str, offset: int, aliases: Aliases = NO_ALIASES) -> bool:
-    """Whether the part can match somewhere in `text`, gaps allowed, so as to take in `offset`."""
-    for sequence, index in sequence_at(text, offset):
-        for start in range(index, max(-1, index - 4 * len(fragment.elements)), -1):
-            matcher = GapMatcher(text, aliases)
-            if not sequence[start][0].startswith(OPAQUE) and matcher.match_prefix(fragment.elements, sequence, start):
-                if matcher.trail and matcher.reach > offset:
-                    return True
-    return False
+    levels: list[tuple[list[Item], int]] = []
+    sequence = items(text)
+    while there := [index for index, item in enumerate(sequence) if item[1] <= offset < end_of(item)]:
+        levels.insert(0, (sequence, there[0]))
+        item = sequence[there[0]]
+        sequence = inside(item) if item[0][0] in CLOSER_OF else []
+    return levels

@@ -1,260 +1,139 @@
-"""Decides what becomes of one mention in a comment: it is rewritten, it is already fine, or it is left."""
+"""One mention in a comment, and the new text that one migration gives it."""
 
-from functools import lru_cache
+import re
 from typing import NamedTuple
 
-from ...syntax.diagnostics import Unreadable
+from ...syntax.filecheck import ELASTIC, PLACEHOLDER
 from ...syntax.lexicon import OPAQUE, WILDCARD
 from ...syntax.regex import regex
-from ...syntax.skeleton import read_chunk
-from ...syntax.tree import Chunk
-from .. import patterns
-from ..change import Change
-from ..edits import History, apply_edits
-from ..errors import Decline
-from ..rules import Rule, RuleSet
-from ..scope import Scopes
-from ..search import Match, Searcher
-from ..site import Site, Surroundings
-from ..subject import Subject
-from ..writing import Partial
-from .completion import CUT, NO_ALIASES, Balanced, balanced, complete_op, part_covers, sequence_at
+from ..errors import Decline, Undecided
+from ..writing import UNKNOWN_TEXT
+from .completion import Completion
+from .drafts import draft_op, draft_part
+from .recognition import Forms, Place
+from .sketch import NEWLINE, sketched, unsketched, window_around
 
-_results_before = regex(r"(?:[%_][\w$.#:\-]*+\s*+,\s*+)*+[%_][\w$.#:\-]*+\s*+=\s*+\"?\Z").search
-_filler = regex(rf"%?+{WILDCARD.replace('$', '[$]')}(?:99|[0-9]{{3,}})?+_")
-_known_word = regex(r"[\w$.]++")
-
-
-class Verdict(NamedTuple):
-    """`plain` is the passage's new text, if it changes. Otherwise a `reason` means that the mention is left.
-
-    A rewrite `is_ambiguous` if the text could also be the start of the new form.
-    """
-
-    rule: str = ""
-    plain: str | None = None
-    reason: str = ""
-    is_ambiguous: bool = False
-    is_surely_new: bool = False
+_RESULT = r"[%_][\w$.#:\-]*+"
+_results_before = regex(rf"(?:{_RESULT} *+, *+)*+{_RESULT} *+= *+\Z").search
+_words = regex(rf"{PLACEHOLDER}|[%#!]?+(?:(?!{re.escape(OPAQUE)})[\w.])++").findall
+_looks_like_ir = regex(r"[%@<{(=]").search
+_dangling = regex(r"(?:[ ,]++\w++ ?+=|[ \n([<{:,=]|->)*+\Z").search
+_WILD = rf"{re.escape(WILDCARD)}[0-9]*+_"
+_split_at_wildcards = regex(_WILD).split
+_split_at_gaps = regex(rf"{_WILD}|{re.escape(ELASTIC)}[0-9]++_|\n").split
+_spacing = regex(r"\s++")
 
 
 class Mention(NamedTuple):
-    """`name` at `offset` of a passage. A directive `may_go_on` after its last word, and other comments not."""
+    """`name` at `offset` of a passage's plain text. Only a directive has gaps, and a `-NOT` one `is_negative`."""
 
     plain: str
     offset: int
     name: str
+    is_directive: bool
     may_go_on: bool
+    is_negative: bool = False
 
 
-@lru_cache(maxsize=8192)
-def judge(mention: Mention, rules: RuleSet) -> Verdict:
-    migrations = rules.migrations[mention.name]
-    reasons = []
-    for rule, searcher in migrations:
-        try:
-            found = (
-                _rewrite_part(mention, rule, searcher)
-                if searcher.pattern.is_part
-                else _rewrite_op(mention, rule, searcher)
-            )
-        except (Decline, Unreadable) as declined:
-            reasons.append((rule, str(declined)))
-            continue
-        if found is None or found.plain == mention.plain:
-            continue
-        may_be_new = _may_be_new(mention, migrations, may_go_on=mention.may_go_on)
-        is_surely_new = (
-            may_be_new and OPAQUE not in mention.plain and _may_be_new(mention, [(rule, searcher)], may_go_on=False)
-        )
-        if not may_be_new or found.is_whole:
-            return Verdict(
-                rule.name,
-                found.plain,
-                is_ambiguous=may_be_new and not is_surely_new and _needs_more(mention, rule, searcher),
-            )
-    if _may_be_new(mention, migrations, may_go_on=mention.may_go_on):
-        return Verdict(
-            is_surely_new=_may_be_new(
-                mention._replace(plain=mention.plain.replace(WILDCARD, OPAQUE + "v")), migrations, may_go_on=False
-            )
-        )
-    for rule, reason in reasons:
-        if reason:
-            return Verdict(rule.name, reason=reason)
-    for rule, searcher in migrations:
-        if rule.migration and mention.name in rule.migration.retired and not reasons:
-            return Verdict(rule.name, reason="it is not in a form that the migration can read")
-        if not reasons and mention.may_go_on and _is_partway(mention, searcher):
-            return Verdict(rule.name, reason="it is neither in the old form nor in the new")
-    return Verdict()
-
-
-def _needs_more(mention: Mention, rule: Rule, searcher: Searcher) -> bool:
-    """Whether it could be the new form only because the directive may have stopped early."""
-    return not _may_be_new(mention, [(rule, searcher)], may_go_on=False)
-
-
-class _Rewritten(NamedTuple):
-    """`is_whole` if the text had all of the old form, and all of the result is known."""
+class Rewrite(NamedTuple):
+    """A passage's new text. It `is_whole` if the old showed all of the pattern, and all that the rule computes from."""
 
     plain: str
     is_whole: bool
 
 
-def _op_text(mention: Mention) -> tuple[int, Balanced] | None:
-    """Where the op's name starts, with its quote, and the text from there on."""
-    start = mention.offset - mention.plain.endswith('"', 0, mention.offset)
-    text = balanced(mention.plain[start:], may_go_on=mention.may_go_on)
-    return None if text is None or text.head else (start, text)
+class Excerpt:
+    """The op that a mention names, or the text around a part: `known`, between `before` and `after`."""
+
+    def __init__(self, mention: Mention, *, is_part: bool) -> None:
+        plain, offset = mention.plain, mention.offset
+        start = 0 if is_part else offset - plain.endswith('"', 0, offset)
+        window = window_around(plain, offset, start, is_op=not is_part)
+        results = None if is_part else _results_before(plain, max(0, start - 400), start)
+        self.mention = mention
+        self.results = results[0] if results else ""
+        self.before = plain[: window.start - len(self.results)]
+        self.known = plain[window.start : window.end]
+        self.after = plain[window.end :]
+        # Such text can be recognised as far as it goes, but not rewritten.
+        self.is_broken = not is_part and (window.is_broken or bool(window.open and not mention.is_directive))
+        self.is_cut = self.is_broken or bool(window.open) or (mention.may_go_on and not self.after)
+        if mention.is_directive or self.is_cut:
+            text = sketched(self.known, window.open, is_cut=self.is_cut)
+        else:
+            text = self.known.replace("\n", NEWLINE)
+        self._occurrence = self.known.count(mention.name, 0, offset - window.start)
+        self.place = Place(text, self._offset_in(text))
+
+    def _offset_in(self, text: str) -> int:
+        return len(self.mention.name.join(text.split(self.mention.name)[: self._occurrence + 1]))
+
+    def is_prose(self, forms: Forms) -> bool:
+        """Whether the name is only spoken of, as in a sentence, a string or the text of an error."""
+        if forms.is_part:
+            return not self.mention.is_directive and not _looks_like_ir(self.mention.plain)
+        if self.known.startswith('"') and not self.known.startswith(f'"{self.mention.name}"('):
+            return self.known != f'"{self.mention.name}"' or bool(self.after)
+        return self.before.endswith(("'", "`")) if self.mention.is_directive else bool(self.before.strip())
+
+    def rewrite(self, forms: Forms) -> Rewrite | None:
+        """None if the text cannot be in the old form. Declines if it can, and the result is not sure."""
+        least = None if self.is_prose(forms) else forms.as_old(self.place)
+        if least is None:
+            return None
+        if self.is_broken or (forms.is_part and not least.is_shown and not forms.is_retired):
+            raise Undecided
+        most = forms.as_old(self.place, most=True) or least
+        drafts = [self._draft(forms, each) for each in ([least] if most == least else [least, most])]
+        for draft in drafts:
+            if all(implies(other.plain, draft.plain) for other in drafts):
+                return Rewrite(draft.plain, least.is_shown and drafts[0].is_whole)
+        raise Undecided
+
+    def _draft(self, forms: Forms, completion: Completion) -> Rewrite:
+        text = completion.text
+        new = draft_part(forms, text, self._offset_in(text)) if forms.is_part else draft_op(forms, self.results, text)
+        if not new.strip() and not forms.is_part:
+            if self.before.strip() or self.after.strip():
+                raise Decline("the line has more on it than the op")
+            return Rewrite("", is_whole=True)
+        is_decided = UNKNOWN_TEXT not in new
+        new = unsketched(completion.restored(new))
+        new = self._trimmed(new) if self.is_cut and not self.after else new
+        lost = set(_words(self.known)).difference(_words(new), forms.words)
+        if self.mention.is_negative and (lost or UNKNOWN_TEXT in new):
+            raise Decline("in the new form, this `-NOT` would forbid more than it did")
+        if not is_decided and any(word.startswith(("%", OPAQUE)) and not word.startswith(WILDCARD) for word in lost):
+            raise Undecided
+        return Rewrite(self.before + new + self.after, is_decided)
+
+    def _trimmed(self, new: str) -> str:
+        """`new` up to the first unknown after all that the directive said. Any start of it would be right."""
+        known = set(_words(self.known))
+        said = [index for index, piece in enumerate(new.split(UNKNOWN_TEXT)) if known.intersection(_words(piece))]
+        pieces = new.split(UNKNOWN_TEXT)
+        count = max(said, default=0) + 1
+        if count == len(pieces):
+            return new
+        kept = UNKNOWN_TEXT.join(pieces[:count]).rstrip()
+        ends = kept[-1:] + self.known[-1]
+        if ends[0] == ends[-1] or not ends.strip("([<"):
+            return kept
+        dangling = _dangling(kept)
+        return kept[: dangling.start()] if dangling else kept
 
 
-def _rewrite_op(mention: Mention, rule: Rule, searcher: Searcher) -> _Rewritten | None:
-    fragment, found = searcher.pattern.root.fragment, _op_text(mention)
-    completed = found and complete_op(fragment, found[1].text, may_go_on=mention.may_go_on)
-    if found is None or completed is None:
-        return None
-    start, text = found
-    written = _results_before(mention.plain, max(0, start - 400), mention.offset)
-    lead = mention.plain[: written.start() if written else start]
-    if not mention.may_go_on and lead.strip():
-        return None
-    results = mention.plain[len(lead) : start]
-    wanted = [
-        each
-        for each in fragment.elements[: _results_length(fragment)]
-        if each.kind in (patterns.VALUE, patterns.VALUES)
-    ]
-    stand_ins = ", ".join(f"%{OPAQUE}r{number}_" for number in range(len(wanted))) + " = " if wanted else ""
-    # Results that the directive does not spell as values are put back afterwards.
-    is_spelled = results.startswith("%") and bool(wanted)
-    source = (results if is_spelled else stand_ins) + completed
-    chunk = read_chunk(source, 0, len(source))
-    match = searcher.match(Subject.of(chunk.ops[0]), Scopes(chunk)) if len(chunk.body.ops) == 1 else None
-    if match is None and not (searcher.pattern.links or searcher.pattern.root.regions):
-        return None
-    if match is None or not (rule.migration and rule.migration.is_local):
-        raise Decline("the migration needs the IR around the op")
-    new = _applied(rule, match, chunk).strip()
-    if not new:
-        if lead.strip() or (results and not wanted):
-            raise Decline("the line has more on it than the op")
-        return _Rewritten("", completed == text.text)
-    if len(read_chunk(new, 0, len(new)).body.ops) != 1 or not (is_spelled or new.startswith(stand_ins)):
-        raise Decline("it would become more than one op, or have other results")
-    new = new if is_spelled else results + new[len(stand_ins) :]
-    is_whole = completed == text.text and not _filler.search(new)
-    return _Rewritten(lead + _cut(new, completed, mention.plain[start:], text.tail), is_whole)
+def implies(specific: str, general: str, *, strictly: bool = False) -> bool:
+    """Whether all text that the directive `specific` matches is matched by `general`.
 
-
-def _results_length(fragment: patterns.Fragment) -> int:
-    return (
-        next(index for index, each in enumerate(fragment.elements) if each.text == "=") if fragment.has_results else 0
-    )
-
-
-def _rewrite_part(mention: Mention, rule: Rule, searcher: Searcher) -> _Rewritten | None:
-    text = balanced(mention.plain, may_go_on=mention.may_go_on)
-    if text is None:
-        return None
-    subject, offset = Subject(text.text, 0, len(text.text)), mention.offset + len(text.head)
-    for match in searcher.parts(subject, NO_ALIASES):
-        start, end = map(subject.offset, match.layout.extent)
-        if start <= offset < end and (mention.may_go_on or _looks_like_ir(mention.plain)):
-            if start < len(text.head) or not (rule.migration and rule.migration.is_local):
-                raise Decline("the migration needs the text before it")
-            new = _applied(rule, match, Chunk(text.text, 0, len(text.text)))[len(text.head) :]
-            if end <= text.known_end:
-                return _Rewritten(new.removesuffix(text.tail), not _filler.search(new.removesuffix(text.tail)))
-            return _Rewritten(_cut(new, text.text[len(text.head) :], mention.plain, text.tail), is_whole=False)
-    return None
-
-
-def _looks_like_ir(plain: str) -> bool:
-    return any(mark in plain for mark in "%@<{(=")
-
-
-def _applied(rule: Rule, match: Match, chunk: Chunk) -> str:
-    def as_known(value: object) -> object:
-        # A wildcard may stand for any number of members.
-        has_gap = type(value) is tuple and any(WILDCARD in member and not _is_one_member(member) for member in value)
-        return Partial(value) if has_gap else value  # type: ignore[arg-type]
-
-    change = Change()
-    site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text, []), change)
-    reason = rule.body(site, *map(as_known, match.holes))
-    if reason is not None:
-        raise Decline(reason)
-    if change.findings:
-        raise Decline(change.findings[0].message)
-    site.finish()
-    return apply_edits(chunk.text, sorted(change.edits))
-
-
-def _is_one_member(member: str) -> bool:
-    """Whether the wildcards of a list's member are all inside its brackets."""
-    return member[-1] in ")]>}" and not member.startswith(WILDCARD)
-
-
-def _cut(new: str, completed: str, known: str, tail: str) -> str:
-    """The start of `new` that says what the directive said. Any start of it would be a right directive."""
-    if completed.startswith(known) and not _filler.search(completed, len(known)):
-        return new.removesuffix(completed[len(known) :])
-    last_known = 0
-    for word in set(_known_word.findall(known)):
-        if OPAQUE in word and not _filler.fullmatch(word):
-            last_known = max(last_known, new.rfind(word))
-    values = regex(r"%[\w$.]++").findall(known)
-    gap = _filler.search(new, max([last_known, *(new.rfind(value) for value in values)]))
-    if gap is None or completed.endswith(known[-8:]) and not tail:
-        return new
-    kept = new[: gap.start()]
-    made_up = _filler.search(completed, len(known)) if completed.startswith(known) else None
-    if made_up and completed[len(known) : made_up.start()].strip():
-        kept = kept.removesuffix(completed[len(known) : made_up.start()])
-    kept = kept.rstrip()
-    return kept if known.rstrip()[-1] in "([<{:,=" else kept.rstrip("([<{:,= ")
-
-
-def _may_be_new(mention: Mention, migrations: list[tuple[Rule, Searcher]], *, may_go_on: bool) -> bool:
-    mention = mention._replace(may_go_on=may_go_on)
-    for rule, searcher in migrations:
-        if rule.migration is None or mention.name in rule.migration.retired:
-            continue
-        if searcher.pattern.is_part:
-            text = balanced(mention.plain, may_go_on=may_go_on)
-            open_ended = text and text.text + f" {CUT}" * may_go_on
-            offset = mention.offset + len(text.head if text else "")
-            if open_ended and any(part_covers(form, open_ended, offset) for form in rule.migration.current):
-                return True
-        elif found := _op_text(mention):
-            keys = telling_keys(searcher.pattern.root.fragment)
-            forms = [form for form in rule.migration.current if form.name == mention.name]
-            if any(complete_op(form, found[1].text, may_go_on=may_go_on, telling=keys) is not None for form in forms):
-                return True
-    return False
-
-
-def telling_keys(fragment: patterns.Fragment) -> tuple[str, ...]:
-    """The keys whose presence in a dictionary marks the old form."""
-    return tuple(
-        entry.text for element in fragment.elements if element.kind == patterns.DICTIONARY for entry in element.children
-    )
-
-
-def _is_partway(mention: Mention, searcher: Searcher) -> bool:
-    """Whether a directive shows something that only the old form has."""
-    fragment = searcher.pattern.root.fragment
-    if not searcher.pattern.is_part:
-        is_generic = mention.plain.endswith('"', 0, mention.offset)
-        if is_generic != any(element.text == f'"{mention.name}"' for element in fragment.elements):
+    `strictly`, it must be so thanks to wildcards, and not because `general` stops early or has a `-SAME` line.
+    """
+    pieces = [_spacing.sub(" ", piece) for piece in (_split_at_wildcards if strictly else _split_at_gaps)(general)]
+    text = _spacing.sub(" ", specific if strictly else specific.replace("\n", "\0"))
+    position = 0
+    for piece in pieces:
+        position = text.find(piece, position)
+        if position < 0:
             return False
-        keys = telling_keys(fragment)
-        return not keys or any(key in mention.plain[mention.offset :] for key in keys)
-    text = balanced(mention.plain, may_go_on=True)
-    if text is None:
-        return False
-    offset = mention.offset + len(text.head)
-    levels = sequence_at(text.text, offset)
-    is_alone = bool(levels) and levels[0][1] + 1 == len(levels[0][0])
-    return not is_alone and part_covers(fragment, f"{text.text} {CUT}", offset)
+        position += len(piece)
+    return bool(general or not specific) and (not strictly or text.endswith(pieces[-1]))

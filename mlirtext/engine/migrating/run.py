@@ -4,13 +4,17 @@ from ..change import Finding
 from ..errors import Decline
 from ..failures import rule_failure
 from ..ledger import Ledger
-from .comments import File, comment_edits, verdict_on
+from .comments import File
+from .editing import passage_edits
 from .leftovers import Declined, Leftovers
 
 
 def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Finding]:
-    """Add the edits to comments to the ledger. Returns the mentions that are left, if there is no edit."""
-    rules, text = ledger.rules, ledger.chunk.text
+    """Add the edits to comments to the ledger. Returns the mentions that are left, if there is no edit.
+
+    `end` is where the ledger's chunk ends in the file.
+    """
+    rules, text, skips = ledger.rules, ledger.chunk.text, ledger.skips
     left: list[Finding] = []
     in_ir = []
     done_until = 0
@@ -18,33 +22,38 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
     def leave(rule: str, name: str, offset: int, reason: str) -> None:
         left.append(Finding("warning", f"`{rule}` left this `{name}`: {reason}", offset, len(name), rule=rule))
 
+    def is_skipped(name: str, offset: int) -> bool:
+        return bool(skips) and any(skips.cover(offset, (rule.name, rule.origin)) for rule, _ in rules.migrations[name])
+
     for name, offset in sorted(rules.mentions.find(text), key=lambda mention: mention[1]):
-        names = tuple(each for rule, _ in rules.migrations[name] for each in (rule.name, rule.origin))
-        if offset < done_until or (ledger.skips and ledger.skips.cover(offset, names)):
+        if offset < done_until or is_skipped(name, offset):
             continue
-        line = file.directives.line_at(text, offset)
-        if line is None or offset < line.start:
+        line = file.comment_at(text, offset)
+        if line is None:
             in_ir.append((name, offset))
             continue
         passage = file.passage(text, line, offset)
-        if ledger.skips and ledger.skips.cover(passage.start, names):
+        if passage.start < done_until or is_skipped(name, passage.start):
             continue
         try:
-            verdict = verdict_on(passage, name, offset, rules)
+            verdict = file.verdict(passage, name, offset)
         except Exception as error:
             raise rule_failure(error, rules.migrations[name][0][0], offset) from error
         if verdict.reason:
             leave(verdict.rule, name, offset, verdict.reason)
-        elif verdict.plain is not None and not (verdict.is_ambiguous and file.is_current):
+        elif verdict.plain is not None:
             try:
-                edits = comment_edits(passage, verdict.plain, file, end)
+                ledger.edits += passage_edits(passage, verdict.plain, file.directives, file.text[end:])
             except Decline as reason:
                 leave(verdict.rule, name, offset, str(reason))
-                continue
-            if not ledger.edits or edits[0][0] >= done_until:
-                ledger.edits += edits
+            else:
                 ledger.applied.append((offset, verdict.rule))
-                done_until = edits[-1][1]
+                # The directive after an erased one may have been changed too, and waits for the next round.
+                done_until = (
+                    ledger.edits[-1][1]
+                    if verdict.plain.strip()
+                    else text.find("\n", ledger.edits[-1][1] - 1) + 1 or len(text)
+                )
     if ledger.edits:
         return []
     leftovers = Leftovers(ledger.chunk, rules, ledger.scopes, declined)

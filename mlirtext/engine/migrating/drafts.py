@@ -1,0 +1,95 @@
+"""Runs a migration on the text of a comment, as if that were IR."""
+
+from typing import Any
+
+from ...syntax.lexicon import OPAQUE, WILDCARD
+from ...syntax.skeleton import read_chunk
+from ...syntax.tokens import end_of
+from ...syntax.tree import Chunk
+from .. import patterns
+from ..change import Change
+from ..edits import History, apply_edits
+from ..errors import Decline, Undecided
+from ..scope import Scopes
+from ..search import Match
+from ..site import Site, Surroundings
+from ..subject import Subject
+from ..writing import Partial
+from .completion import NO_ALIASES, levels_at, results_length
+from .recognition import Forms
+from .sketch import BREAK
+
+_NEEDS_IR = "the migration needs the IR around it"
+
+
+class _Unsized(Partial):
+    """A list with a line break in it. The members shown are known, but a `-SAME` line may pass over others."""
+
+    __slots__ = ()
+
+    def __iter__(self) -> Any:
+        return tuple.__iter__(self)
+
+
+def draft_op(forms: Forms, results: str, op: str) -> str:
+    """What becomes of `op`, which starts at its name. `results` is what the comment has before that, if anything."""
+    if not forms.is_local:
+        raise Decline(_NEEDS_IR)
+    wanted = [
+        each
+        for each in forms.old.elements[: results_length(forms.old)]
+        if each.kind in (patterns.VALUE, patterns.VALUES)
+    ]
+    # Results that the comment does not spell as values have stand-ins while the rule runs.
+    stand_ins = ", ".join(f"%{OPAQUE}r{number}_" for number in range(len(wanted))) + " = " * bool(wanted)
+    head = results if wanted and results.startswith("%") else stand_ins
+    chunk = read_chunk(head + op, 0, len(head + op))
+    match = forms.searcher.match(Subject.of(chunk.ops[0]), Scopes(chunk)) if len(chunk.body.ops) == 1 else None
+    if match is None:
+        raise Undecided
+    new = _applied(forms, match, chunk).strip(" \n")
+    if not new:
+        if results and not wanted:
+            raise Decline("the op has results that the pattern does not mention")
+        return ""
+    if len(read_chunk(new, 0, len(new)).body.ops) != 1 or not (head is results or new.startswith(head)):
+        raise Decline("it would become more than one op, or have other results")
+    return new if head is results else results + new.removeprefix(head)
+
+
+def draft_part(forms: Forms, text: str, offset: int) -> str:
+    """What becomes of `text`, in which the part takes in `offset`."""
+    if not forms.is_local:
+        raise Decline(_NEEDS_IR)
+    subject = Subject(text, 0, len(text))
+    if forms.old.elements[0].kind == patterns.WORD:
+        # An earlier line may have left the brackets of another mention open around this one.
+        subject = Subject(text, offset, end_of(levels_at(text, offset)[0][0][-1]))
+    for match in forms.searcher.parts(subject, NO_ALIASES):
+        start, end = map(subject.offset, match.layout.extent)
+        if start <= offset < end:
+            return _applied(forms, match, Chunk(text, 0, len(text)))
+    raise Undecided
+
+
+def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
+    change = Change()
+    site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text, []), change)
+    reason = forms.rule.body(site, *map(_as_far_as_known, match.holes))
+    if reason is not None:
+        raise Decline(reason)
+    if change.findings:
+        raise Decline(change.findings[0].message)
+    site.finish()
+    return apply_edits(chunk.text, sorted(change.edits))
+
+
+def _as_far_as_known(value: Any) -> Any:
+    """A gap in a list may hold any number of members."""
+    if type(value) is not tuple or not any(WILDCARD in member for member in value):
+        return value
+    members = [member.removeprefix(BREAK).removesuffix(BREAK).strip() for member in value]
+    is_each_known = all(
+        WILDCARD not in member or (member[-1] in ")]>}" and not member.startswith(WILDCARD)) for member in members
+    )
+    return _Unsized(members) if is_each_known else Partial(value)

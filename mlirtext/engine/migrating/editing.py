@@ -1,0 +1,52 @@
+"""Turns a passage's new text into edits that leave the directives around it working."""
+
+import re
+from collections.abc import Iterator
+
+from ...syntax.filecheck import ELASTIC, Directives, Passage, uses_variable
+from ...syntax.lexicon import WILDCARD
+from ...syntax.regex import regex
+from ..edits import Edit
+from ..errors import Decline
+
+_greedy_ends = regex(rf"(?:{re.escape(ELASTIC)}|{re.escape(WILDCARD)})[0-9]*+_(?=[^\w\n]*+\n)").findall
+
+
+def passage_edits(passage: Passage, plain: str, directives: Directives, later_chunks: str) -> list[Edit]:
+    """The edits that give the passage the text `plain`, or erase it."""
+    _keep_variables(passage, plain, later_chunks)
+    if not plain.strip():
+        return list(_erased(passage, directives))
+    if set(_greedy_ends(plain)) - set(_greedy_ends(passage.plain)):
+        raise Decline("a regex would end its line, and could take what the `-SAME` line looks for")
+    source = passage.respelled(plain)
+    if source is None:
+        raise Decline("the new form cannot be written in these lines")
+    return [(passage.start, passage.end, source)]
+
+
+def _keep_variables(passage: Passage, plain: str, later_chunks: str) -> None:
+    for placeholder, variable in passage.definitions.items():
+        uses = [each for each, source in passage.sources.items() if each in plain and uses_variable(source, variable)]
+        if placeholder not in plain:
+            if uses or uses_variable(passage.text[passage.end :] + later_chunks, variable):
+                raise Decline(f"`[[{variable}]]`, which a later line uses, would be lost")
+        elif plain.count(placeholder) > 1 or any(plain.find(use) < plain.find(placeholder) for use in uses):
+            raise Decline(f"`[[{variable}]]` would be defined twice, or used too early")
+
+
+def _erased(passage: Passage, directives: Directives) -> Iterator[Edit]:
+    text, first = passage.text, passage.lines[0]
+    following = next(directives.neighbours(text, passage.lines[-1], 1), None) if first.prefix else None
+    if first.suffix == "-LABEL" or (following and following.suffix == "-EMPTY" and first.suffix != "-NEXT"):
+        raise Decline("other directives find their place by this one")
+    for line in passage.lines:
+        start = text.rfind("\n", 0, line.start) + 1
+        if code := text[start : line.start].rstrip():
+            yield start + len(code), line.end, ""
+        else:
+            yield start, text.find("\n", line.end) + 1 or len(text), ""
+    # The next line was pinned to the erased one, which could itself stand anywhere.
+    if following and following.suffix == "-NEXT" and first.suffix not in ("-NEXT", "-NOT"):
+        at = text.index("-NEXT", following.start)
+        yield at, at + len("-NEXT"), ""

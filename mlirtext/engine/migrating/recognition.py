@@ -1,0 +1,88 @@
+"""Tells which of a migration's forms some text has, or has a start of. It serves IR and sketches alike."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ...syntax.aliases import Aliases
+from ...syntax.tokens import is_group
+from .. import patterns
+from ..patterns import Element, Fragment
+from ..rules import Rule
+from ..search import Searcher
+from .completion import NO_ALIASES, Completion, GapMatcher, levels_at
+
+
+class Place(NamedTuple):
+    """A mention at `offset` of balanced text. For an op, the text is its own."""
+
+    text: str
+    offset: int
+    aliases: Aliases = NO_ALIASES
+
+
+class Forms:
+    """One `match` of a migration, and the forms that need no change."""
+
+    def __init__(self, rule: Rule, searcher: Searcher) -> None:
+        assert rule.migration is not None
+        self.rule = rule
+        self.searcher = searcher
+        self.old = searcher.pattern.root.fragment
+        self.is_part = searcher.pattern.is_part
+        self.is_local = rule.migration.is_local
+        self.is_retired = self.old.name in rule.migration.retired
+        self.is_generic = any(element.text == f'"{self.old.name}"' for element in self.old.elements)
+        self.keys = _keys(self.old)
+        self.words = frozenset(_words(self.old.elements))
+        current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
+        self._current = [] if self.is_retired else [(form, self.keys - _keys(form)) for form in current]
+
+    def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
+        return self._completed(self.old, place, frozenset(), most=most)
+
+    def as_current(self, place: Place) -> Iterator[Completion]:
+        for form, foreign in self._current:
+            if completion := self._completed(form, place, foreign):
+                yield completion
+
+    def _completed(
+        self, form: Fragment, place: Place, foreign: frozenset[str], *, most: bool = False
+    ) -> Completion | None:
+        matcher = GapMatcher(place.text, place.aliases, foreign, most=most)
+        matches = matcher.match_covering(form, place.offset) if self.is_part else matcher.match_op(form)
+        return matcher.completion() if matches else None
+
+    def is_partway(self, place: Place) -> bool:
+        """Whether text that is in neither form looks meant to be in the old one."""
+        if self.is_part:
+            return self._has_other_content(place)
+        is_generic = place.text.endswith('"', 0, place.offset)
+        has_a_key = not self.keys or any(key in place.text for key in self.keys)
+        return is_generic == self.is_generic and has_a_key and not self.searcher.pattern.links
+
+    def _has_other_content(self, place: Place) -> bool:
+        """Whether a part's literal has the pattern's bracket after it, and something else inside."""
+        start, levels = self.old.elements[:2], levels_at(place.text, place.offset)
+        if len(start) < 2 or start[1].kind != patterns.GROUP or not levels:
+            return False
+        sequence, index = levels[0]
+        has_bracket = index + 1 < len(sequence) and is_group(sequence[index + 1][0], start[1].text)
+        return has_bracket and not GapMatcher(place.text, place.aliases).match_prefix(start, sequence, index)
+
+
+@cache
+def forms_of(rule: Rule, searcher: Searcher) -> Forms:
+    return Forms(rule, searcher)
+
+
+def _keys(fragment: Fragment) -> frozenset[str]:
+    dictionaries = [element for element in fragment.elements if element.kind == patterns.DICTIONARY]
+    return frozenset(entry.text for element in dictionaries for entry in element.children)
+
+
+def _words(elements: tuple[Element, ...]) -> Iterator[str]:
+    for element in elements:
+        if element.kind in (patterns.WORD, patterns.ENTRY):
+            yield element.text
+        yield from _words(element.children)

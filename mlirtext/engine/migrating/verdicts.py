@@ -1,0 +1,118 @@
+"""Decides what becomes of one mention in a comment: it is rewritten, it is fine, or it is left."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...syntax.diagnostics import Unreadable
+from ..errors import Decline, Undecided
+from ..rules import RuleSet
+from .mentions import Excerpt, Mention, Rewrite, implies
+from .recognition import Forms, forms_of
+from .sketch import has_unknowns
+
+UNREADABLE = "it is not in a form that the migration can read"
+_NEITHER = "it is neither in the old form nor in the new"
+_EITHER = "it may be the start of the old form or of the new"
+
+
+# Each migration of a name, with the text that it looks at.
+Readings = list[tuple[Forms, Excerpt]]
+
+
+class Age(IntEnum):
+    """What the sure mentions of one name in a file show: only new forms, nothing, or some old form."""
+
+    CURRENT = 0
+    UNKNOWN = 1
+    OLD = 2
+
+
+class Verdict(NamedTuple):
+    """`plain` is the passage's new text, and a `reason` means that the mention is left. With neither, it is fine.
+
+    Text that could be in either form gets its verdict only in a file of at least the age `needs`.
+    """
+
+    rule: str = ""
+    plain: str | None = None
+    reason: str = ""
+    needs: Age = Age.CURRENT
+    is_surely_new: bool = False
+
+    @property
+    def is_surely_old(self) -> bool:
+        return self.plain is not None and self.needs == Age.CURRENT
+
+
+@lru_cache(maxsize=8192)
+def judge(mention: Mention, rules: RuleSet) -> Verdict:
+    migrations = [forms_of(*pair) for pair in rules.migrations[mention.name]]
+    try:
+        excerpts = {is_part: Excerpt(mention, is_part=is_part) for is_part in {forms.is_part for forms in migrations}}
+        return _judged(mention, [(forms, excerpts[forms.is_part]) for forms in migrations])
+    except Unreadable:
+        first = migrations[0]
+        return Verdict(first.rule.name, reason=UNREADABLE, needs=Age.CURRENT if first.is_retired else Age.OLD)
+
+
+def _judged(mention: Mention, readings: Readings) -> Verdict:
+    as_old = [each for forms, excerpt in readings if (each := forms.as_old(excerpt.place))]
+    as_current = [each for forms, excerpt in readings for each in forms.as_current(excerpt.place)]
+    shows_old = any(each.is_shown for each in as_old)
+    shows_current = any(each.is_shown for each in as_current)
+    most_old = max((each.literals for each in as_old), default=0)
+    is_likely_current = shows_current or any(each.literals > most_old for each in as_current)
+    if is_likely_current and not shows_old:
+        return Verdict(is_surely_new=shows_current)
+    rule, outcome = _outcome(readings)
+    if isinstance(outcome, Rewrite):
+        if outcome.plain == mention.plain or (
+            as_current and implies(outcome.plain, mention.plain, strictly=outcome.is_whole)
+        ):
+            return Verdict()
+        if not as_current:
+            return Verdict(rule, outcome.plain)
+        if outcome.is_whole:
+            return Verdict(rule, outcome.plain, needs=Age.UNKNOWN if mention.is_directive else Age.CURRENT)
+        return Verdict() if is_likely_current else Verdict(rule, reason=_EITHER, needs=Age.OLD)
+    if is_likely_current or (as_current and not (outcome and shows_old)):
+        return Verdict(is_surely_new=shows_current)
+    if outcome is None:
+        return _unmatched(readings)
+    # A part that is only begun need not go on as either form does.
+    is_begun = not shows_old and all(forms.is_part and not forms.is_retired for forms, _ in readings)
+    return Verdict(rule, reason=str(outcome), needs=Age.OLD if as_current or is_begun else Age.CURRENT)
+
+
+def _outcome(readings: Readings) -> tuple[str, Rewrite | Decline | None]:
+    """The migration that speaks for the mention, and what it makes of it."""
+    rewrites: list[tuple[str, Rewrite]] = []
+    declines: list[tuple[str, Decline]] = []
+    for forms, excerpt in readings:
+        try:
+            rewrite = excerpt.rewrite(forms)
+        except (Decline, Unreadable) as declined:
+            declines.append((forms.rule.name, declined if isinstance(declined, Decline) else Decline(str(declined))))
+            continue
+        if rewrite and rewrite.is_whole and not rewrites:
+            rewrites.append((forms.rule.name, rewrite))
+            break
+        rewrites += [(forms.rule.name, rewrite)] if rewrite else []
+    # Where a gap hides which migration applies to the IR, they must agree.
+    undecided = [pair for pair in declines if isinstance(pair[1], Undecided)]
+    for rule, rewrite in [] if undecided else rewrites:
+        if all(implies(other.plain, rewrite.plain) for _, other in rewrites):
+            return rule, rewrite
+    undecided += [(rule, Undecided()) for rule, _ in rewrites]
+    return next(iter(undecided or [pair for pair in declines if str(pair[1])] or declines), ("", None))
+
+
+def _unmatched(readings: Readings) -> Verdict:
+    for forms, excerpt in readings:
+        if forms.is_retired:
+            return Verdict(forms.rule.name, reason=UNREADABLE)
+        if excerpt.mention.is_directive and not excerpt.is_prose(forms) and forms.is_partway(excerpt.place):
+            is_unclear = excerpt.is_broken or has_unknowns(excerpt.known) or "\n" in excerpt.known
+            return Verdict(forms.rule.name, reason=_NEITHER, needs=Age.UNKNOWN if is_unclear else Age.CURRENT)
+    return Verdict()

@@ -1,0 +1,131 @@
+"""Directives made from old IR pass on the migrated IR, unless they were reported or could be new as they stood."""
+
+import os
+import random
+import re
+import subprocess
+
+import pytest
+from references import ROOT, tool
+
+import mlirtext
+
+ROUNDS = int(os.environ.get("MLIRTEXT_DIRECTIVES", "60"))
+SAMPLES = {
+    "init-tensor": [
+        "%e = linalg.init_tensor [%rows, 8, %cols] : tensor<?x8x?xf32>",
+        "%e = linalg.init_tensor [16] : tensor<16xi8>",
+    ],
+    "extract-from": [
+        "%e = vector.extract %pair#1[3, 0] : vector<4x2x8xf16>",
+        "%e = vector.extract %v[7] : vector<8xi32>",
+    ],
+    "fill-ins-outs": [
+        "%f = linalg.fill(%zero, %out) : f32, tensor<4x?xf32> -> tensor<4x?xf32>",
+        'linalg.fill(%one, %buffer) {tag = "hot"} : i16, memref<12xi16>',
+    ],
+    "output-shape": ["%w = tensor.expand_shape %t [[0, 1], [2]] : tensor<6x5xf32> into tensor<2x3x5xf32>"],
+    "strict-properties": [
+        "%s = vector.insert_strided_slice %a, %b {offsets = [2, 0], strides = [1]} : vector<4xf32> into vector<3x4xf32>",
+        "%s, %t = vector.scan <add>, %a, %b {inclusive = true, reduction_dim = 1 : i64} : vector<2x4xf32>, vector<2xf32>",
+    ],
+    "swap-clauses": ["%b = my.subspan set(0) offset(%start) alignment(64) flags(None) : memref<4xf32>"],
+    "drop-attribute": [
+        "func private @f(i32) attributes {first = 1 : i8, iree.module.export, last}",
+        "func private @g(i32) attributes {iree.module.export}",
+    ],
+    "wrap-dispatch-tensor": ["%b = my.load %c : !flow.dispatch.tensor<readonly:?x4xf32>{%n} -> tensor<?x4xf32>"],
+}
+ANCHORS = r"linalg\.\w+|vector\.\w+|tensor\.expand_shape|offset|iree\.module\.export|!flow\.dispatch\.tensor"
+
+
+def pattern_for(piece, chance, names):
+    """A FileCheck pattern for some tokens, with variables and regexes in the place of some."""
+    written = []
+    for token in piece:
+        if token is None:
+            written.append("{{.*}}")
+        elif token[0] == "%" and chance.random() < 0.7:
+            name = f"V{next(names)}"
+            written.append(chance.choice([f"%[[{name}:[a-z]+]]", f"[[{name}:%[a-z]+]]", "%{{[a-z]+}}", "%{{.+}}"]))
+        elif token.isdigit() and chance.random() < 0.1:
+            written.append(chance.choice(["{{[0-9]+}}", f"[[V{next(names)}:[0-9]+]]"]))
+        else:
+            written.append(token)
+    for index, token in enumerate(written[:-1]):
+        if token in "[{" and written[index + 1].startswith(token):
+            written[index] = "{{\\" + token + "}}"
+    return "".join(written)
+
+
+def directive_for(op, prefix, chance):
+    """Lines that match `op`: cut short, with stretches left out, and split."""
+    anchor = re.search(ANCHORS, op)
+    tokens = re.findall(r"%\w+|[A-Za-z_][\w.]*|\d+|->|.", op[anchor.end() :])
+    if chance.random() < 0.6:
+        tokens = tokens[: chance.randrange(len(tokens) + 1)]
+        if tokens and tokens[-1].isalpha() and chance.random() < 0.3:
+            tokens[-1] = tokens[-1][: chance.randrange(len(tokens[-1])) + 1]
+    lead = op[: anchor.start()] if chance.random() < 0.5 or not op.startswith("%") or "my." in op else ""
+    pieces = [[lead + anchor[0]]]
+    is_literal = chance.random() < 0.15
+    skipped = 0
+    for index, token in enumerate(tokens):
+        if skipped:
+            skipped -= 1
+        elif token == " " and chance.random() < 0.15:
+            pieces.append([])
+            skipped = chance.choice([0, 0, 0, 1, 2, 4])
+        elif not is_literal and chance.random() < 0.04:
+            pieces[-1].append(None)
+            skipped = chance.randrange(6)
+            # The one stated limit: a wildcard that leaves one bracket and enters the next cannot be seen.
+            skipped *= not re.search(r"\)[^)]*\(|\][^]]*\[|>[^>]*<", "".join(tokens[index : index + skipped + 1]))
+        else:
+            pieces[-1].append(token)
+    names = iter(range(100))
+    patterns = [
+        "".join(piece)
+        if is_literal
+        else piece[0] + pattern_for(piece[1:], chance, names)
+        if piece is pieces[0]
+        else pattern_for(piece, chance, names)
+        for piece in pieces
+    ]
+    patterns = [pattern.strip() for pattern in patterns if pattern.strip()]
+    modifier = "{LITERAL}" * is_literal
+    return "".join(f"// {prefix}{'-SAME' * bool(n)}{modifier}: {pattern}\n" for n, pattern in enumerate(patterns))
+
+
+def passes(directive, prefix, op, folder):
+    (folder / "check").write_text(directive)
+    command = [tool("FileCheck-22"), folder / "check", f"--check-prefix={prefix}", "--dump-input=never"]
+    return subprocess.run(command, input=op + "\n", text=True, capture_output=True, check=False).returncode == 0
+
+
+@pytest.mark.parametrize("recipe", SAMPLES)
+def test_directives_pass_or_are_reported(recipe, tmp_path):
+    rules = mlirtext.load_rules(ROOT / "docs" / "cookbook" / f"{recipe}.rules")
+    chance = random.Random(recipe)
+    faults, rewritten, tried = [], 0, 0
+    for _ in range(ROUNDS):
+        op, prefix = chance.choice(SAMPLES[recipe]), chance.choice(["CHECK", "GPU-2", "small"])
+        directive = directive_for(op, prefix, chance)
+        if not passes(directive, prefix, op, tmp_path):
+            continue
+        tried += 1
+        result = mlirtext.rewrite(f"// RUN: FileCheck --check-prefix={prefix}\n{directive}{op}\n", rules)
+        _, *lines, new_op = result.text.splitlines()
+        new = "".join(line + "\n" for line in lines)
+        assert new_op != op and not result.failed, directive
+        rewritten += new != directive
+        if mlirtext.rewrite(result.text, rules).text != result.text:
+            faults.append(f"a second run changes\n{directive}{new}")
+        elif not passes(new, prefix, new_op, tmp_path):
+            # With no IR to tell its age, a directive is reported only if it cannot be new.
+            could_be_new = new == directive and not mlirtext.rewrite(directive, rules).left
+            if new != directive or not (result.left or could_be_new):
+                faults.append(f"{new_op} fails\n{directive}{new}")
+    assert not faults, "\n".join(faults)
+    assert tried > ROUNDS * 0.8
+    assert rewritten > tried * 0.15
