@@ -1,10 +1,9 @@
 """`rename old -> new`: whole names of ops, types and attributes, wherever they stand."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from .edits import Edit, apply_edits
+from .edits import Edit
 from .names import NameFinder
 
 
@@ -39,15 +38,3 @@ class Renamer:
                 )
                 new = rename.new[:-1] + name[len(rename.old) - 1 :] if rename.old.endswith("*") else rename.new
                 yield rename, (start, start + len(name), new)
-
-    def renamed(self, text: str) -> tuple[str, dict[str, int]] | None:
-        """The new text, made without reading it, and the count for each rename.
-
-        None if that takes the engine: for a skip comment, or for a new name that is renamed again.
-        """
-        if "mlirtext:" in text:
-            return None
-        found = sorted(self.edits(text), key=lambda pair: pair[1])
-        if any(self.edits(" ".join({edit[2] for _, edit in found}))):
-            return None
-        return apply_edits(text, [edit for _, edit in found]), dict(Counter(rename.name for rename, _ in found))

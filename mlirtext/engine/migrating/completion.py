@@ -123,6 +123,8 @@ class GapMatcher(Matcher):
         ends = range(at + (not is_gap(item[0])), len(elements) + 1)
         for end in reversed(ends) if self._most else ends:
             words = list(self._made_up(elements[at:end]))
+            if self._shows_a_key(elements[at:end]):
+                continue
             is_guess = any(_is_literal(each) for each in _required(elements[at:end]))
             # Between the pieces of a part, anything at all could stand, so nothing may be taken for granted there.
             is_guess |= prefix and item[0] != BREAK
@@ -133,6 +135,11 @@ class GapMatcher(Matcher):
                 return reached
             self.trail.pop()
         return -1
+
+    def _shows_a_key(self, elements: tuple[Element, ...]) -> bool:
+        """Whether the text has a piece of a dictionary among `elements`, which then is not all inside a gap."""
+        keys = (entry.text for each in elements if each.kind == patterns.DICTIONARY for entry in each.children)
+        return any(key in self.text for key in keys)
 
     def _single(self, element: Element, sequence: list[Item], index: int) -> int:
         item = sequence[index]

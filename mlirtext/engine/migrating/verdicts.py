@@ -47,6 +47,16 @@ class Verdict(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def judge(mention: Mention, rules: RuleSet) -> Verdict:
+    verdict = _verdict(mention, rules)
+    # A gap may hide the old form anew in whatever the rule writes.
+    if verdict.plain and mention.is_directive and verdict.plain.startswith(mention.name, mention.offset):
+        again = _verdict(mention._replace(plain=verdict.plain), rules)
+        if again.plain and again.rule == verdict.rule:
+            return verdict._replace(plain=None, reason=str(Undecided()))
+    return verdict
+
+
+def _verdict(mention: Mention, rules: RuleSet) -> Verdict:
     migrations = [forms_of(*pair) for pair in rules.migrations[mention.name]]
     try:
         excerpts = {is_part: Excerpt(mention, is_part=is_part) for is_part in {forms.is_part for forms in migrations}}
