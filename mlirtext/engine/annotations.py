@@ -12,7 +12,8 @@ _skip = regex(r"//[ \t]*+mlirtext:[ \t]*+skip(-file)?+(?![\w-])([^\r\n]*+)").fin
 _directive_follows = regex(r"\s*+//[ \t]*+(?!RUN|TODO|NOTE|FIXME)[A-Z][A-Z0-9_-]*+(?:\{LITERAL\})?+:").match
 _rule_names = regex(r"[\w./-]++").findall
 _expectation = regex(
-    r"expected-(error|warning|note|remark)(-re)?+ *+(?:@([+-][0-9]{1,9}+|above|below|unknown))?+ *+\{\{(.*)\}\}(?=[ \t\r]*+(?:\n|\Z))"
+    r"expected-(error|warning|note|remark)(-re)?+ *+(?:@([+-][0-9]{1,9}+|above|below|unknown))?+ *+"
+    r"\{\{(.*)\}\}(?=[ \t\r]*+(?:\n|\Z))"
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from .facts import Fact
-from .names import NameFinder
+from .names import MentionFinder, Signs
 from .patterns import Fragment
 from .renaming import Rename, Renamer
 from .search import Searcher
@@ -106,6 +106,16 @@ def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
     return [(name.removesuffix("*"), *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
 
 
+def _signs(name: str, migrations: list[tuple[Rule, Searcher]]) -> list[Signs] | None:
+    """None if every mention of the name counts."""
+    signs = []
+    for rule, searcher in migrations:
+        if rule.migration is None or name in rule.migration.retired or searcher.pattern.is_part:
+            return None
+        signs.append(Signs.of(searcher.pattern.root.fragment, rule.migration.current))
+    return signs
+
+
 class RuleSet:
     """Rules in order of priority, indexed by the name of their root op. Each of `stages` is a set of its own."""
 
@@ -140,7 +150,7 @@ class RuleSet:
                 self.migrations.setdefault(name, []).append((rule, searcher))
         # For a migration and an op's outline, whether that is in a current form.
         self.current_outlines: dict[tuple[str, str], bool] = {}
-        self.mentions = NameFinder(self.migrations)
+        self.mentions = MentionFinder({name: _signs(name, pairs) for name, pairs in self.migrations.items()})
         self._literals = list(dict.fromkeys(literals for pair in searchers for literals in _needed(*pair)))
         self.stage = rules[0].stage if rules else None
         self.stages = [self]

@@ -26,8 +26,8 @@ SAMPLES = {
     ],
     "output-shape": ["%w = tensor.expand_shape %t [[0, 1], [2]] : tensor<6x5xf32> into tensor<2x3x5xf32>"],
     "strict-properties": [
-        "%s = vector.insert_strided_slice %a, %b {offsets = [2, 0], strides = [1]} : vector<4xf32> into vector<3x4xf32>",
-        "%s, %t = vector.scan <add>, %a, %b {inclusive = true, reduction_dim = 1 : i64} : vector<2x4xf32>, vector<2xf32>",
+        "%s = vector.insert_strided_slice %a, %b {offsets = [2, 0], strides = [1]} : vector<4xi8> into vector<3x4xi8>",
+        "%s, %t = vector.scan <add>, %a, %b {inclusive = true, reduction_dim = 1 : i64} : vector<2x4xi8>, vector<2xi8>",
     ],
     "swap-clauses": ["%b = my.subspan set(0) offset(%start) alignment(64) flags(None) : memref<4xf32>"],
     "drop-attribute": [

@@ -10,7 +10,7 @@ from ..rules import RuleSet
 from ..search import subjects_at
 from .leftovers import own_text
 from .mentions import Mention
-from .recognition import forms_of
+from .recognition import migrations_of
 from .verdicts import UNREADABLE, Age, Verdict, judge
 
 _MOST_LINES = 40
@@ -61,7 +61,7 @@ class File:
             mention = Mention(passage.plain, start, name, bool(first.prefix), passage.may_go_on, first.suffix == "-NOT")
             return judge(mention, self._rules)
         # It is inside a regex or a variable.
-        retiring = [rule for rule, searcher in self._rules.migrations[name] if forms_of(rule, searcher).is_retired]
+        retiring = [forms.rule for forms in migrations_of(name, self._rules) if forms.is_retired]
         return Verdict(retiring[0].name, reason=UNREADABLE) if retiring else Verdict()
 
     def _age(self, name: str) -> Age:
@@ -75,7 +75,7 @@ class File:
 
     def _verdicts(self, name: str) -> list[Verdict]:
         text, verdicts, in_ir = self.text, [], []
-        for offset in [offset for found, offset in self._rules.mentions.find(text) if found == name]:
+        for offset in [offset for found, offset in self._rules.mentions.names.find(text) if found == name]:
             if line := self.comment_at(text, offset):
                 verdicts.append(self._verdict_alone(self.passage(text, line, offset), name, offset))
             else:

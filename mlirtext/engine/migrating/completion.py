@@ -4,7 +4,7 @@ That gives a whole op, to which the ordinary matcher and the rule apply. A gap c
 the two extremes stand for them all.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...syntax.aliases import Aliases
@@ -15,7 +15,7 @@ from .. import patterns
 from ..edits import Edit, apply_edits
 from ..matcher import Matcher, Step
 from ..patterns import Element, Fragment
-from .sketch import BREAK, CUT, FILLER, FRAY, LIST_FILLER, is_gap, may_be_frayed
+from .sketch import BREAK, CUT, FILLER, FRAY, LIST_FILLER, is_gap, made_up, may_be_frayed
 
 NO_ALIASES = Aliases({})
 
@@ -122,14 +122,13 @@ class GapMatcher(Matcher):
         item = sequence[index]
         ends = range(at + (not is_gap(item[0])), len(elements) + 1)
         for end in reversed(ends) if self._most else ends:
-            words = list(self._made_up(elements[at:end]))
             if self._shows_a_key(elements[at:end]):
                 continue
             is_guess = any(_is_literal(each) for each in _required(elements[at:end]))
             # Between the pieces of a part, anything at all could stand, so nothing may be taken for granted there.
             is_guess |= prefix and item[0] != BREAK
             is_written = item[0] not in (BREAK, CUT)
-            fill = Element(_GUESS if is_guess else _FILL, "\t".join(["", *words, ""]))
+            fill = Element(_GUESS if is_guess else _FILL, made_up(self._tokens_for(elements[at:end])))
             self.trail.append(Step(fill, 0, item[1], end_of(item), [item] * is_written))
             if (reached := self._sequence(elements, end, sequence, index + 1, top=top, prefix=prefix)) >= 0:
                 return reached
@@ -145,7 +144,7 @@ class GapMatcher(Matcher):
         item = sequence[index]
         is_start = element.kind == patterns.WORD and element.text != item[0] and element.text.startswith(item[0])
         if is_start and may_be_frayed(self.text, item):
-            self.trail.append(Step(Element(_GUESS, f"\t{element.text}\t"), 0, item[1], end_of(item), []))
+            self.trail.append(Step(Element(_GUESS, made_up([element.text])), 0, item[1], end_of(item), []))
             return 1
         return 0 if item[0] == BREAK else super()._single(element, sequence, index)
 
@@ -184,31 +183,35 @@ class GapMatcher(Matcher):
             if len(run) == 1 and is_cut_short and self.text.startswith("\t", end_of(run[0])):
                 gaps.append(entries.pop(key)[0])
         absent = [entry for entry in element.children if entry.text not in entries]
-        made_up = [self._made_up_entry(entry) for entry in absent if entry.length or self._most]
         kind = _GUESS if any(entry.length for entry in absent) else _FILL
         for number, gap in enumerate(sorted(gaps, key=lambda gap: gap[1])):
-            others = [f"{LIST_FILLER}{1000 + gap[1]}_"] * (element.slot >= 0)
-            fill = "\t,\t".join(others if number else made_up + others)
-            self.trail.append(Step(Element(kind, f"\t{fill}\t"), 0, gap[1], end_of(gap), []))
+            rest = f"{LIST_FILLER}{1000 + gap[1]}_" * (element.slot >= 0)
+            fill = made_up(self._entry_tokens([] if number else absent, rest))
+            self.trail.append(Step(Element(kind, fill), 0, gap[1], end_of(gap), []))
         return tuple(entry for entry in element.children if entry.text in entries)
 
-    def _made_up(self, elements: tuple[Element, ...]) -> Iterator[str]:
+    def _tokens_for(self, elements: tuple[Element, ...]) -> Iterator[str]:
         """Tokens that the elements match, with a filler for each hole."""
         for element in elements if self._most else _required(elements):
             if element.kind == patterns.WORD:
                 yield element.text
             elif element.kind == patterns.GROUP:
-                yield from (element.text, *self._made_up(element.children), CLOSER_OF[element.text])
+                yield from (element.text, *self._tokens_for(element.children), CLOSER_OF[element.text])
             elif element.kind == patterns.DICTIONARY:
-                entries = [self._made_up_entry(entry) for entry in element.children if entry.length or self._most]
-                entries += [_filler(element)] * (self._most and element.slot >= 0)
-                braces = "{\t" + "\t,\t".join(entries) + "\t}"
-                yield from [f"<{braces}>" if element.text == "<" else braces] * bool(entries)
+                if entries := self._entry_tokens(
+                    element.children, _filler(element) * (self._most and element.slot >= 0)
+                ):
+                    yield from ("<{", *entries, "}>") if element.text == "<" else ("{", *entries, "}")
             elif element.slot >= 0:
                 yield _filler(element)
 
-    def _made_up_entry(self, entry: Element) -> str:
-        return "\t".join([entry.text, "=", *self._made_up(entry.children)]) if entry.children else entry.text
+    def _entry_tokens(self, entries: Sequence[Element], rest: str) -> list[str]:
+        runs = [
+            [entry.text, "=", *self._tokens_for(entry.children)] if entry.children else [entry.text]
+            for entry in entries
+            if entry.length or self._most
+        ]
+        return [token for run in runs + [[rest]] * bool(rest) for token in (",", *run)][1:]
 
 
 def _filler(hole: Element) -> str:

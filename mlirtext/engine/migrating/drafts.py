@@ -22,6 +22,10 @@ from .sketch import BREAK
 _NEEDS_IR = "the migration needs the IR around it"
 
 
+class Reported(Decline):
+    """The rule itself has a warning or an error for this text."""
+
+
 class _Unsized(Partial):
     """A list with a line break in it. The members shown are known, but a `-SAME` line may pass over others."""
 
@@ -79,7 +83,7 @@ def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
     if reason is not None:
         raise Decline(reason)
     if change.findings:
-        raise Decline(change.findings[0].message)
+        raise Reported(change.findings[0].message)
     site.finish()
     return apply_edits(chunk.text, sorted(change.edits))
 

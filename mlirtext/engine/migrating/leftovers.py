@@ -7,7 +7,7 @@ from ..rules import Rule, RuleSet
 from ..scope import Scopes
 from ..search import subjects_at
 from ..subject import Outline, Subject
-from .recognition import Forms, Place, forms_of
+from .recognition import Forms, Place, migrations_of
 from .verdicts import UNREADABLE
 
 # For an op, or the text that holds a part, why each migration that matched it declined.
@@ -23,7 +23,7 @@ class Leftovers:
 
     def reason(self, name: str, offset: int) -> tuple[Rule, str] | None:
         """The migration that leaves the mention and why, or None if it needs no change."""
-        migrations = [forms_of(*pair) for pair in self.rules.migrations[name]]
+        migrations = migrations_of(name, self.rules)
         for subject in subjects_at(self.chunk, offset):
             op = subject.op
             is_op = op is not None and op.name == name and offset - op.name_start in (0, 1)

@@ -1,14 +1,15 @@
 """Tells which of a migration's forms some text has, or has a start of. It serves IR and sketches alike."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ...syntax.aliases import Aliases
 from ...syntax.tokens import is_group
 from .. import patterns
+from ..names import dictionary_keys, is_generic
 from ..patterns import Element, Fragment
-from ..rules import Rule
+from ..rules import Rule, RuleSet
 from ..search import Searcher
 from .completion import NO_ALIASES, Completion, GapMatcher, levels_at
 
@@ -32,11 +33,11 @@ class Forms:
         self.is_part = searcher.pattern.is_part
         self.is_local = rule.migration.is_local
         self.is_retired = self.old.name in rule.migration.retired
-        self.is_generic = any(element.text == f'"{self.old.name}"' for element in self.old.elements)
-        self.keys = _keys(self.old)
+        self.is_generic = is_generic(self.old)
+        self.keys = dictionary_keys(self.old)
         self.words = frozenset(_words(self.old.elements))
         current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
-        self._current = [] if self.is_retired else [(form, self.keys - _keys(form)) for form in current]
+        self._current = [] if self.is_retired else [(form, self.keys - dictionary_keys(form)) for form in current]
 
     def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
         return self._completed(self.old, place, frozenset(), most=most)
@@ -57,9 +58,9 @@ class Forms:
         """Whether text that is in neither form looks meant to be in the old one."""
         if self.is_part:
             return self._has_other_content(place)
-        is_generic = place.text.endswith('"', 0, place.offset)
+        is_quoted = place.text.endswith('"', 0, place.offset)
         has_a_key = not self.keys or any(key in place.text for key in self.keys)
-        return is_generic == self.is_generic and has_a_key and not self.searcher.pattern.links
+        return is_quoted == self.is_generic and has_a_key and not self.searcher.pattern.links
 
     def _has_other_content(self, place: Place) -> bool:
         """Whether a part's literal has the pattern's bracket after it, and something else inside."""
@@ -71,14 +72,15 @@ class Forms:
         return has_bracket and not GapMatcher(place.text, place.aliases).match_prefix(start, sequence, index)
 
 
-@cache
-def forms_of(rule: Rule, searcher: Searcher) -> Forms:
-    return Forms(rule, searcher)
+_known: WeakKeyDictionary[RuleSet, dict[str, list[Forms]]] = WeakKeyDictionary()
 
 
-def _keys(fragment: Fragment) -> frozenset[str]:
-    dictionaries = [element for element in fragment.elements if element.kind == patterns.DICTIONARY]
-    return frozenset(entry.text for element in dictionaries for entry in element.children)
+def migrations_of(name: str, rules: RuleSet) -> list[Forms]:
+    """The migrations whose patterns start with `name`."""
+    known = _known.setdefault(rules, {})
+    if name not in known:
+        known[name] = [Forms(*pair) for pair in rules.migrations[name]]
+    return known[name]
 
 
 def _words(elements: tuple[Element, ...]) -> Iterator[str]:

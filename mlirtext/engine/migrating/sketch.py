@@ -1,12 +1,11 @@
-r"""A directive's text as balanced MLIR in which each gap is a word of its own, and the way back.
+"""A directive's text as balanced MLIR in which each gap is a word of its own, and the way back.
 
 A gap is a wildcard, the break before a `-SAME` line, or what follows the last line. In a sketch, a tab is spacing
-that nobody wrote, so made-up text stands between tabs and can be told from the directive's own after a rule has
-moved both about. `[4,{{.*}}` becomes `[4,\t WILDCARD \t CUT \t]`, without those spaces.
+that nobody wrote. With it, made-up text can be told from the directive's own after a rule has moved both about.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...syntax.filecheck import PLACEHOLDER
@@ -25,6 +24,7 @@ FILLER = f"{WILDCARD}f"
 LIST_FILLER = f"{WILDCARD}l"
 # The tab tells a passage's own line break from one that a template writes.
 NEWLINE = "\n\t"
+_AFTER_MADE_UP = "\t \t"
 
 _WILD = re.escape(WILDCARD)
 _tokens = regex(TOKEN).finditer
@@ -32,11 +32,11 @@ _written_wildcard = regex(rf"{_WILD}[0-9]++_")
 is_gap = regex(rf"{_WILD}(?:[0-9]++|b|c)_").fullmatch
 _is_whole_word = regex(rf"(?:[su]?i|b?f)(?:8|16|32|64)|i1|index|%?+(?:\w*+{PLACEHOLDER})++(?:#[0-9]++)?+").fullmatch
 _after_the_op = regex(rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOTTED}|\")").match
-_made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?:(?:(?!{_WILD})\S)++(?=\t))?+)++")
+_made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?: \t)?+(?:(?:(?!{_WILD})\S)++(?=\t \t))?+)++")
 _unknown_dictionary = regex(rf"(?:attributes\s++)?+(<)?\{{\s*+{re.escape(LIST_FILLER)}[0-9]++_\s*+\}}(?(1)>)")
 _template_newline = regex(r"\n(?!\t) *+")
 _UNKNOWN = re.escape(UNKNOWN_TEXT)
-_beside_unknown = regex(rf"(?:, *+)?+{_UNKNOWN}(?:[, ]*+{_UNKNOWN})*+(?:, *+|(?<= {_UNKNOWN}) )?+")
+_beside_unknown = regex(rf"(?:, *+)?+{_UNKNOWN}(?:[, ]*+{_UNKNOWN})*+(?:(\n*+), *+|(?<= {_UNKNOWN}) )?+")
 _at_a_break = regex(rf" *+(?:{_UNKNOWN} *+)?+\n *+(?:{_UNKNOWN} *+)?+")
 # An unknown that keeps the spacing around it.
 _SKIPPED = f"{WILDCARD}s_"
@@ -73,10 +73,14 @@ def window_around(plain: str, offset: int, start: int = 0, *, is_op: bool = Fals
     return Window(start, len(plain.rstrip()), "".join(stack), is_broken=False)
 
 
+def made_up(tokens: Iterable[str]) -> str:
+    return "\t" + "".join(token + _AFTER_MADE_UP for token in tokens)
+
+
 def sketched(text: str, open_brackets: str, *, is_cut: bool) -> str:
     """The sketch of a window's text."""
     text = _written_wildcard.sub("\t\\g<0>\t", text).replace("\n", f"\t{BREAK}\t{NEWLINE}")
-    text += "".join(f"\t{CUT}\t{CLOSER_OF[opener]}" for opener in reversed(open_brackets)) + f"\t{CUT}\t" * is_cut
+    text += "".join(made_up([CUT, CLOSER_OF[opener]]) for opener in reversed(open_brackets)) + f"\t{CUT}\t" * is_cut
     return apply_edits(text, sorted(_separations(text, items(text)))) if "{" in text else text
 
 
@@ -97,10 +101,10 @@ def _separations(text: str, sequence: list[Item]) -> Iterator[Edit]:
             is_value = before in ("=", ":")
             if before != "," and not is_value and (after == "," or next_after in ("=", ",")):
                 is_frayed = index > 1 and spellings[index - 1] != "," and may_be_frayed(text, inner[index - 1])
-                yield end_of(inner[index - 1]), end_of(inner[index - 1]), FRAY * is_frayed + "\t,\t"
+                yield end_of(inner[index - 1]), end_of(inner[index - 1]), FRAY * is_frayed + made_up(",")
             is_last = index + 1 == len(inner) or inner[index + 1][0] == ","
             if not is_last and (after == "," or next_after == "=" or (next_after == "," and not is_value)):
-                yield end_of(item), end_of(item), "\t,\t"
+                yield end_of(item), end_of(item), made_up(",")
 
 
 def may_be_frayed(text: str, item: Item) -> bool:
@@ -114,14 +118,14 @@ def unsketched(sketch: str) -> str:
     text = _unknown_dictionary.sub(UNKNOWN_TEXT, _template_newline.sub(" ", sketch))
     text = _made_up.sub(_gap_for, text)
     # What is unknown may be nothing at all, and then has no comma, and only one space beside it.
-    text = _beside_unknown.sub(UNKNOWN_TEXT, text).replace(_SKIPPED, UNKNOWN_TEXT)
+    text = _beside_unknown.sub(UNKNOWN_TEXT + r"\1", text).replace(_SKIPPED, UNKNOWN_TEXT)
     return _at_a_break.sub("\n", text.replace(UNKNOWN_TEXT * 2, UNKNOWN_TEXT))
 
 
 def _gap_for(stretch: re.Match[str]) -> str:
     text = stretch[0]
     if "\n" in text:
-        return "\n" * text.count("\n")
+        return UNKNOWN_TEXT * (LIST_FILLER in text) + "\n" * text.count("\n")
     if FILLER in text:
         return _SKIPPED
     if LIST_FILLER in text or UNKNOWN_TEXT in text:

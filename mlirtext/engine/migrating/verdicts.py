@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ...syntax.diagnostics import Unreadable
 from ..errors import Decline, Undecided
 from ..rules import RuleSet
+from .drafts import Reported
 from .mentions import Excerpt, Mention, Rewrite, implies
-from .recognition import Forms, forms_of
+from .recognition import Forms, migrations_of
 from .sketch import has_unknowns
 
 UNREADABLE = "it is not in a form that the migration can read"
@@ -57,7 +58,7 @@ def judge(mention: Mention, rules: RuleSet) -> Verdict:
 
 
 def _verdict(mention: Mention, rules: RuleSet) -> Verdict:
-    migrations = [forms_of(*pair) for pair in rules.migrations[mention.name]]
+    migrations = migrations_of(mention.name, rules)
     try:
         excerpts = {is_part: Excerpt(mention, is_part=is_part) for is_part in {forms.is_part for forms in migrations}}
         return _judged(mention, [(forms, excerpts[forms.is_part]) for forms in migrations])
@@ -76,6 +77,8 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
     if is_likely_current and not shows_old:
         return Verdict(is_surely_new=shows_current)
     rule, outcome = _outcome(readings)
+    if isinstance(outcome, Reported) and shows_old:
+        return Verdict(rule, reason=str(outcome))
     if isinstance(outcome, Rewrite):
         if outcome.plain == mention.plain or (
             as_current and implies(outcome.plain, mention.plain, strictly=outcome.is_whole)
