@@ -239,6 +239,13 @@ class Passage:
         return aligned
 
     def _line_source(self, units: list[tuple[str, int | None]], line: Line) -> str | None:
+        # A line may start and end anywhere, so it needs no wildcard to say so.
+        needed = [
+            index
+            for index, (text, origin) in enumerate(units)
+            if origin is not None or text in self.sources or (text.strip() and not text.startswith(WILDCARD))
+        ]
+        units = units[needed[0] : needed[-1] + 1] if needed else []
         if not line.is_pattern:
             source = "".join([text for text, _ in units]).strip()
             return None if OPAQUE in source else source

@@ -170,7 +170,7 @@ class GapMatcher(Matcher):
 
     def _wanted_entries(self, element: Element, entries: dict[str, list[Item]]) -> tuple[Element, ...] | None:
         """A gap among the entries holds those that the text lacks."""
-        if self._foreign.intersection(entries):
+        if self._foreign.intersection(entries) or any(map(_is_torn, entries.values())):
             return None
         gaps = [entries.pop(key)[0] for key in list(entries) if is_gap(key) and len(entries[key]) == 1]
         if not gaps:
@@ -212,6 +212,12 @@ class GapMatcher(Matcher):
             if entry.length or self._most
         ]
         return [token for run in runs + [[rest]] * bool(rest) for token in (",", *run)][1:]
+
+
+def _is_torn(entry: list[Item]) -> bool:
+    """Whether a gap may hide where one entry ends and the next starts."""
+    gaps = [index for index, (spelling, _) in enumerate(entry) if is_gap(spelling)]
+    return len(entry) > 1 and any(index < 2 or entry[index - 1][0] not in ("=", ":") for index in gaps)
 
 
 def _filler(hole: Element) -> str:

@@ -17,7 +17,7 @@ from ..subject import Subject
 from ..writing import Partial
 from .completion import NO_ALIASES, levels_at, results_length
 from .recognition import Forms
-from .sketch import BREAK
+from .sketch import BREAK, may_have_closed
 
 _NEEDS_IR = "the migration needs the IR around it"
 
@@ -77,6 +77,8 @@ def draft_part(forms: Forms, text: str, offset: int) -> str:
 
 
 def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
+    if any(may_have_closed(", ".join(hole) if isinstance(hole, tuple) else hole or "") for hole in match.holes):
+        raise Undecided
     change = Change()
     site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text, []), change)
     reason = forms.rule.body(site, *map(_as_far_as_known, match.holes))

@@ -1,15 +1,13 @@
 """Turns a passage's new text into edits that leave the directives around it working."""
 
-import re
 from collections.abc import Iterator
 
-from ...syntax.filecheck import ELASTIC, Directives, Passage, uses_variable
-from ...syntax.lexicon import WILDCARD
+from ...syntax.filecheck import Directives, Passage, uses_variable
 from ...syntax.regex import regex
 from ..edits import Edit
 from ..errors import Decline
 
-_greedy_ends = regex(rf"(?:{re.escape(ELASTIC)}|{re.escape(WILDCARD)})[0-9]*+_(?=[^\w\n]*+\n)").findall
+_greedy_ends = regex(r"\.[*+](?:\}\}|\]\])[^\w\n]*+(?=\n)").findall
 
 
 def passage_edits(passage: Passage, plain: str, directives: Directives, later_chunks: str) -> list[Edit]:
@@ -17,11 +15,11 @@ def passage_edits(passage: Passage, plain: str, directives: Directives, later_ch
     _keep_variables(passage, plain, later_chunks)
     if not plain.strip():
         return list(_erased(passage, directives))
-    if set(_greedy_ends(plain)) - set(_greedy_ends(passage.plain)):
-        raise Decline("a regex would end its line, and could take what the `-SAME` line looks for")
     source = passage.respelled(plain)
     if source is None:
         raise Decline("the new form cannot be written in these lines")
+    if set(_greedy_ends(source)) - set(_greedy_ends(passage.text, passage.start, passage.end)):
+        raise Decline("a regex would end its line, and could take what the `-SAME` line looks for")
     return [(passage.start, passage.end, source)]
 
 

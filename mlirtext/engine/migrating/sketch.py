@@ -33,10 +33,13 @@ is_gap = regex(rf"{_WILD}(?:[0-9]++|b|c)_").fullmatch
 _is_whole_word = regex(rf"(?:[su]?i|b?f)(?:8|16|32|64)|i1|index|%?+(?:\w*+{PLACEHOLDER})++(?:#[0-9]++)?+").fullmatch
 _after_the_op = regex(rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOTTED}|\")").match
 _made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?: \t)?+(?:(?:(?!{_WILD})\S)++(?=\t \t))?+)++")
-_unknown_dictionary = regex(rf"(?:attributes\s++)?+(<)?\{{\s*+{re.escape(LIST_FILLER)}[0-9]++_\s*+\}}(?(1)>)")
+_unknown_dictionary = regex(rf"(?:attributes\s++)?+(<)?\{{(?:[\s,]*+{re.escape(LIST_FILLER)}[0-9]++_)++\s*+\}}(?(1)>)")
+# A bracket that is still open at the cut may have closed in an earlier gap, so that what follows is outside it.
+may_have_closed = regex(rf"(?s){_WILD}(?:[0-9]++|b)_\s*+(?!{_WILD})\S.*{re.escape(CUT)}").search
 _template_newline = regex(r"\n(?!\t) *+")
 _UNKNOWN = re.escape(UNKNOWN_TEXT)
 _beside_unknown = regex(rf"(?:, *+)?+{_UNKNOWN}(?:[, ]*+{_UNKNOWN})*+(?:(\n*+), *+|(?<= {_UNKNOWN}) )?+")
+_unknowns = regex(rf"{_UNKNOWN}(?: *+{_UNKNOWN})++")
 _at_a_break = regex(rf" *+(?:{_UNKNOWN} *+)?+\n *+(?:{_UNKNOWN} *+)?+")
 # An unknown that keeps the spacing around it.
 _SKIPPED = f"{WILDCARD}s_"
@@ -119,7 +122,7 @@ def unsketched(sketch: str) -> str:
     text = _made_up.sub(_gap_for, text)
     # What is unknown may be nothing at all, and then has no comma, and only one space beside it.
     text = _beside_unknown.sub(UNKNOWN_TEXT + r"\1", text).replace(_SKIPPED, UNKNOWN_TEXT)
-    return _at_a_break.sub("\n", text.replace(UNKNOWN_TEXT * 2, UNKNOWN_TEXT))
+    return _at_a_break.sub("\n", _unknowns.sub(UNKNOWN_TEXT, text))
 
 
 def _gap_for(stretch: re.Match[str]) -> str:
