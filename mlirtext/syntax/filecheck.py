@@ -233,7 +233,7 @@ class Passage:
                 continue
             texts = new[start:end]
             for _ in range(min(lost, old[first:last].count("\n"))):
-                texts.insert(texts.index(" ") if " " in texts else 0, "\n")
+                texts.insert(max((at + 1 for at, text in enumerate(texts) if text in "([{<"), default=0), "\n")
                 lost -= 1
             aligned += [(text, None) for text in texts]
         return aligned

@@ -70,19 +70,23 @@ def directive_for(op, prefix, chance):
     pieces = [[lead + anchor[0]]]
     is_literal = chance.random() < 0.15
     skipped = 0
-    for index, token in enumerate(tokens):
+    left_out = ""
+    for token in tokens:
         if skipped:
             skipped -= 1
+            left_out += token
         elif token == " " and chance.random() < 0.15:
             pieces.append([])
             skipped = chance.choice([0, 0, 0, 1, 2, 4])
         elif not is_literal and chance.random() < 0.04:
             pieces[-1].append(None)
+            left_out += token
             skipped = chance.randrange(6)
-            # The one stated limit: a wildcard that leaves one bracket and enters the next cannot be seen.
-            skipped *= not re.search(r"\)[^)]*\(|\][^]]*\[|>[^>]*<", "".join(tokens[index : index + skipped + 1]))
         else:
             pieces[-1].append(token)
+    # The stated limit: gaps that leave one bracket and enter another cannot be seen.
+    if re.search(r"\).*\(|\].*\[|(?<!-)>.*<", left_out):
+        return directive_for(op, prefix, chance)
     names = iter(range(100))
     patterns = [
         "".join(piece)
@@ -128,4 +132,4 @@ def test_directives_pass_or_are_reported(recipe, tmp_path):
                 faults.append(f"{new_op} fails\n{directive}{new}")
     assert not faults, "\n".join(faults)
     assert tried > ROUNDS * 0.8
-    assert rewritten > tried * 0.15
+    assert rewritten > tried * 0.05

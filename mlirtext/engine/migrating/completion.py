@@ -184,6 +184,10 @@ class GapMatcher(Matcher):
                 gaps.append(entries.pop(key)[0])
         absent = [entry for entry in element.children if entry.text not in entries]
         kind = _GUESS if any(entry.length for entry in absent) else _FILL
+        # What looks like a key alone may be the end of a value whose key is in the gap.
+        first_gap = min(offset for _, offset in gaps)
+        if kind == _GUESS and any(len(run) == 1 and run[0][1] > first_gap for run in entries.values()):
+            return None
         for number, gap in enumerate(sorted(gaps, key=lambda gap: gap[1])):
             rest = f"{LIST_FILLER}{1000 + gap[1]}_" * (element.slot >= 0)
             fill = made_up(self._entry_tokens([] if number else absent, rest))
@@ -217,7 +221,8 @@ class GapMatcher(Matcher):
 def _is_torn(entry: list[Item]) -> bool:
     """Whether a gap may hide where one entry ends and the next starts."""
     gaps = [index for index, (spelling, _) in enumerate(entry) if is_gap(spelling)]
-    return len(entry) > 1 and any(index < 2 or entry[index - 1][0] not in ("=", ":") for index in gaps)
+    has_key = entry[0][0][0].isalpha() or entry[0][0][0] in '_"'
+    return not has_key or (len(entry) > 1 and any(index < 2 or entry[index - 1][0] not in "=:" for index in gaps))
 
 
 def _filler(hole: Element) -> str:

@@ -87,7 +87,9 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
         if not as_current:
             return Verdict(rule, outcome.plain)
         if outcome.is_whole:
-            return Verdict(rule, outcome.plain, needs=Age.UNKNOWN if mention.is_directive else Age.CURRENT)
+            # A directive that both forms satisfy is changed only where the old form is about.
+            needs = Age.OLD if implies(outcome.plain, mention.plain) else Age.UNKNOWN
+            return Verdict(rule, outcome.plain, needs=needs if mention.is_directive else Age.CURRENT)
         return Verdict() if is_likely_current else Verdict(rule, reason=_EITHER, needs=Age.OLD)
     if is_likely_current or (as_current and not (outcome and shows_old)):
         return Verdict(is_surely_new=shows_current)
