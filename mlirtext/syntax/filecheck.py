@@ -57,7 +57,8 @@ class Directives:
         self._declared: set[str] | None = None
 
     def _is_prefix(self, word: str) -> bool:
-        if word.isupper():
+        # A text that says how FileCheck is run has said what its prefixes are.
+        if word.isupper() and ("CHECK" in word or "FileCheck" not in self._file_text):
             return word not in _REMARKS
         if self._declared is None:
             self._declared = {name for names in _declared_prefixes(self._file_text) for name in names.split(",")}

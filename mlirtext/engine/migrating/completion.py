@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...syntax.aliases import Aliases
 from ...syntax.filecheck import ELASTIC
 from ...syntax.lexicon import CLOSER_OF, WILDCARD
-from ...syntax.tokens import Item, end_of, inside, is_group, items
+from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items
 from .. import patterns
 from ..edits import Edit, apply_edits
 from ..matcher import Matcher, Step
@@ -172,9 +172,16 @@ class GapMatcher(Matcher):
         """A gap among the entries holds those that the text lacks."""
         if self._foreign.intersection(entries) or any(map(_is_torn, entries.values())):
             return None
-        gaps = [entries.pop(key)[0] for key in list(entries) if is_gap(key) and len(entries[key]) == 1]
-        if not gaps:
+        some = [entries.pop(key)[0] for key in list(entries) if is_gap(key)]
+        if not some:
             return element.children
+        runs = split_items(levels_at(self.text, some[0][1])[0][0])
+        gaps = [run[0] for run in runs if len(run) == 1 and is_gap(run[0][0])]
+        # A dictionary that is still open at the cut may have closed in a gap inside a value.
+        if gaps[-1][0] == CUT and any(
+            is_gap(item[0]) and item is not run[-1] and run[-1][0][0] != "[" for run in runs for item in run
+        ):
+            return None
         for key, run in list(entries.items()):
             # The text may stop in a key, or before its `=`.
             is_cut_short = any(

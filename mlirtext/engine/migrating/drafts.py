@@ -98,4 +98,6 @@ def _as_far_as_known(value: Any) -> Any:
     is_each_known = all(
         WILDCARD not in member or (member[-1] in ")]>}" and not member.startswith(WILDCARD)) for member in members
     )
+    # A rule that filters the list keeps a break in its place only between two members that it keeps.
+    is_each_known &= all(member.startswith("%") for member in members) or not any(BREAK in member for member in value)
     return _Unsized(members) if is_each_known else Partial(value)

@@ -95,9 +95,10 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
         return Verdict(is_surely_new=shows_current)
     if outcome is None:
         return _unmatched(readings)
+    is_unclear = bool(as_current) or (not shows_old and _starts_as_current(readings))
     # A part that is only begun need not go on as either form does.
     is_begun = not shows_old and all(forms.is_part and not forms.is_retired for forms, _ in readings)
-    return Verdict(rule, reason=str(outcome), needs=Age.OLD if as_current or is_begun else Age.CURRENT)
+    return Verdict(rule, reason=str(outcome), needs=Age.OLD if is_unclear or is_begun else Age.CURRENT)
 
 
 def _outcome(readings: Readings) -> tuple[str, Rewrite | Decline | None]:
@@ -128,6 +129,18 @@ def _unmatched(readings: Readings) -> Verdict:
         if forms.is_retired:
             return Verdict(forms.rule.name, reason=UNREADABLE)
         if excerpt.mention.is_directive and not excerpt.is_prose(forms) and forms.is_partway(excerpt.place):
-            is_unclear = excerpt.is_broken or has_unknowns(excerpt.known) or "\n" in excerpt.known
-            return Verdict(forms.rule.name, reason=_NEITHER, needs=Age.UNKNOWN if is_unclear else Age.CURRENT)
+            needs = Age.UNKNOWN if excerpt.is_broken or has_unknowns(excerpt.known) else Age.CURRENT
+            return Verdict(forms.rule.name, reason=_NEITHER, needs=Age.OLD if _starts_as_current(readings) else needs)
     return Verdict()
+
+
+def _starts_as_current(readings: Readings) -> bool:
+    """Whether the mention's line may be current, and only `-SAME` lines, which may skip brackets, speak against it."""
+    for forms, excerpt in readings:
+        mention = excerpt.mention
+        end = mention.plain.find("\n", mention.offset)
+        if end >= 0 and not any(key in mention.plain[end:] for key in forms.keys):
+            start = Excerpt(mention._replace(plain=mention.plain[:end], may_go_on=True), is_part=forms.is_part)
+            if any(forms.as_current(start.place)):
+                return True
+    return False

@@ -1,0 +1,202 @@
+"""Each way in which a comment can speak of an op, and what a migration makes of it."""
+
+import pytest
+from references import ROOT
+from rewriting import load
+
+import mlirtext
+
+RECIPES = "".join(path.read_text() for path in sorted((ROOT / "docs" / "cookbook").glob("*.rules")))
+OLD_EXTRACT = "%e = vector.extract %v[0] : vector<4xf32>\n"
+NEW_EXTRACT = "%e = vector.extract %v[0] : f32 from vector<4xf32>\n"
+
+
+@pytest.fixture(scope="module")
+def recipes():
+    return load(RECIPES)
+
+
+def lines(text):
+    """`|` separates comments, and `+` starts a `-SAME` line."""
+    comments = (each.replace("+ ", "CHECK-SAME: ", 1) if each[0] == "+" else each for each in text.split(" | "))
+    return "".join(f"// {each}\n" for each in comments)
+
+
+REWRITES = {
+    "variables": (
+        "CHECK: %[[E:.+]] = linalg.init_tensor [%[[N]], 4, %{{.*}}] : [[T]]",
+        "CHECK: %[[E:.+]] = tensor.empty(%[[N]], %{{.*}}) : [[T]]",
+    ),
+    "sigil in the variable": (
+        "CHECK: [[N:%.+]] = a.b | CHECK: linalg.init_tensor [4, [[N]]]",
+        "CHECK: [[N:%.+]] = a.b | CHECK: tensor.empty([[N]])",
+    ),
+    "result number": (
+        "CHECK: vector.extract %[[X]]#[[N]][0] : vector<4x2xf32>",
+        "CHECK: vector.extract %[[X]]#[[N]][0] : vector<2xf32> from vector<4x2xf32>",
+    ),
+    "wildcard for an operand": (
+        "CHECK: vector.insert_strided_slice %a, {{.+}} {offsets = [0], strides = [1]}",
+        "CHECK: vector.insert_strided_slice %a, {{.+}} offsets = [0], strides = [1]",
+    ),
+    "wildcard in a dictionary": (
+        "CHECK: vector.insert_strided_slice %a, %b {offsets = [0]{{.*}}} : [[T]]",
+        "CHECK: vector.insert_strided_slice %a, %b offsets = [0], strides = {{.*}}: [[T]]",
+    ),
+    "escaped bracket": (
+        r"CHECK: tensor.expand_shape %x {{\[}}[0, 1]] : tensor<6xf32> into tensor<2x3xf32>",
+        r"CHECK: tensor.expand_shape %x {{\[}}[0, 1]] output_shape [2, 3] : tensor<6xf32> into tensor<2x3xf32>",
+    ),
+    "literal": (
+        "CHECK{LITERAL}: tensor.expand_shape %x [[0, 1]] : tensor<6xf32> into tensor<2x3xf32>",
+        "CHECK{LITERAL}: tensor.expand_shape %x [[0, 1]] output_shape [2, 3] : tensor<6xf32> into tensor<2x3xf32>",
+    ),
+    "breaks and alignment": (
+        "CHECK: linalg.init_tensor [%a, | +     %b] | +   : tensor<?x?xf32>",
+        "CHECK: tensor.empty(%a, | +     %b) | +   : tensor<?x?xf32>",
+    ),
+    "skipped text": ("CHECK: linalg.init_tensor [%a] | + tensor<?xf32>", "CHECK: tensor.empty(%a) | + tensor<?xf32>"),
+    "emptied line": ("CHECK: attributes {a | + iree.module.export | + b}", "CHECK: attributes {a | + b}"),
+    "name alone": ("CHECK: linalg.init_tensor", "CHECK: tensor.empty"),
+    "no types": ("CHECK: linalg.fill(%a, %[[B]])", "CHECK: linalg.fill {{.*}}ins(%a : {{.*}}) outs(%[[B]]"),
+    "open bracket": ("CHECK: !flow.dispatch.tensor<readonly:4x", "CHECK: !flow.dispatch.tensor<readonly:tensor<4x"),
+    "location after": (
+        "CHECK: linalg.fill(%a, %b) : f32, memref<f32> loc(#here)",
+        "CHECK: linalg.fill ins(%a : f32) outs(%b : memref<f32>) loc(#here)",
+    ),
+    "ops around": (
+        "CHECK: scf.if %c { %e = linalg.init_tensor [2] : tensor<2xi1> }",
+        "CHECK: scf.if %c { %e = tensor.empty() : tensor<2xi1> }",
+    ),
+    "end of line": (
+        "CHECK: linalg.fill(%a, %b) : f32, memref<f32>{{$}}",
+        "CHECK: linalg.fill ins(%a : f32) outs(%b : memref<f32>){{$}}",
+    ),
+    "commented-out IR": (
+        "%e = linalg.init_tensor [%n] |     : tensor<?xf32> | prose",
+        "%e = tensor.empty(%n) |     : tensor<?xf32> | prose",
+    ),
+    "erased": (
+        "CHECK: a.b | CHECK: memref.assume_alignment %m, 4 | CHECK-NEXT: c.d",
+        "CHECK: a.b | CHECK: c.d",
+    ),
+    "renames": (
+        'CHECK: ops{["tensor.pack"]} | see tensor.pack. Not tensor.packed or @tensor.pack',
+        'CHECK: ops{["linalg.pack"]} | see linalg.pack. Not tensor.packed or @tensor.pack',
+    ),
+}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"], ids=["LF", "CRLF"])
+@pytest.mark.parametrize("case", REWRITES)
+def test_rewritten(recipes, case, newline):
+    old, new = (lines(side).replace("\n", newline) for side in REWRITES[case])
+    result = mlirtext.rewrite(old, recipes)
+    assert (result.text, result.diagnostics) == (new, [])
+    again = mlirtext.rewrite(new, recipes)
+    assert (again.text, again.diagnostics) == (new, [])
+
+
+@pytest.mark.parametrize(
+    "prefix", ["CHECK-NEXT", "CHECK-DAG", "CHECK-NOT", "CHECK-LABEL", "CHECK-COUNT-3", "gpu", "X-1"]
+)
+def test_every_prefix_and_suffix(recipes, prefix):
+    run = "// RUN: FileCheck --check-prefixes=gpu,X-1\n"
+    result = mlirtext.rewrite(f"{run}// {prefix}: linalg.init_tensor [%[[N]]]\n", recipes)
+    assert result.text == f"{run}// {prefix}: tensor.empty(%[[N]])\n"
+
+
+LEFT = {
+    "lost variable": (
+        "CHECK: linalg.init_tensor [%a] | CHECK: memref.assume_alignment %[[M:.+]], 4 | CHECK: %[[M]]",
+        2,
+        "`[[M]]`",
+    ),
+    "lost number": ("CHECK: memref.assume_alignment %m, [[#N:]] | CHECK: a.b [[#N+1]]", 1, "`[[N]]`"),
+    "label": ("CHECK-LABEL: memref.assume_alignment %m, 4", 1, "find their place"),
+    "hidden sizes": ("CHECK: linalg.init_tensor [%[[A]], {{.*}}]", 1, "does not say enough"),
+    "wider -NOT": ("CHECK-NOT: linalg.init_tensor [4, 8]", 1, "forbid more"),
+    "wildcard in a literal line": ("CHECK{LITERAL}: linalg.fill(%a, %b)", 1, "cannot be written"),
+    "greedy regex": ("CHECK: offset(%{{.+}}) alignment(4) | + flags(None)", 1, "could take"),
+    "neither form": ("CHECK: linalg.fill %a into %b", 1, "neither"),
+    "retired name in prose": ("one | made by linalg.init_tensor here", 2, "not in a form"),
+    "retired name in a regex": ("CHECK: {{linalg.init_tensor|a}}", 1, "not in a form"),
+    "needs new ops": (
+        "CHECK{LITERAL}: tensor.expand_shape %x [[0, 1]] : tensor<?xi1> into tensor<?x2xi1>",
+        1,
+        "more than one op",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", LEFT)
+def test_left_and_reported(recipes, case):
+    text, line, reason = LEFT[case]
+    result = mlirtext.rewrite(lines(text), recipes)
+    assert result.text.splitlines()[line - 1 :] == lines(text).splitlines()[line - 1 :]
+    (report,) = result.diagnostics
+    assert (report.line, report.severity, result.left) == (line, "warning", 1)
+    assert reason in report.message
+
+
+def test_a_variable_used_in_a_later_chunk_is_kept(recipes):
+    text = lines("CHECK: memref.assume_alignment %[[M:.+]], 4 | ----- | CHECK: %[[M]]")
+    assert mlirtext.rewrite(text, recipes)[::4] == (text, 1)
+
+
+def test_a_variable_that_is_defined_anew_may_go(recipes):
+    later = "CHECK: %[[M:.+]] = a.b | CHECK: %[[M]]"
+    assert mlirtext.rewrite(lines(f"CHECK: memref.assume_alignment %[[M:.+]], 4 | {later}"), recipes).text == lines(
+        later
+    )
+
+
+def test_the_file_decides_what_could_be_either_form(recipes):
+    whole, partial = (
+        lines("CHECK: vector.extract %x[1] : vector<4xi8>"),
+        lines("CHECK: vector.extract %x[1] : vector<4x"),
+    )
+    assert mlirtext.rewrite(whole + partial + NEW_EXTRACT, recipes)[::4] == (whole + partial + NEW_EXTRACT, 0)
+    migrated = whole.replace(": vector<", ": i8 from vector<") + partial + NEW_EXTRACT
+    assert mlirtext.rewrite(whole + partial + OLD_EXTRACT, recipes)[::4] == (migrated, 1)
+
+
+def test_a_start_of_both_forms_is_fine(recipes):
+    start = lines("CHECK: vector.extract %x[1] | CHECK: vector.extract")
+    assert mlirtext.rewrite(start + OLD_EXTRACT, recipes)[::4] == (start + NEW_EXTRACT, 0)
+
+
+def test_skip_comment_exempts_the_next_directive_with_its_continuations(recipes):
+    kept = lines("mlirtext: skip | CHECK: %x = | + linalg.init_tensor [4] | mlirtext: skip rename | CHECK: tensor.pack")
+    result = mlirtext.rewrite(kept + lines("CHECK: linalg.init_tensor") + OLD_EXTRACT, recipes)
+    assert (result.text, result.left) == (kept + lines("CHECK: tensor.empty") + NEW_EXTRACT, 0)
+
+
+def test_what_a_rule_writes_is_escaped():
+    rules = load("migration m { match { a.b [$xs...] } rewrite { a.c [[$xs...]] } }")
+    assert mlirtext.rewrite(lines("CHECK: a.b [1, 2]"), rules).text == lines(r"CHECK: a.c {{\[}}[1, 2]]")
+    assert mlirtext.rewrite(lines("CHECK{LITERAL}: a.b [1]"), rules).text == lines("CHECK{LITERAL}: a.c [[1]]")
+
+
+def test_a_plain_rule_leaves_comments():
+    text = lines("CHECK: a.b %x")
+    assert mlirtext.rewrite(text, load("rule r { match { a.b %x } rewrite { a.c %x } }")).text == text
+
+
+def test_ir_in_neither_form_is_reported_unless_it_is_current():
+    migration = "migration m {{ match {{ a.b %x, %y }} rewrite {{ a.b %x to %y }} {} }}"
+    text = "a.b %p\n// CHECK: a.b %p{{$}}\n"
+    assert [each.line for each in mlirtext.rewrite(text, load(migration.format(""))).diagnostics] == [1, 2]
+    assert mlirtext.rewrite(text, load(migration.format("current { a.b %_ }"))).diagnostics == []
+
+
+def test_a_migration_that_only_warns_sees_directives():
+    rules = load('migration m { match { a.b <max>, $_... } warning "choose one" }')
+    result = mlirtext.rewrite("// CHECK: a.b <max>, %x\n// CHECK: a.b <add>, %x\na.b <max>, %x\na.b <add>, %x\n", rules)
+    assert [(each.line, each.message[-10:]) for each in result.diagnostics] == [(1, "choose one"), (3, "choose one")]
+    assert result.left == 2
+
+
+def test_a_chunk_that_is_malformed_on_purpose_stays(recipes):
+    text = "// expected-error @+1 {{expected ')'}}\ntensor.pack(%x\n"
+    assert mlirtext.rewrite(text, recipes)[:2] == (text, [])
