@@ -4,6 +4,7 @@ import re
 
 import pytest
 from references import ROOT, read, shared, texts_in, verify
+from test_docs import side
 
 import mlirtext
 
@@ -30,9 +31,10 @@ def test_replay(name):
     assert f"| `{name}` | {' | '.join(map(str, counts))} |" in read(ROOT / "docs" / "cookbook.md")
 
 
-def test_the_page_shows_each_recipe_as_it_is():
-    blocks = re.findall(r"(?ms)^```rules\n(.*?)^```$", read(ROOT / "docs" / "cookbook.md"))
-    assert sorted(blocks) == [f'use "cookbook/{name}.rules"\n' for name in RECIPES]
+@pytest.mark.parametrize("name", RECIPES)
+def test_the_example_on_the_page(name):
+    diff = re.search(rf"(?s)\(cookbook/{name}.rules\).*?```diff\n(.*?)```", read(ROOT / "docs" / "cookbook.md"))[1]
+    assert mlirtext.rewrite(side(diff, "-"), recipe(name))[:2] == (side(diff, "+"), [])
 
 
 def test_current_text_is_neither_changed_nor_reported():

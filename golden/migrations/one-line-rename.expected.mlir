@@ -1,0 +1,5 @@
+// RUN: mlirtext rewrite %s --rename your.tile your.tile
+
+// A your.tile is not a my.tile_all.
+// CHECK: %[[T:.+]] = your.tile
+%my.tile = your.tile {like = "your.tile"} : i32
