@@ -56,6 +56,8 @@ class Forms:
 
     def is_partway(self, place: Place) -> bool:
         """Whether text that is in neither form looks meant to be in the old one."""
+        if not self.rule.edits:
+            return False
         if self.is_part:
             return self._has_other_content(place)
         is_quoted = place.text.endswith('"', 0, place.offset)

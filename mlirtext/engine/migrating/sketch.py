@@ -30,7 +30,7 @@ _WILD = re.escape(WILDCARD)
 _tokens = regex(TOKEN).finditer
 _written_wildcard = regex(rf"{_WILD}[0-9]++_")
 is_gap = regex(rf"{_WILD}(?:[0-9]++|b|c)_").fullmatch
-_is_whole_word = regex(rf"(?:[su]?i|b?f)(?:8|16|32|64)|i1|index|%?+(?:\w*+{PLACEHOLDER})++(?:#[0-9]++)?+").fullmatch
+_is_whole_word = regex(rf"(?:[su]?i|b?f)(?:8|16|32|64)|i1|index|.*{PLACEHOLDER}|%.*[0-9]").fullmatch
 _after_the_op = regex(rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOTTED}|\")").match
 _made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?: \t)?+(?:(?:(?!{_WILD})\S)++(?=\t \t))?+)++")
 _unknown_dictionary = regex(rf"(?:attributes\s++)?+(<)?\{{(?:[\s,]*+{re.escape(LIST_FILLER)}[0-9]++_)++\s*+\}}(?(1)>)")
@@ -113,7 +113,11 @@ def _separations(text: str, sequence: list[Item]) -> Iterator[Edit]:
 def may_be_frayed(text: str, item: Item) -> bool:
     """Whether a gap touches the end of an item that may well be the start of something longer."""
     is_closed = item[0][-1] in ')]}>"' and item[0] != "->"
-    return text.startswith("\t" + WILDCARD, end_of(item)) and not is_closed and not _is_whole_word(item[0])
+    if is_closed or not text.startswith("\t" + WILDCARD, end_of(item)):
+        return False
+    return not _is_whole_word(item[0]) or (
+        OPAQUE not in item[0] and bool(_written_wildcard.match(text, end_of(item) + 1))
+    )
 
 
 def unsketched(sketch: str) -> str:
