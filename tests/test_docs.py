@@ -1,5 +1,6 @@
 """The examples in the manual do what it says."""
 
+import doctest
 import re
 
 import pytest
@@ -38,6 +39,12 @@ def test_example(rules, python, diff, tmp_path):
     assert result.text == side(diff, "+")
     assert [each for each in against_expectations(side(diff, "-"), result.diagnostics) if each.severity != "note"] == []
     assert mlirtext.rewrite(result.text, loaded).text == result.text
+
+
+def test_python_sessions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False)
+    assert attempted and not failed
 
 
 def test_links_lead_somewhere():
