@@ -5,16 +5,18 @@ pieces proves the guess; if one fails, the chunk is done whole.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from ..syntax.lexicon import TRIVIA
+from ..syntax.lexicon import ANONYMOUS, TRIVIA
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Chunk, Span
 from ..syntax.values import defines_symbol
 from .fixpoint import Fixpoint, Frame, Outcome
 from .job import Job
+from .repeats import repeated
 from .scope import Scopes
 
 PIECE_SIZE = 1 << 16
@@ -33,10 +35,8 @@ def _cuts(text: str) -> list[int]:
         indentation = kind[: len(kind) - len(kind.lstrip())]
         closing_line = rf"\n{indentation}\}}[^\n{{]*+(?:\{{[^\n]*\}}[^\n{{]*+)?+\n"
         between = regex(rf"{closing_line}(?={TRIVIA}(?<=\n{indentation}){re.escape(kind.lstrip())}[ (])")
-        cuts: list[int] = []
-        while found := between.search(text, cuts[-1] + PIECE_SIZE if cuts else 0):
-            cuts.append(found.end())
-        if len(cuts) > 2:
+        cuts = [found.end() for found in between.finditer(text)]
+        if len(cuts) > 2 and cuts[-1] - cuts[0] > 2 * PIECE_SIZE:
             return cuts
     return []
 
@@ -76,26 +76,61 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
         return None
     frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases, text)
 
-    def rewrite_piece(span: Span) -> Outcome | None:
-        piece = text[span.start : span.end]
+    def rewrite_piece(piece: str, end: int) -> Outcome | None:
         chunk = read_chunk(piece, 0, len(piece), frame.parent)
         if not _is_separable(chunk):
             return None
-        inner = Fixpoint(chunk, job, chunk_span.start + span.end, frame)
+        inner = Fixpoint(chunk, job, chunk_span.start + end, frame)
         outcome = inner.run()
         return None if outcome.failed or not _is_separable(inner.chunk) else outcome
 
-    spans = list(map(Span, cuts, cuts[1:]))
+    functions = list(map(Span, cuts, cuts[1:]))
+    # These find their places in the text itself, and so would not stop at `ANONYMOUS`.
+    names_symbols = any("@" in searcher.pattern.literals[0] for _, searcher in rules.parts)
+    is_textual = job.explain or names_symbols or rules.migrations or rules.renames
+    texts, applied = _rewrite_repeats({} if is_textual else repeated(text, functions), rewrite_piece, mapper)
+    spans = _joined([function for function in functions if function.start not in texts])
     shift = last - first - len(_GAP)
     findings = [each._replace(offset=each.offset + shift * (each.offset > first)) for each in rest.findings]
-    texts, applied = [head], dict(rest.applied)
-    for span, outcome in zip(spans, list(mapper(rewrite_piece, spans)), strict=True):
+    outcomes = list(mapper(lambda span: rewrite_piece(text[span.start : span.end], span.end), spans))
+    for span, outcome in zip(spans, outcomes, strict=True):
         if outcome is None:
             return None
-        texts.append(outcome.text)
+        texts[span.start] = outcome.text
         findings += [each._replace(offset=each.offset + span.start) for each in outcome.findings]
-        applied.update({name: applied.get(name, 0) + count for name, count in outcome.applied.items()})
-    return Outcome("".join([*texts, tail]), sorted(findings, key=lambda finding: finding.offset), applied)
+        applied.update(outcome.applied)
+    applied.update(rest.applied)
+    findings.sort(key=lambda finding: finding.offset)
+    return Outcome("".join([head, *map(texts.__getitem__, sorted(texts)), tail]), findings, dict(applied))
+
+
+def _rewrite_repeats(
+    groups: dict[str, list[tuple[Span, str]]], rewrite_piece: Callable[[str, int], Outcome | None], mapper: Mapper
+) -> tuple[dict[int, str], Counter[str]]:
+    """The new text of each function that is done, by its start, and the count of each rule's rewrites."""
+    texts: dict[int, str] = {}
+    applied: Counter[str] = Counter()
+    mapper = mapper if sum(map(len, groups)) > PIECE_SIZE else map
+    outcomes = mapper(lambda anonymous: rewrite_piece(anonymous, groups[anonymous][0][0].end), list(groups))
+    for group, outcome in zip(groups.values(), outcomes, strict=True):
+        # A finding has a place of its own in each function.
+        if outcome and not outcome.findings:
+            around_name = outcome.text.split(ANONYMOUS)
+            texts.update({function.start: name.join(around_name) for function, name in group})
+            applied.update({rule: count * len(group) for rule, count in outcome.applied.items()})
+    return texts, applied
+
+
+def _joined(functions: list[Span]) -> list[Span]:
+    """Neighbours make one piece, until it has `PIECE_SIZE`."""
+    pieces: list[Span] = []
+    first = last = -1
+    for start, end in functions:
+        if start != last or last - first >= PIECE_SIZE:
+            pieces += [Span(first, last)] * (first >= 0)
+            first = start
+        last = end
+    return pieces + [Span(first, last)] * (first >= 0)
 
 
 def _holds_only_symbols(chunk: Chunk, offset: int) -> bool:

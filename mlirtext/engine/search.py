@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from ..syntax.aliases import Aliases
+from ..syntax.lexicon import ANONYMOUS
+from ..syntax.symbols import NameNeeded
 from ..syntax.tokens import inside, is_group, items
 from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import lookup
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .matcher import Matcher
-from .patterns import Fragment, OpPattern, Pattern, RegionPattern
+from .patterns import TEXT, TEXTS, Element, Fragment, OpPattern, Pattern, RegionPattern
 from .scope import Scopes
 from .subject import Outline, Subject
 from .writing import lifted
@@ -77,6 +79,10 @@ def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> lis
     return layouts
 
 
+def _mentions_symbols(elements: tuple[Element, ...]) -> bool:
+    return any("@" in element.text or _mentions_symbols(element.children) for element in elements)
+
+
 class Searcher:
     """A pattern, with what it has learnt of the outlines that it has met."""
 
@@ -91,8 +97,13 @@ class Searcher:
         first = pattern.links[0] if pattern.links else None
         is_direct = first and first.defines and first.slot < len(pattern.root.fragment.kinds)
         self.producer = first.op.fragment.name if first and is_direct else None
+        root = pattern.root.fragment
+        texts = {slot for slot, kind in enumerate(root.kinds) if kind in (TEXT, TEXTS)}
+        self._may_read_names = not texts.isdisjoint(pattern.slots) or _mentions_symbols(root.elements)
 
     def match(self, subject: Subject, scopes: Scopes) -> Match | None:
+        if self._may_read_names and ANONYMOUS in subject.key:
+            raise NameNeeded
         layout = self._root.get(subject, scopes.aliases)
         if layout is None:
             return None
@@ -108,6 +119,8 @@ class Searcher:
         return None
 
     def parts(self, subject: Subject, aliases: Aliases) -> Iterator[Match]:
+        if self._may_read_names and ANONYMOUS in subject.key:
+            raise NameNeeded
         for layout in self._root.get(subject, aliases):
             values = layout.values(subject)
             if not self._difference(values, aliases):

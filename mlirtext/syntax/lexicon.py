@@ -30,6 +30,8 @@ NOT_A_REGION = (
 # one token or so, and a wildcard that may be any number.
 OPAQUE = "_$$$"
 WILDCARD = OPAQUE + "w"
+# The name of a function that stands for several.
+ANONYMOUS = "@$$anonymous$$"
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 

@@ -3,13 +3,20 @@
 from functools import lru_cache
 
 from .fields import leading_type, own_items
-from .lexicon import COMMENT, STRING
+from .lexicon import ANONYMOUS, COMMENT, STRING
 from .regex import regex
 from .tokens import Item, inside, is_group, split_items
 from .tree import Op
 
 _name = regex(r'@([\w$.\-]++|"[^"]*+")|\bsym_name = "([^"]*+)"').search
 _reference = regex(rf"(?:\.func|module)(?: \w++)*+ @[\w$.\-]++|@([\w$.\-]++|{STRING})|{COMMENT}").findall
+
+
+class NameNeeded(Exception):
+    """Something depends on the name of a function that stands for several."""
+
+    def __str__(self) -> str:
+        return f"the name `{ANONYMOUS}` is reserved"
 
 
 @lru_cache(maxsize=1)
@@ -20,6 +27,8 @@ def _references(text: str) -> frozenset[str]:
 def has_callers(function: Op, text: str) -> bool:
     """Whether `text` refers to a symbol of the function's name, in whatever module."""
     found = _name(function.region.chunk.code, function.start, function.end)
+    if found and found[0] == ANONYMOUS:
+        raise NameNeeded
     return found is None or (found[1] or found[2]).strip('"') in _references(text)
 
 

@@ -6,6 +6,7 @@ from rewriting import load, reasons, rewritten, rule, run, simple
 import mlirtext
 from mlirtext.engine import pieces
 from mlirtext.engine.job import Job
+from mlirtext.syntax.skeleton import read_chunk
 from mlirtext.syntax.tree import Span
 
 RENAME = simple("a.old", "a.new")
@@ -182,3 +183,34 @@ def test_a_chunk_whose_ops_share_values_is_not_cut(monkeypatch):
     monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
     text = "%t = t.make\n" + LARGE["top level"]()
     assert pieces.rewrite_in_pieces(Job(text, load(RENAME)), Span(0, len(text)), map) is None
+
+
+NAME_READERS = {
+    "nothing": "",
+    "a literal": "rule r { match { a.old $_... }\n inside { func.func @f7 $_... }\n rewrite { %0 = a.seven } }",
+    "a hole": "rule r { match { a.warn }\n inside { func.func $name($_...) $_... }\n rewrite { a.in $name } }",
+    "any op": 'rule r { match { a.warn }\n inside { $op $name($_...) $_... }\n where name == "@f7"\n erase }',
+    "callers": "rule r { match { a.warn }\n where has_callers()\n rewrite { a.called } }",
+    "a part": "rule r { match part { @f7 }\n rewrite { @seven } }",
+    "a warning": 'rule r { match { a.warn }\n warning "here" }',
+}
+
+
+@pytest.mark.parametrize("reader", NAME_READERS.values(), ids=NAME_READERS)
+def test_functions_that_differ_only_in_name_get_what_each_would_alone(reader, monkeypatch):
+    rules = (
+        reader.replace("{ a.old", "{ %r = a.old").replace("%0", "%r") + "\n" + simple("%r = a.old %x", "%r = a.new %x")
+    )
+    text = LARGE["top level"]().replace(" : !t\n", "\n") + "func.func @main() {\n  call @f7() : () -> ()\n}\n"
+    whole = run(rules, text)
+    assert ("r" in whole.applied or bool(whole.diagnostics)) == bool(reader)
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    assert run(rules, text) == whole
+
+
+def test_a_repeated_function_is_rewritten_once(monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    read = []
+    monkeypatch.setattr(pieces, "read_chunk", lambda text, *rest: read.append(text) or read_chunk(text, *rest))
+    assert run(simple("%r = a.old $t...", "%r = a.new $t..."), LARGE["top level"]()).applied == {"test": 200}
+    assert sum(text.count("a.old") for text in read) == 3  # The first, the last, and one for all between.
