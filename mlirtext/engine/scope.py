@@ -70,7 +70,7 @@ class Scopes:
     def subject(self, op: Op) -> Subject:
         subject = self._subjects.get(op)
         if subject is None:
-            subject = self._subjects[op] = Subject(self.chunk.text, op.start, op.end, op)
+            subject = self._subjects[op] = Subject.of(op)
         return subject
 
     def operands(self, op: Op) -> list[Value | None]:

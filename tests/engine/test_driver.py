@@ -214,3 +214,9 @@ def test_a_repeated_function_is_rewritten_once(monkeypatch):
     monkeypatch.setattr(pieces, "read_chunk", lambda text, *rest: read.append(text) or read_chunk(text, *rest))
     assert run(simple("%r = a.old $t...", "%r = a.new $t..."), LARGE["top level"]()).applied == {"test": 200}
     assert sum(text.count("a.old") for text in read) == 3  # The first, the last, and one for all between.
+
+
+def test_a_piece_knows_the_ops_around_it(monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    rules = "rule r { match { a.warn }\n inside { module @m attributes {k = $k} $_ }\n rewrite { a.in $k } }"
+    assert rewritten(rules, LARGE["in a module"]()).count("a.in 1\n") == 200
