@@ -36,7 +36,8 @@ def generic_chain(count: int) -> str:
     """One function, in which each op uses the one before. It cannot be shared among workers."""
     type = "tensor<2x8x32x8xf32>"
     ops = [_generic(f"%v{number + 1}", f"%v{number}", "%b", "%o", type, "addf") for number in range(count)]
-    return f"{IDENTITY}func.func @f(%v0: {type}, %b: {type}, %o: {type}) -> {type} {{\n{''.join(ops)}  return %v{count} : {type}\n}}\n"
+    header = f"func.func @f(%v0: {type}, %b: {type}, %o: {type}) -> {type}"
+    return f"{IDENTITY}{header} {{\n{''.join(ops)}  return %v{count} : {type}\n}}\n"
 
 
 def model(megabytes: int) -> str:
@@ -44,9 +45,8 @@ def model(megabytes: int) -> str:
     generator, ops = random.Random(0), []
     type = f"tensor<{megabytes}x25x25x25xf32>"
     for number in range(8):
-        ops.append(
-            f'  %w{number} = arith.constant dense<"0x{generator.randbytes(megabytes * 62500).hex().upper()}"> : {type}\n'
-        )
+        weights = generator.randbytes(megabytes * 62500).hex().upper()
+        ops.append(f'  %w{number} = arith.constant dense<"0x{weights}"> : {type}\n')
         ops.append(_generic(f"%v{number + 1}", f"%v{number}", f"%w{number}", "%v0", type, "mulf"))
     return f"{IDENTITY}func.func @main(%v0: {type}) -> {type} {{\n{''.join(ops)}  return %v8 : {type}\n}}\n"
 

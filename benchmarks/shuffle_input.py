@@ -16,10 +16,10 @@ gpu.module @kernels {
 _ABI = "spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [32, 1, 1]>"
 
 
-def kernels(count: int) -> str:
-    """`count` kernels of five shuffles each, in every mode. About half use `valid`. Always the same text."""
-    chance = random.Random(0)
-    return _HEADER + "".join(_kernel(number, chance) for number in range(count)) + "}\n}\n"
+def kernels(count: int, *, distinct: bool = False) -> str:
+    """Kernels of five shuffles each, in every mode, of which about half use `valid`. Unless `distinct`, 32 kinds."""
+    each = [_kernel(number, random.Random(number if distinct else number % 32)) for number in range(count)]
+    return _HEADER + "".join(each) + "}\n}\n"
 
 
 def _kernel(number: int, chance: random.Random) -> str:
