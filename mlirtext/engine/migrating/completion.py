@@ -153,12 +153,15 @@ class GapMatcher(Matcher):
         ends = super()._run_ends(element, sequence, index, top)
         if not (top and self._has_gaps):
             return ends
-        stops = (at for at in range(index, len(sequence)) if self._stops_a_hole(sequence, at))
+        stops = (at for at in range(index, len(sequence)) if self._stops_a_hole(element, sequence, at))
         limit = next(stops, len(sequence))
         return [end for end in ends if end <= limit and (end == index or sequence[end - 1][0] != BREAK)]
 
-    def _stops_a_hole(self, sequence: list[Item], index: int) -> bool:
+    def _stops_a_hole(self, element: Element, sequence: list[Item], index: int) -> bool:
         is_dictionary = super()._skippable(sequence, index)
+        # A value that follows a guess more likely lies inside the brackets that were guessed.
+        if sequence[index][0][0] == "%" and any(step.element.kind == _GUESS for step in self.trail):
+            return element.kind != patterns.VALUES
         return sequence[index][0] in self._literals or bool(is_dictionary and not self._skippable(sequence, index))
 
     def _skippable(self, sequence: list[Item], index: int) -> int:
@@ -177,29 +180,26 @@ class GapMatcher(Matcher):
             return element.children
         runs = split_items(levels_at(self.text, some[0][1])[0][0])
         gaps = [run[0] for run in runs if len(run) == 1 and is_gap(run[0][0])]
-        # A dictionary that is still open at the cut may have closed in a gap inside a value.
-        if gaps[-1][0] == CUT and any(
-            is_gap(item[0]) and item is not run[-1] and run[-1][0][0] != "[" for run in runs for item in run
-        ):
-            return None
-        for key, run in list(entries.items()):
-            # The text may stop in a key, or before its `=`.
-            is_cut_short = any(
-                each.text.startswith(key) and (each.children or each.text != key) for each in element.children
-            )
-            if len(run) == 1 and is_cut_short and self.text.startswith("\t", end_of(run[0])):
-                gaps.append(entries.pop(key)[0])
+        gaps += [entries.pop(key)[0] for key, run in list(entries.items()) if self._is_cut_short(run, element)]
         absent = [entry for entry in element.children if entry.text not in entries]
         kind = _GUESS if any(entry.length for entry in absent) else _FILL
-        # What looks like a key alone may be the end of a value whose key is in the gap.
-        first_gap = min(offset for _, offset in gaps)
-        if kind == _GUESS and any(len(run) == 1 and run[0][1] > first_gap for run in entries.values()):
+        # What looks like a key alone may be the end of a value. That is harmless only where it stays in place.
+        has_stray = any(len(run) == 1 and run[0][1] > gaps[0][1] for run in entries.values())
+        if _may_have_closed(runs) or (has_stray and (kind == _GUESS or self._has_dictionary)):
             return None
         for number, gap in enumerate(sorted(gaps, key=lambda gap: gap[1])):
             rest = f"{LIST_FILLER}{1000 + gap[1]}_" * (element.slot >= 0)
             fill = made_up(self._entry_tokens([] if number else absent, rest))
             self.trail.append(Step(Element(kind, fill), 0, gap[1], end_of(gap), []))
         return tuple(entry for entry in element.children if entry.text in entries)
+
+    def _is_cut_short(self, run: list[Item], dictionary: Element) -> bool:
+        """Whether an entry stops in one of the pattern's keys, or before its `=`."""
+        key = run[0][0]
+        is_start = any(
+            each.text.startswith(key) and (each.children or each.text != key) for each in dictionary.children
+        )
+        return len(run) == 1 and is_start and self.text.startswith("\t", end_of(run[0]))
 
     def _tokens_for(self, elements: tuple[Element, ...]) -> Iterator[str]:
         """Tokens that the elements match, with a filler for each hole."""
@@ -230,6 +230,12 @@ def _is_torn(entry: list[Item]) -> bool:
     gaps = [index for index, (spelling, _) in enumerate(entry) if is_gap(spelling)]
     has_key = entry[0][0][0].isalpha() or entry[0][0][0] in '_"'
     return not has_key or (len(entry) > 1 and any(index < 2 or entry[index - 1][0] not in "=:" for index in gaps))
+
+
+def _may_have_closed(entries: list[list[Item]]) -> bool:
+    """Whether a dictionary that is still open at the cut may have closed in a gap inside a value."""
+    inner = (item for run in entries if run and run[-1][0][0] != "[" for item in run[:-1])
+    return any(item[0] == CUT for item in entries[-1]) and any(is_gap(spelling) for spelling, _ in inner)
 
 
 def _filler(hole: Element) -> str:

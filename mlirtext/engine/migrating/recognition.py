@@ -1,7 +1,6 @@
 """Tells which of a migration's forms some text has, or has a start of. It serves IR and sketches alike."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator
 from weakref import WeakKeyDictionary
 
 from ...syntax.aliases import Aliases
@@ -14,12 +13,15 @@ from ..search import Searcher
 from .completion import NO_ALIASES, Completion, GapMatcher, levels_at
 
 
-class Place(NamedTuple):
+class Place:
     """A mention at `offset` of balanced text. For an op, the text is its own."""
 
-    text: str
-    offset: int
-    aliases: Aliases = NO_ALIASES
+    def __init__(self, text: str, offset: int, aliases: Aliases = NO_ALIASES) -> None:
+        self.text = text
+        self.offset = offset
+        self.aliases = aliases
+        self.is_quoted = text.endswith('"', 0, offset)
+        self.answers: dict[Hashable, Completion | None] = {}
 
 
 class Forms:
@@ -50,9 +52,16 @@ class Forms:
     def _completed(
         self, form: Fragment, place: Place, foreign: frozenset[str], *, most: bool = False
     ) -> Completion | None:
-        matcher = GapMatcher(place.text, place.aliases, foreign, most=most)
-        matches = matcher.match_covering(form, place.offset) if self.is_part else matcher.match_op(form)
-        return matcher.completion() if matches else None
+        # The migrations of one name often share forms, and each is asked about the same text in turn.
+        question = (form.elements, foreign, most)
+        if question not in place.answers:
+            matcher = GapMatcher(place.text, place.aliases, foreign, most=most)
+            if self.is_part:
+                matches = matcher.match_covering(form, place.offset)
+            else:
+                matches = is_generic(form) == place.is_quoted and matcher.match_op(form)
+            place.answers[question] = matcher.completion() if matches else None
+        return place.answers[question]
 
     def is_partway(self, place: Place) -> bool:
         """Whether text that is in neither form looks meant to be in the old one."""
@@ -60,9 +69,8 @@ class Forms:
             return False
         if self.is_part:
             return self._has_other_content(place)
-        is_quoted = place.text.endswith('"', 0, place.offset)
         has_a_key = not self.keys or any(key in place.text for key in self.keys)
-        return is_quoted == self.is_generic and has_a_key and not self.searcher.pattern.links
+        return place.is_quoted == self.is_generic and has_a_key and not self.searcher.pattern.links
 
     def _has_other_content(self, place: Place) -> bool:
         """Whether a part's literal has the pattern's bracket after it, and something else inside."""
