@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, TextIO, TypeVar
 
-from ..project.files import encode
+from ..project.files import encoded_blocks
 from ..syntax.diagnostics import Diagnostic
 
 T = TypeVar("T")
@@ -32,9 +32,9 @@ def write(stream: TextIO, text: str) -> None:
     _clear_progress()
     stream.flush()
     # Under `python -u` the stream is raw, and a write may stop short without an error.
-    rest = memoryview(encode(text))
-    while rest:
-        rest = rest[stream.buffer.write(rest) :]
+    for rest in map(memoryview, encoded_blocks(text)):
+        while rest:
+            rest = rest[stream.buffer.write(rest) :]
     stream.buffer.flush()
 
 

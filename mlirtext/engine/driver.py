@@ -12,9 +12,11 @@ from .annotations import skips_file
 from .change import Finding
 from .fixpoint import Fixpoint, Outcome
 from .job import Job
+from .payloads import GAP, Abridged
 from .pieces import PIECE_SIZE, Mapper, rewrite_in_pieces
 from .rules import RuleSet
 
+_LARGE = 1 << 20
 _check_line = regex(r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|[\w-]*CHECK[\w-]*+)(?:\{LITERAL\})?+:").search
 
 
@@ -36,9 +38,17 @@ def rewrite_text(
 ) -> Result:
     if reason := refusal(text):
         return Result(text, [Diagnostic("error", reason)], {}, failed=True)
-    if not (is_test or rules.may_apply(text, explain=explain)) or skips_file(text):
+    if len(text) > _LARGE and (abridged := Abridged(text)).payloads:
+        result = _rewrite(Job(abridged.text, rules, explain=explain, is_test=is_test, is_abridged=True), mapper)
+        if not result.failed and not any(GAP in each.message + each.source_line for each in result.diagnostics):
+            return result._replace(text=abridged.restored(result.text) if result.applied else text)
+    return _rewrite(Job(text, rules, explain=explain, is_test=is_test), mapper)
+
+
+def _rewrite(job: Job, mapper: Mapper) -> Result:
+    text, rules = job.text, job.rules
+    if not (job.is_test or rules.may_apply(text, explain=job.explain)) or skips_file(text):
         return Result(text, [], {})
-    job = Job(text, rules, explain=explain, is_test=is_test)
     spans = chunk_spans(text)
     outcomes = _rewrite_chunks(job, spans, mapper)
     failed = next((span for span, outcome in outcomes.items() if outcome.failed), None)

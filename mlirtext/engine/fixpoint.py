@@ -9,7 +9,7 @@ from ..syntax.skeleton import read_chunk
 from ..syntax.tree import MASKED_SLASH, Chunk, Op
 from .change import Finding
 from .edits import History, Revision, apply_edits
-from .errors import RunFailure
+from .errors import RunFailure, Undecided
 from .job import Job
 from .round import Round
 from .rules import RuleSet
@@ -61,6 +61,7 @@ class Fixpoint:
         is_masked = bool(self.chunk.slashes)
         if is_masked:
             self.chunk = self._read(self.chunk.code)
+        serial = Undecided.serial
         try:
             self._stages()
         except (RunFailure, Unreadable) as failure:
@@ -69,6 +70,8 @@ class Fixpoint:
             return Outcome(original, [finding], {}, failed=True)
         except RecursionError:
             return Outcome(original, [Finding("error", "this chunk is nested too deep to rewrite", 0)], {}, failed=True)
+        if self.job.is_abridged and Undecided.serial != serial:
+            return Outcome(original, [], {}, failed=True)
         findings = self.findings + [note for notes in self._notes.values() for note in notes]
         text = self.chunk.text.replace("/" + MASKED_SLASH, "//") if is_masked else self.chunk.text
         return Outcome(text, sorted(dict.fromkeys(findings), key=lambda finding: finding.offset), dict(self.applied))

@@ -12,13 +12,16 @@ if TYPE_CHECKING:
 
 
 class Job:
-    """With `is_test`, a chunk that is malformed on purpose has its error reported too."""
+    """With `is_test`, a chunk that is malformed on purpose has its error reported too. See `payloads` for `is_abridged`."""
 
-    def __init__(self, text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False) -> None:
+    def __init__(
+        self, text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False, is_abridged: bool = False
+    ) -> None:
         self.text = text
         self.rules = rules
         self.explain = explain
         self.is_test = is_test
+        self.is_abridged = is_abridged
         self.locator = Locator(text)
         self._file: File | None = None
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 MAX_FILE_SIZE = 2 << 30
+_BLOCK = 1 << 20
 
 # What tells one version of a file from the next.
 Stamp = tuple[int, int, int]
@@ -18,6 +19,11 @@ def decode(data: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def encoded_blocks(text: str) -> Iterator[bytes]:
+    """So that a large text is not in memory twice."""
+    return (encode(text[start : start + _BLOCK]) for start in range(0, len(text), _BLOCK))
 
 
 def _stamp(status: os.stat_result) -> Stamp:
@@ -42,7 +48,7 @@ def replace_text(path: str, text: str, stamp: Stamp | None = None) -> None:
     exists = os.path.exists(path)
     if exists and not os.path.isfile(path):
         with open(path, "wb") as device:
-            device.write(encode(text))
+            device.writelines(encoded_blocks(text))
         return
     target = os.path.realpath(path) if os.path.islink(path) else path
     # `access` alone would let the superuser write to anything.
@@ -52,7 +58,7 @@ def replace_text(path: str, text: str, stamp: Stamp | None = None) -> None:
     try:
         mode = 0o600 if exists else 0o666
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(encode(text))
+            file.writelines(encoded_blocks(text))
         if not (exists or stamp):
             os.replace(temporary, target)
             return
