@@ -9,7 +9,7 @@ from typing import NoReturn
 from .. import cache
 from ..syntax import regex
 
-_REGEXES = "regexes"
+_REGEXES = "regex programs"
 _MOST_REGEXES = 500
 
 

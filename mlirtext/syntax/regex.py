@@ -6,10 +6,10 @@ Whoever owns a cache fills `programs` before the other modules are imported, and
 
 import _sre  # type: ignore[import-not-found]
 import re
+import sys
 from re import _compiler, _parser  # type: ignore[attr-defined]
-from typing import Any
 
-programs: dict[str, tuple[Any, ...]] = {}
+programs: dict[str, tuple[int, bytes, int]] = {}
 
 
 def regex(pattern: str) -> re.Pattern[str]:
@@ -17,8 +17,10 @@ def regex(pattern: str) -> re.Pattern[str]:
     program = programs.get(pattern)
     if program is None:
         parsed = _parser.parse(pattern, re.ASCII.value)
-        code = [int(word) for word in _compiler._code(parsed, re.ASCII.value)]
-        groups = parsed.state.groups
-        program = programs[pattern] = (parsed.state.flags, code, groups - 1, {}, (None,) * groups)
-    compiled: re.Pattern[str] = _sre.compile(pattern, *program)
+        # As bytes, the programs that a run does not use cost nothing to load.
+        words = b"".join([word.to_bytes(4, sys.byteorder) for word in _compiler._code(parsed, re.ASCII.value)])
+        program = programs[pattern] = (parsed.state.flags, words, parsed.state.groups)
+    flags, words, groups = program
+    code = memoryview(words).cast("I").tolist()
+    compiled: re.Pattern[str] = _sre.compile(pattern, flags, code, groups - 1, {}, (None,) * groups)
     return compiled
