@@ -1,0 +1,12 @@
+// RUN: mlirtext rewrite %s -r upgrade --set llvm=22
+// Syntax from between LLVM 19 and 22.
+
+func.func @rotate(%x: f32, %n: i32) {
+  %by = arith.constant 3 : i32
+  %width = spirv.Constant 16 : i32
+  %a, %valid = gpu.rotate %x, 3, 16 : f32
+  %b = spirv.GroupNonUniformRotateKHR <Subgroup> %x, %n, cluster_size(%width) : f32, i32, i32 -> f32
+  return
+}
+
+func.func private @tile(!xegpu.tensor_desc<8x16xf16, #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>>)

@@ -1,0 +1,10 @@
+// RUN: mlirtext rewrite %s -r upgrade --set llvm=24
+// Retired names in places where the new text cannot be written. All of it stays.
+
+func.func @named(%m: memref<4xf32>, %root: !transform.any_op) {
+  "linalg.exp"(%m, %m) ({}) : (memref<4xf32>, memref<4xf32>) -> ()
+  %found = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+  return
+}
+
+func.func private @wrong_keys(!xegpu.tensor_desc<8xf32, #xegpu.sg_map<lanes = [1]>>)

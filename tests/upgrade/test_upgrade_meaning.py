@@ -1,0 +1,204 @@
+"""An upgraded program is the same program: by the ops that it denotes, or by what it prints when run."""
+
+import re
+from pathlib import Path
+
+import pytest
+from references import ROOT, read, run, tool, verify
+from upgrading import GENERIC, TOOLS, corpus_as_printed, printed, upgraded
+
+INLINE = "--mlir-print-local-scope"
+
+
+def function(arguments, body):
+    return f"func.func @f({arguments}) {{\n{body}\nreturn\n}}\n"
+
+
+def assert_generic_form_agrees(old, source, target):
+    """Where the generic form did not change, the old release's print of it says what the custom form meant."""
+    direct = printed(target, printed(source, old, GENERIC), GENERIC)
+    pairs = [(text, wanted) for text, wanted in zip(old, direct, strict=True) if wanted.count("\n") > 2]
+    new = printed(target, [upgraded(text, target) for text, _ in pairs], GENERIC)
+    assert new == [wanted for _, wanted in pairs]
+    return len(pairs)
+
+
+def test_properties_keep_their_values():
+    moved = re.compile(r"alignment|nontemporal|_strided_slice|vector\.scan|memory_space|leadDimension|fastmath =")
+    old = [text for text in corpus_as_printed(22) if moved.search(text)]
+    assert assert_generic_form_agrees(old, 22, 24) > 100
+
+
+@pytest.mark.parametrize(
+    ("case", "name", "source", "target"),
+    [("from-16", "spirv", 16, 22), ("from-19", "spirv", 19, 22), ("to-24", "memory", 22, 24)],
+)
+def test_respelled_ops_keep_their_operands_and_types(case, name, source, target):
+    text = read(ROOT / "golden" / "upgrade" / f"{case}.mlir")
+    aliases = "".join(re.findall(r"(?m)^!(?:record|image) = .*\n", text))
+    body = re.search(rf"(?ms)^func.func @{name}\(.*?^}}\n", text)[0]
+    assert assert_generic_form_agrees([aliases + body], source, target) == 1
+
+
+def test_matrix_ops_become_what_they_were_lowered_to():
+    old = function(
+        "%v: vector<6xf32>",
+        """%t = vector.flat_transpose %v {rows = 2 : i32, columns = 3 : i32} : vector<6xf32> -> vector<6xf32>
+        %p = vector.matrix_multiply %v, %t {lhs_rows = 2 : i32, lhs_columns = 3 : i32, rhs_columns = 2 : i32}
+          : (vector<6xf32>, vector<6xf32>) -> vector<4xf32>
+        "test.use"(%p) : (vector<4xf32>) -> ()""",
+    )
+    assert verify(upgraded(old, 22)) == verify(printed(19, [old], "--convert-vector-to-llvm")[0])
+
+
+def structured(name, inputs, output):
+    arguments = ", ".join(f"%{index}: {type}" for index, type in enumerate([*inputs, output]))
+    values = ", ".join(f"%{index}" for index in range(len(inputs)))
+    op = f"linalg.{name} ins({values} : {', '.join(inputs)}) outs(%{len(inputs)} : {output})"
+    return function(arguments.replace("%", "%v"), op.replace("%", "%v"))
+
+
+F32, I8 = "memref<2x3xf32>", "memref<2x3xi8>"
+UNARY = ["abs", "ceil", "erf", "exp", "floor", "log", "negf", "reciprocal", "round", "rsqrt", "sqrt", "square", "tanh"]
+SIGNED = ["add", "sub", "mul", "div", "max_signed", "min_signed"]
+UNSIGNED = "{cast = #linalg.type_fn<cast_unsigned>}"
+
+
+def loop_nests(llvm, programs):
+    """The maps, iterators and bodies of the programs' named ops, as LLVM 22 prints them."""
+    return printed(22, printed(llvm, programs, "--linalg-generalize-named-ops"), INLINE)
+
+
+@pytest.mark.parametrize(
+    ("llvm", "programs"),
+    [
+        (16, [structured("matmul_unsigned", [I8, "memref<3x4xi8>"], "memref<2x4xi32>")]),
+        (
+            19,
+            [
+                structured("matmul_transpose_a", [F32, "memref<2x4xf32>"], "memref<3x4xf32>"),
+                structured(f"matmul_transpose_b {UNSIGNED}", [I8, "memref<4x3xi8>"], "memref<2x4xi32>"),
+                structured("batch_matmul_transpose_a", ["memref<5x2x3xi8>", "memref<5x2x4xi8>"], "memref<5x3x4xi32>"),
+                structured("batch_matmul_transpose_b", ["memref<5x2x3xi8>", "memref<5x4x3xi8>"], "memref<5x2x4xi32>"),
+                structured("elemwise_unary", [F32], F32),
+                structured("elemwise_binary", [F32, "f32"], F32),
+                structured("elemwise_binary", ["memref<f32>", F32], F32),
+                *(structured(f"elemwise_unary {{fun = #linalg.unary_fn<{fun}>}}", [F32], F32) for fun in UNARY),
+                *(
+                    structured(f"elemwise_binary {{fun = #linalg.binary_fn<{fun}>}}", [type, type], type)
+                    for type, funs in ((F32, [*SIGNED, "powf"]), (I8, [*SIGNED, "div_unsigned", "max_unsigned"]))
+                    for fun in funs
+                ),
+            ],
+        ),
+    ],
+    ids=["16", "19"],
+)
+def test_named_linalg_ops_denote_the_same_loops(llvm, programs):
+    before = loop_nests(llvm, programs)
+    assert all("linalg.generic" in text for text in before)
+    assert loop_nests(22, [upgraded(text, 22) for text in programs]) == before
+
+
+def test_elementwise_kinds_have_the_bodies_of_the_named_ops():
+    programs = [structured(name, [F32], F32) for name in UNARY]
+    programs += [structured(name, [t, t], t) for name in ("add", "sub", "mul", "div", "max", "min") for t in (F32, I8)]
+    programs += [structured("powf", [F32, F32], F32), structured("div_unsigned", [I8, I8], I8)]
+    programs += [structured("select", ["memref<2x3xi1>", F32, F32], F32)]
+
+    def bodies(llvm, texts):
+        return [re.search(r"(?s)linalg.*?(\^bb0.*linalg.yield)", text)[1] for text in printed(llvm, texts, GENERIC)]
+
+    assert bodies(24, [upgraded(text, 24) for text in programs]) == bodies(22, programs)
+
+
+PROGRAMS = {
+    "dynamic-output-shape": """
+        %n = arith.constant 24 : index
+        %c1 = arith.constant 1 : index
+        %c2 = arith.constant 2 : index
+        %c3 = arith.constant 3 : index
+        %flat = memref.alloca(%c3, %n) : memref<?x?xindex>
+        scf.for %i = %c1 to %n step %c1 {
+          memref.store %i, %flat[%c2, %i] : memref<?x?xindex>
+        }
+        %wide = memref.expand_shape %flat [[0], [1, 2, 3]] : memref<?x?xindex> into memref<?x2x?x3xindex>
+        %extent = memref.dim %wide, %c2 : memref<?x2x?x3xindex>
+        %element = memref.load %wide[%c2, %c1, %c2, %c1] : memref<?x2x?x3xindex>
+        vector.print %extent : index
+        vector.print %element : index
+    """,
+    "reductions": """
+        %c1 = arith.constant 1 : index
+        %c5 = arith.constant 5 : index
+        %r:2 = scf.parallel (%i) = (%c1) to (%c5) step (%c1) init (%c5, %c1) -> (index, index) {
+          scf.reduce(%i) : index {
+          ^bb0(%a: index, %b: index):
+            %sum = arith.addi %a, %b : index
+            scf.reduce.return %sum : index
+          }
+          %next = arith.addi %i, %c1 : index
+          scf.reduce(%next) : index {
+          ^bb0(%a: index, %b: index):
+            %product = arith.muli %a, %b : index
+            scf.reduce.return %product : index
+          }
+          vector.print %next : index
+          scf.yield
+        }
+        vector.print %r#0 : index
+        vector.print %r#1 : index
+    """,
+    "unsigned-position": """
+        %at = arith.constant 200 : i8
+        %seven = arith.constant 7 : i32
+        %nine = arith.constant 9 : i32
+        %v = vector.splat %seven : vector<256xi32>
+        %w = vector.insertelement %nine, %v[%at : i8] : vector<256xi32>
+        %a = vector.extract %w[200] : i32 from vector<256xi32>
+        %b = vector.extractelement %w[%at : i8] : vector<256xi32>
+        vector.print %a : i32
+        vector.print %b : i32
+    """,
+    "nans": """
+        %v = arith.constant dense<[1.0, 0x7FC00000, 3.0, 2.0]> : vector<4xf32>
+        %nan = vector.extract %v[1] : vector<4xf32>
+        %one = vector.extract %v[0] : vector<4xf32>
+        %skipping = vector.reduction <maxf>, %v : vector<4xf32> into f32
+        %propagating = arith.minf %one, %nan : f32
+        %is_nan = arith.cmpf uno, %propagating, %one : f32
+        vector.print %skipping : f32
+        vector.print %is_nan : i1
+    """,
+}
+LOWERING = {
+    16: ["--arith-expand", "--convert-vector-to-llvm", "--convert-memref-to-llvm"],
+    19: ["--convert-vector-to-llvm", "--finalize-memref-to-llvm"],
+    22: ["--convert-vector-to-llvm", "--finalize-memref-to-llvm", "--convert-ub-to-llvm"],
+}
+RUNNERS = {16: "mlir-cpu-runner-16", 19: "mlir-cpu-runner-19", 22: "mlir-runner-22"}
+
+
+def output_of(llvm, program):
+    library = Path(tool("mlir-runner-22")).resolve().parent.parent / "lib" / "libmlir_c_runner_utils.so"
+    if not library.exists():
+        pytest.skip("needs the runner's libraries, from libmlir-22-dev")
+    passes = ["--expand-strided-metadata", "--lower-affine", "--convert-scf-to-cf", *LOWERING[llvm]]
+    passes += [f"--convert-{dialect}-to-llvm" for dialect in ("arith", "func", "cf")]
+    status, lowered, errors = run(TOOLS[llvm], *passes, "--reconcile-unrealized-casts", text=program)
+    assert status == 0, errors
+    flags = ["-e", "f", "--entry-point-result=void", f"--shared-libs={library}"]
+    status, output, errors = run(RUNNERS[llvm], *flags, text=lowered)
+    assert status == 0, errors
+    return output.split()
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_llvm_22_prints_what_an_old_release_printed(name):
+    old = function("", PROGRAMS[name])
+    new = upgraded(old, 22)
+    verify(new)
+    # LLVM 16's code generator sign-extends a narrow position, against the definition of LLVM IR.
+    before = output_of(19 if name == "unsigned-position" else 16, old)
+    assert len(before) >= 2
+    assert output_of(22, new) == before
