@@ -50,6 +50,10 @@ class Skips:
             for start, end, exempt in self._spans
         )
 
+    def cover_any(self, offset: int) -> bool:
+        """Whether the text at `offset` is exempt from some rule."""
+        return any(start <= offset < end for start, end, _ in self._spans)
+
     def within(self, start: int, end: int, names: tuple[str, ...]) -> bool:
         return any(start <= first < end and self.cover(first, names) for first, _, _ in self._spans)
 

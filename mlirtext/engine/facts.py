@@ -47,7 +47,8 @@ class Solution:
         self.source: Value | None = None
         self._is_assumed = assumed is not None
         self._is_filling = False
-        self._has_filled = False
+        # Whether values got facts that no use asked for, or differ across a loop or a branch.
+        self._is_uneven = False
         self._winners: dict[Value, int] = {}
         self._own: set[Value] = set()
 
@@ -56,7 +57,7 @@ class Solution:
         if self._is_filling:
             if value in self.values:
                 return
-            self._has_filled = True
+            self._is_uneven = True
         elif value.op is op or (value.op is None and value.region.op is op):
             if self._is_assumed:
                 return
@@ -76,7 +77,7 @@ class Solution:
     def is_disputed(self) -> bool:
         """Whether some use may want another fact than its value has."""
         values = self.values
-        return self._has_filled or any(
+        return self._is_uneven or any(
             values.get(value) != fact for asked in self.demands.values() for value, fact in asked
         )
 
@@ -92,7 +93,7 @@ class Solution:
         for op in reversed(region.ops):
             for inner in op.regions:
                 self._backward(inner, visit)
-            # What a loop's body asks of its arguments is known only now, and may be all there is to ask of what it yields.
+            # What a loop's body asks of its arguments is known only now. It may be all that is asked of what it yields.
             if op.name in CARRIERS and not self._is_assumed and any(map(self._has_new_demand, terminators(op))):
                 for inner in op.regions:
                     self._backward(inner, visit)
@@ -157,6 +158,10 @@ class Solution:
                 target for target in open_targets
                 if target in values and any(values.get(feeder) != values[target] for feeder in feeders[target])
             }  # fmt: skip
+            if self.fact.is_backward and not self._is_uneven:
+                self._is_uneven = any(
+                    values.get(feeder) != values.get(target) for target in feeders for feeder in feeders[target]
+                )
             if not any(target.op is None for target in wrong):
                 for target in wrong:
                     del values[target]

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Callable
 
-from ..syntax.fields import declared_type, own_items, result_types, types_in
-from ..syntax.tokens import Item, end_of
+from ..syntax.fields import declared_type, own_items, result_types, signature_of, types_in
+from ..syntax.regex import regex
+from ..syntax.tokens import Item, end_of, split_list
 from ..syntax.tree import Op
 from ..syntax.values import Value
 from .flow import CARRIERS, targets
@@ -12,6 +13,14 @@ from .scope import Scopes
 from .subject import Anchor
 
 _MOST_OUTLINES = 8192
+
+# Upstream's ops whose custom form states the types of their operands alone.
+_SHUFFLES = ("vector.shuffle", "llvm.shufflevector")
+_EXTRACTIONS = ("vector.to_elements", "llvm.extractelement")
+_COMPARISONS = ("arith.cmpi", "arith.cmpf", "llvm.icmp", "llvm.fcmp")
+_TESTS = (*_COMPARISONS, "math.isfinite", "math.isinf", "math.isnan", "math.isnormal")
+_DERIVED = frozenset([*_SHUFFLES, *_EXTRACTIONS, *_TESTS, "math.fpowi", "vector.outerproduct"])
+_vector = regex(r"(?s)vector<\s*+((?:(?:\d++|\[\d++\])\s*+x\s*+)*+)(.*)>").fullmatch
 
 # For a way of reading and an op's outline, where the types are.
 _places: dict[tuple[object, str], list[tuple[Anchor, Anchor]]] = {}
@@ -52,8 +61,26 @@ def stated_type(value: Value, scopes: Scopes) -> str | None:
     return scopes.stated_types[value]
 
 
+def _derived(op: Op, scopes: Scopes) -> str | None:
+    types = [scopes.aliases.resolve(spelling) for spelling, _ in signature_of(op)[0]]
+    first = _vector(types[0]) if types else None
+    if op.name in _TESTS:
+        return f"vector<{first[1]}i1>" if first else "i1"
+    if first is None or op.name == "math.fpowi":
+        return types[0] if types else None
+    if op.name in _EXTRACTIONS:
+        return first[2]
+    if op.name in _SHUFFLES:
+        mask = next((word for word, _ in own_items(op) if word[0] == "["), None)
+        return mask and f"vector<{len(split_list(mask[1:-1]))}x{first[1].partition('x')[2]}{first[2]}>"
+    second = _vector(types[-1])
+    return f"vector<{first[1]}{second[1] if second else ''}{first[2]}>"
+
+
 def _read(value: Value, scopes: Scopes) -> str | None:
     if value.op is not None:
+        if value.op.name in _DERIVED and not value.op.is_generic:
+            return _derived(value.op, scopes)
         types = _remembered(result_types, value.op, scopes)
         return types[value.index][0] if value.index < len(types) else None
     owner = value.region.op

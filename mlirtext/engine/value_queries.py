@@ -1,17 +1,20 @@
 """The functions through which rules ask about an op's values, whatever its form, and about facts."""
 
+from functools import lru_cache
 from typing import Any
 
 from ..syntax.attributes import parse_entry
 from ..syntax.symbols import has_callers as _has_callers
 from ..syntax.tokens import inside, is_group, items, spelled, split_items
 from ..syntax.values import Value, defines_symbol, key, rename_values
+from .annotations import Skips
 from .errors import Decline
 from .flow import CARRIERS, targets, terminators
 from .functions import query
 from .site import Site
 from .stated import stated_type as _stated_type
 from .stated import written_types
+from .ties import Tie, Ties
 from .writing import Ops, newline_at, reindented, spell
 
 
@@ -57,6 +60,44 @@ def yielded(site: Site, result: str, fact: str) -> Any:
 
 
 @query
+def carried(site: Site, result: str, fact: str) -> Any:
+    """The fact of the region argument that a result of a loop is the last value of, or none."""
+    facts, value = site.around.inference.usable(_declared(site, fact), site.op).values, site.value(result)
+    loop = value.op
+    if loop is None or loop.name not in CARRIERS or not loop.name.endswith((".for", ".while")):
+        return None
+    ends = terminators(loop)[:1]
+    passed = site.around.scopes.operands(ends[0]) if loop.name == "scf.while" and ends else loop.regions[0].arguments
+    return next((facts.get(each) for each in passed[1 + value.index :][:1] if each), None)
+
+
+@query
+def tied(site: Site, value: str, fact: str, plain: tuple[str, ...], movers: tuple[str, ...]) -> Tie:
+    """Of the values that must have one type with `value`: the first `.fact`, and any `.obstacle` to a new type.
+
+    Loops, branches and the ops `movers` tie types. The ops `plain` are known to tie none.
+    """
+    scopes, found = site.around.scopes, site.value(value)
+    facts, whole_text = site.around.inference.usable(_declared(site, fact), site.op).values, site.around.whole_text
+    ties, skips = scopes.remembered(
+        (Ties, plain, movers), scopes.chunk.ops[0], lambda *_: (Ties(scopes, plain, movers), Skips(scopes.chunk))
+    )
+    first = next((facts[each] for each in ties.group(found) if each in facts), None)
+    return Tie(first, ties.obstacle(found, whole_text, skips.cover_any if skips else None))
+
+
+@lru_cache(maxsize=4)
+def _has_any(text: str, wanted: tuple[str, ...]) -> bool:
+    return any(each in text for each in wanted)
+
+
+@query
+def chunk_has(site: Site, texts: tuple[str, ...]) -> bool:
+    """Whether the chunk, comments included, has any of these texts."""
+    return _has_any(site.around.whole_text, texts)
+
+
+@query
 def invariant(site: Site, value: str) -> str:
     """The value outside the loops that pass `value` on unchanged; `value` itself if there is none."""
     scopes, found = site.around.scopes, site.value(value)
@@ -74,7 +115,7 @@ def invariant(site: Site, value: str) -> str:
 def stated_type(site: Site, value: Any) -> Any:
     """The type of a value, or of each in a list, by convention: after `->`, `to` or `into`, before `from`, or last.
 
-    An op that states no result type, such as a comparison, gives its operands'. None if there is no type at all.
+    Upstream's comparisons, shuffles and the like are known to state only their operands'. None if there is no type.
     """
     if isinstance(value, tuple):
         return tuple([stated_type(site, each) for each in value])

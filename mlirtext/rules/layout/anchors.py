@@ -10,6 +10,7 @@ from ...syntax.attributes import parse_attribute
 from . import hardware
 from .hardware import best_block, block_lanes, lane_tile, lanes_divide, last_two, scatter_lanes
 from .layouts import LANES, Entries, Layout, Tile, is_preset
+from .vectors import with_rank
 
 _NO_COUNT = (
     "Unable to determine the number of subgroups for the operation. "
@@ -27,6 +28,17 @@ class Choice(NamedTuple):
 
 def _failed(what: str) -> Choice:
     return Choice(None, f"Failed to determine required layout for {what}.")
+
+
+def checked_rank(written: Layout, type: Tile) -> Choice:
+    if written.rank == len(type.shape):
+        return Choice(written)
+    return Choice(None, f"the op's layout has rank {written.rank}, and its descriptor {len(type.shape)}")
+
+
+def _checked(layout: Layout | None, type: Tile, what: str) -> Choice:
+    """A verifier would reject an anchor whose layout does not tile its value."""
+    return Choice(layout) if layout and layout.tiles(type.shape) else _failed(what)
 
 
 def _count(consumer: Layout | None, block_size: str | None) -> int | None:
@@ -56,6 +68,8 @@ def _completed(written: Layout, lanes: Layout | None) -> Choice:
 def block_layout(access: str, written: Layout | None, type: Tile, kind: str, block_size: str | None) -> Choice:
     """The `.layout` of a `store_nd` or `prefetch_nd`, whose `access` is "store" or "prefetch"; or a `.problem`."""
     if written and is_preset(written, kind):
+        if written.rank != len(type.shape):
+            return checked_rank(written, type)
         lanes = block_lanes(tuple(written.get("inst_data")), type.bits, 16) if _needs_lanes(written, kind) else None
         return _completed(written, lanes) if _needs_lanes(written, kind) else Choice(written)
     if kind == "written":
@@ -66,15 +80,20 @@ def block_layout(access: str, written: Layout | None, type: Tile, kind: str, blo
     layout = block_lanes(type.shape, type.bits, 16)
     if kind == "inst":
         layout = layout._replace(inst_data=block) if layout and block else None
-    return Choice(layout) if layout and (kind == "lane" or lanes_divide(layout)) else _failed(what)
+    return _checked(layout, type, what) if layout and (kind == "lane" or lanes_divide(layout)) else _failed(what)
 
 
 @function
 def block_load_layout(
     written: Layout | None, consumer: Layout | None, type: Tile, kind: str, block_size: str | None
 ) -> Choice:
-    """The `.layout` of a `load_nd`, or a `.problem`."""
+    """The `.layout` of a `load_nd` from a descriptor of `type`, or a `.problem`."""
+    if consumer and consumer.rank > len(type.shape):
+        # With `array_length`, the result has a leading dim that counts the blocks.
+        consumer = with_rank(consumer, len(type.shape))
     if written and is_preset(written, kind):
+        if written.rank != len(type.shape):
+            return checked_rank(written, type)
         if not _needs_lanes(written, kind) or consumer is None or not consumer.lane_layout:
             return Choice(written)
         counts = tuple(max(count, LANES) if count > 1 else 1 for count in consumer.get("lane_layout"))
@@ -85,10 +104,8 @@ def block_load_layout(
         return Choice() if choice.problem == _NO_COUNT else choice
     if consumer is None or kind == "written" or consumer.rank != len(type.shape):
         return Choice()
-    if kind != "inst" or len(type.shape) < 2:
-        return Choice(consumer)
-    layout = _instruction_load(consumer, type)
-    return Choice(layout) if layout else _failed("load_nd")
+    is_blocked = kind == "inst" and len(type.shape) > 1
+    return _checked(_instruction_load(consumer, type) if is_blocked else consumer, type, "load_nd")
 
 
 def _instruction_load(consumer: Layout, type: Tile) -> Layout | None:
@@ -132,13 +149,13 @@ def scatter_layout(
     return (
         _for_subgroups(type.shape, lane_tile(lanes), block_size, what)
         if kind == "subgroup"
-        else Choice(_with_tile(lanes, kind))
+        else _checked(_with_tile(lanes, kind), type, what)
     )
 
 
 @function
 def gather_layout(
-    written: Layout | None, consumer: Layout | None, contiguity: int, kind: str, is_completed: bool
+    written: Layout | None, consumer: Layout | None, type: Tile, contiguity: int, kind: str, is_completed: bool
 ) -> Choice:
     """The `.layout` of a `load` or, if not `is_completed`, a `load_matrix`; or a `.problem`."""
     counts = tuple(consumer.get("lane_layout")) if consumer else ()
@@ -149,10 +166,11 @@ def gather_layout(
         return choice if choice.layout else _completed(written, scatter_lanes(tuple(written.get("inst_data")), LANES))
     if consumer is None or kind == "written":
         return Choice()
+    what = "load gather" if is_completed else "load matrix"
     if kind == "subgroup" or not counts:
-        return Choice(consumer)
+        return _checked(consumer, type, what)
     sizes = (1,) * (len(counts) - 1) + (min(consumer.get("lane_data")[-1], LANES, contiguity),)
-    return Choice(_with_tile(Layout(lane_layout=counts, lane_data=sizes), kind))
+    return _checked(_with_tile(Layout(lane_layout=counts, lane_data=sizes), kind), type, what)
 
 
 @function
@@ -206,7 +224,7 @@ def product_layouts(
             if any(each.problem for each in choices)
             else Product(tuple(each.layout for each in choices))
         )
-    if None in lanes:
+    if not all(lane and lane.tiles(type.shape) for lane, type in zip(lanes, types, strict=True)):
         return failure
     if kind == "lane":
         return Product(tuple(lanes))

@@ -107,6 +107,24 @@ class Layout(NamedTuple):
             fields[field] = tuple(prod(entries[dim] for dim in dims) for dims in sources) if entries else ()
         return Layout(**fields, order=tuple(order), slices=slices)
 
+    def tiles(self, shape: Entries, *, allows_copies: bool = True) -> bool:
+        """Whether each level cuts evenly what the one above leaves, as the verifiers of types and anchors demand."""
+        if self.rank != len(shape):
+            return False
+        for counts, sizes in (("sg_layout", "sg_data"), (None, "inst_data"), ("lane_layout", "lane_data")):
+            if not (pieces := self.get(sizes)):
+                continue
+            left = []
+            for extent, count, piece in zip(
+                shape, self.get(counts) if counts else [1] * len(shape), pieces, strict=True
+            ):
+                is_copied = extent == piece and (allows_copies or counts == "sg_layout")
+                if extent % (count * piece) and not is_copied:
+                    return False
+                left.append(piece if is_copied or not counts else extent // count)
+            shape = tuple(left)
+        return True
+
     def fault(self) -> str | None:
         """What makes the layout malformed, if anything."""
         present = {field: entries for field in _FIELDS if (entries := getattr(self, field))}
@@ -243,6 +261,18 @@ def fitting(layout: Layout | None, type: str | None) -> Layout | None:
     """The layout, if the type is a vector or a descriptor of its rank; otherwise none."""
     is_tile = layout is not None and type is not None and (is_vector(type) or is_descriptor(type))
     return layout if layout and type and is_tile and len(Tile.parse(type).shape) == layout.rank else None
+
+
+@function
+def tiles(layout: Layout, type: Tile, allows_copies: bool = True) -> bool:
+    """Whether a layout cuts a type evenly. Lanes that each hold a whole dim need `allows_copies`."""
+    return layout.tiles(type.shape, allows_copies=allows_copies or bool(layout.slices))
+
+
+@function
+def tile_rank(type: Tile) -> int:
+    """The rank of a vector or a descriptor."""
+    return len(type.shape)
 
 
 @function

@@ -2,7 +2,7 @@
 
 from ...engine.functions import function
 from . import hardware
-from .anchors import Choice, Product
+from .anchors import Choice, Product, checked_rank
 from .layouts import LANES, Layout, Tile, is_preset
 
 
@@ -17,8 +17,8 @@ def _lanes(type: Tile, packed_bits: int, *, is_scattered: bool = False) -> Layou
 @function
 def old_block_layout(access: str, written: Layout | None, type: Tile, kind: str) -> Choice:
     """The `.layout` of a `store_nd` or `prefetch_nd` in LLVM 22, or a `.problem`."""
-    if is_preset(written, kind):
-        return Choice(written)
+    if written and is_preset(written, kind):
+        return checked_rank(written, type)
     is_row = len(type.shape) == 1
     block = hardware.best_block((1, *type.shape) if is_row else type.shape, type.bits, access)
     if len(type.shape) > 2 or (kind == "inst" and block is None):

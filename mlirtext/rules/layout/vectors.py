@@ -100,6 +100,8 @@ def fit_to_part(layout: Layout, part: Tile, kind: str) -> Layout:
 def with_rank(layout: Layout, rank: int) -> Layout:
     """The layout with leading dims of 1 added, or with leading dims dropped."""
     whole, added = layout.whole_rank, rank - layout.rank
+    if not added:
+        return layout
     if added < 0:
         if layout.slices or any(max(counts[:-added]) > 1 for field in COUNTS if (counts := layout.get(field))):
             return layout.sliced(range(-added))
