@@ -98,7 +98,8 @@ def is_used(site: Site, value: str) -> bool:
     """Whether anything uses a value."""
     scope = site.around.scopes.of(site.op.region)
     is_own_result = isinstance(value, str) and any(result.name == value for result in site.op.results)
-    if is_own_result and "#" not in value and scope.text.count(value, scope.start, scope.end) == 1:
+    is_short = scope.end - scope.start < 8192
+    if is_own_result and is_short and "#" not in value and scope.text.count(value, scope.start, scope.end) == 1:
         return False
     return use_count(site, value) > 0
 

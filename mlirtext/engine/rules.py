@@ -79,10 +79,15 @@ class Index(dict[str, Candidates]):
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
+        # The numbers of the rules with a pattern for each name, and under None for any name.
+        self._numbers: dict[str | None, set[int]] = {None: set()}
+        for number, rule in enumerate(rules):
+            for searcher in rule.searchers:
+                self._numbers.setdefault(searcher.name, set()).add(number)
 
     def __missing__(self, name: str) -> Candidates:
         found = self[name] = []
-        for rule in self._rules:
+        for rule in map(self._rules.__getitem__, sorted(self._numbers[None].union(self._numbers.get(name, ())))):
             if not rule.only or any(
                 name == each or (each[-1] == "*" and name.startswith(each[:-1])) for each in rule.only
             ):
