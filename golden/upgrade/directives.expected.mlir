@@ -18,3 +18,12 @@ func.func @f(%m: memref<6xf32>, %v: vector<2x4xf32>) {
   %s = vector.broadcast %y : f32 to vector<4xf32>
   return
 }
+
+// CHECK-LABEL: func.func @chain
+//       CHECK:   spirv.AccessChain %{{.+}}[%[[I:.+]]] : !spirv.ptr<!spirv.array<4 x f32>, Function>, i32 -> !spirv.ptr<f32, Function>
+//       CHECK:   spirv.GroupNonUniformIAdd <Subgroup> <Reduce> %[[I]] : i32 -> i32
+func.func @chain(%p: !spirv.ptr<!spirv.array<4 x f32>, Function>, %i: i32) {
+  %0 = spirv.AccessChain %p[%i] : !spirv.ptr<!spirv.array<4 x f32>, Function>, i32 -> !spirv.ptr<f32, Function>
+  %1 = spirv.GroupNonUniformIAdd <Subgroup> <Reduce> %i : i32 -> i32
+  return
+}

@@ -35,6 +35,24 @@ def test_what_one_release_prints_is_accepted_by_a_later(source, flags, target):
     assert accepted / len(old) >= 0.995
 
 
+PASSES = ["--func-bufferize", "--linalg-fold-unit-extent-dims", "--convert-vector-to-scf"]
+
+
+@pytest.mark.parametrize("source", [16, 19])
+def test_what_old_passes_write_is_accepted(source, monkeypatch):
+    """The corpus has little that an old release reads and LLVM 22 does not, but that release's passes write it."""
+    # A few inputs crash these passes, and naming the frames takes seconds.
+    monkeypatch.setenv("LLVM_DISABLE_SYMBOLIZATION", "1")
+    inputs = [text for text in corpus_as_printed(source) if re.search(r"linalg\.|vector\.|tensor\.", text)]
+    outputs = sorted({text for each in PASSES for text in printed(source, inputs[::2], each) if text})
+    old = [text for text, output in zip(outputs, printed(22, outputs), strict=True) if not output]
+    assert len(old) > 300
+    results = [mlirtext.rewrite(text, rules(22)) for text in old]
+    accepted = sum(map(bool, printed(22, [result.text for result in results])))
+    print(f"{accepted} of {len(old)} accepted, {sum(bool(complaints(result)) for result in results)} reported")
+    assert accepted / len(old) >= 0.99
+
+
 def without_prose(text):
     return re.sub(r"(?m)^[ \t]*//[^:\n]*$", "", text)
 
