@@ -14,8 +14,7 @@ _MOST_REGEXES = 500
 
 
 def main() -> NoReturn:
-    # Trees are many small objects with cycles, so frequent collection would cost more than parsing does.
-    gc.set_threshold(100_000, 20, 20)
+    gc.set_threshold(100_000, 20, 20)  # Nothing that start-up makes is garbage.
     regex.programs.update(cache.load(_REGEXES) or {})
     known = len(regex.programs)
     # As an exception, termination removes a temporary file on its way out.

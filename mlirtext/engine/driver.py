@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..syntax.diagnostics import Diagnostic, Locator
 from ..syntax.document import chunk_spans, is_on_purpose, marker_is_a_comment, refusal
+from ..syntax.garbage import collected_after
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Span
@@ -76,6 +77,7 @@ def _rewrite(job: Job, mapper: Mapper) -> Result:
 def _rewrite_chunks(job: Job, spans: list[Span], mapper: Mapper) -> dict[Span, Outcome]:
     text = job.text
 
+    @collected_after
     def rewrite_whole(span: Span) -> Outcome:
         piece = text[span.start : span.end]
         chunk = read_chunk(piece, 0, len(piece))

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from ..syntax.garbage import collected_after
 from ..syntax.lexicon import ANONYMOUS, TRIVIA
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
@@ -76,6 +77,7 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
         return None
     frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases, text)
 
+    @collected_after
     def rewrite_piece(piece: str, end: int) -> Outcome | None:
         chunk = read_chunk(piece, 0, len(piece), frame.parent)
         if not _is_separable(chunk):
