@@ -12,7 +12,7 @@ from mlirtext.engine.checking import against_expectations
 
 def examples():
     """Each `diff` block, with the last `rules` block before it and the page's Python so far."""
-    for page in sorted((ROOT / "docs").glob("*.md")):
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
         text = page.read_text()
         rules, python = None, ""
         for block in re.finditer(r"(?ms)^```(\w+)\n(.*?)^```$", text):
