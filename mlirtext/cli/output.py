@@ -32,7 +32,8 @@ def write(stream: TextIO, text: str) -> None:
     _clear_progress()
     stream.flush()
     # Under `python -u` the stream is raw, and a write may stop short without an error.
-    for rest in map(memoryview, encoded_blocks(text)):
+    for block in encoded_blocks(text):
+        rest = memoryview(block)
         while rest:
             rest = rest[stream.buffer.write(rest) :]
     stream.buffer.flush()

@@ -44,7 +44,7 @@ def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
 def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:
     for searcher in rule.searchers:
         if searcher.pattern.is_part:
-            for subject in subjects_with(chunk, searcher.pattern.literals[0]):
+            for subject in subjects_with(chunk, searcher):
                 yield from searcher.parts(subject, scopes.aliases)
         else:
             ops = [op for op in chunk.ops if searcher.name in (None, op.name)]

@@ -127,7 +127,7 @@ class Round:
 
     def _try_parts(self) -> None:
         for rule, searcher in self.rules.parts:
-            for subject in subjects_with(self.chunk, searcher.pattern.literals[0]):
+            for subject in subjects_with(self.chunk, searcher):
                 if self.skips and self.skips.cover(subject.starts[0], (rule.name, rule.origin)):
                     continue
                 try:

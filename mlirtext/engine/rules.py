@@ -156,7 +156,11 @@ class RuleSet:
         # For a migration and an op's outline, whether that is in a current form.
         self.current_outlines: dict[tuple[str, str], bool] = {}
         self.mentions = MentionFinder({name: _signs(name, pairs) for name, pairs in self.migrations.items()})
-        self._literals = list(dict.fromkeys(literals for pair in searchers for literals in _needed(*pair)))
+        # Each set of literals, with the patterns that need it.
+        self._literals: dict[tuple[str, ...], list[Searcher]] = {}
+        for rule, searcher in searchers:
+            for literals in _needed(rule, searcher):
+                self._literals.setdefault(literals, []).append(searcher)
         self.stage = rules[0].stage if rules else None
         self.stages = [self]
         runs = {
@@ -171,12 +175,13 @@ class RuleSet:
 
     def may_apply(self, text: str, *, explain: bool = False) -> bool:
         """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
-        for literals in self._literals:
+        for literals, searchers in self._literals.items():
             for literal in literals[:1] if explain else literals:
                 if literal not in text:
                     break
             else:
-                return True
+                if explain or any(all(word.search(text) for word in each.words) for each in searchers):
+                    return True
         return any(self.mentions.find(text)) or any(self.renamer.edits(text))
 
     def is_pure(self, op_name: str) -> bool:

@@ -1,18 +1,22 @@
 """Matches a whole pattern: its root, the ops that def-use links to it, and the ops in their regions."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
 from operator import itemgetter
 
 from ..syntax.aliases import Aliases
-from ..syntax.lexicon import ANONYMOUS
+from ..syntax.lexicon import ANONYMOUS, TRIVIA
+from ..syntax.regex import regex
 from ..syntax.symbols import NameNeeded
 from ..syntax.tokens import inside, is_group, items
 from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import lookup
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .matcher import Matcher
-from .patterns import TEXT, TEXTS, Element, Fragment, OpPattern, Pattern, RegionPattern
+from .patterns import OPTIONAL, SPARE, TEXT, TEXTS, WORD, Element, Fragment, OpPattern, Pattern, RegionPattern
 from .scope import Scopes
 from .subject import Outline, Subject
 from .writing import lifted
@@ -100,6 +104,16 @@ class Searcher:
         root = pattern.root.fragment
         texts = {slot for slot, kind in enumerate(root.kinds) if kind in (TEXT, TEXTS)}
         self._may_read_names = not texts.isdisjoint(pattern.slots) or _mentions_symbols(root.elements)
+
+    @cached_property
+    def words(self) -> list[re.Pattern[str]]:
+        """What a text with all the literals must also have: `call` is not in `locally`, nor `offset:` in `offsets`."""
+        if self.name:
+            return [regex(rf"{re.escape(self.name)}(?<!\w{re.escape(self.name)})(?!\w)")]
+        elements = self.pattern.root.fragment.elements
+        is_sure = self.pattern.is_part and not any(each.kind in (OPTIONAL, SPARE) for each in elements)
+        pairs = [(word.text, mark.text) for word, mark in pairwise(elements) if word.kind == mark.kind == WORD]
+        return [regex(f"{word}{TRIVIA}:") for word, mark in pairs if is_sure and word.isidentifier() and mark == ":"]
 
     def match(self, subject: Subject, scopes: Scopes) -> Match | None:
         if self._may_read_names and ANONYMOUS in subject.key:
@@ -280,9 +294,12 @@ def subjects_at(chunk: Chunk, *offsets: int) -> list[Subject]:
     return [Subject(chunk.text, start, end, op) for (start, end), op in spans.items()]
 
 
-def subjects_with(chunk: Chunk, literal: str) -> list[Subject]:
+def subjects_with(chunk: Chunk, part: Searcher) -> list[Subject]:
     """Those in which a part's leading literal occurs."""
-    offsets = [chunk.text.find(literal)]
+    text, literal = chunk.text, part.pattern.literals[0]
+    if literal not in text or not all(word.search(text) for word in part.words):
+        return []
+    offsets = [text.find(literal)]
     while offsets[-1] >= 0:
-        offsets.append(chunk.text.find(literal, offsets[-1] + 1))
+        offsets.append(text.find(literal, offsets[-1] + 1))
     return subjects_at(chunk, *offsets[:-1])

@@ -253,9 +253,9 @@ class Passage:
         sources = [self._spelling(units, index) for index in range(len(units))]
         for index, (_, origin) in enumerate(units[:-1]):
             follower = "".join(sources[index + 1 : index + 3])
-            was_so = origin is not None and units[index + 1][1] == origin + 1 and not self._is_literal(origin)
-            if sources[index] in _ESCAPED and follower.startswith(sources[index]) and not was_so:
-                sources[index] = _ESCAPED[sources[index]]
+            if sources[index] in _ESCAPED and follower.startswith(sources[index]):
+                was_so = origin is not None and units[index + 1][1] == origin + 1 and not self._is_literal(origin)
+                sources[index] = sources[index] if was_so else _ESCAPED[sources[index]]
         return "".join(sources).strip()
 
     def _is_literal(self, index: int) -> bool:
