@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 class Job:
-    """With `is_test`, a chunk that is malformed on purpose has its error reported too. See `payloads` for `is_abridged`."""
+    """With `is_test`, a chunk that is malformed on purpose has its error reported too.
+
+    With `is_abridged`, the text is that of a `payloads.Abridged`.
+    """
 
     def __init__(
         self, text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False, is_abridged: bool = False

@@ -212,7 +212,7 @@ class Ledger:
         history = self.around.history
         if not history.revisions:
             return []
-        producers = [use.value.op for op in ops for use in op.operands if use.value and use.value.op]
+        producers = [value.op for op in ops for value in self.scopes.operands(op) if value and value.op]
         return [producer for producer in producers if history.origin(producer.name_start)[1]]
 
     def _erase_dead(self) -> None:

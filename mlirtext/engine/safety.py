@@ -102,7 +102,8 @@ def _read(ops: str) -> Region:
 def audit(op: Op, edits: list[Edit], renames: dict[str, str], erased: tuple[Op, ...], outside: set[str]) -> list[Value]:
     """Read the text that takes the place of `op`, and decline unless each value that it uses is defined before.
 
-    `outside` are the names that the change defines further up. Returns the results of `op` that the new text does not define.
+    `outside` are the names that the change defines further up. Returns the results of `op` that the new text
+    does not define.
     """
     text = op.region.chunk.text
     start, end = min(op.start, edits[0][0]), max(op.end, edits[-1][1])

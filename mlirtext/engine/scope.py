@@ -1,5 +1,6 @@
 """The names of one function: which are taken, and where each is mentioned. Built only when asked for."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -39,17 +40,18 @@ class Scope:
 
     def mentions(self, name: str) -> list[tuple[str, int]]:
         if self._mentions is None:
-            self._mentions = {}
+            self._mentions = by_key = defaultdict(list)
             for mention in mentions(self.text, self.start, self.end):
-                self._mentions.setdefault(key(mention[0]), []).append(mention)
+                by_key[mention[0].removesuffix("#0")].append(mention)
         return self._mentions.get(key(name), [])
 
     def is_written(self, name: str) -> bool:
         """Whether an edit of this round mentions `name`."""
         if self._written_names is None:
             self._written_names = set()
-        while self.written:
-            self._written_names.update([key(found) for found, _ in mentions(self.written.pop())])
+        for text in self.written:
+            self._written_names.update([key(found) for found, _ in mentions(text)] if "%" in text else ())
+        self.written.clear()
         return key(name) in self._written_names
 
 

@@ -9,7 +9,8 @@ from .tokens import Item, inside, is_group, split_items
 from .tree import Op
 
 _name = regex(r'@([\w$.\-]++|"[^"]*+")|\bsym_name = "([^"]*+)"').search
-_reference = regex(rf"(?:\.func|module)(?: \w++)*+ @[\w$.\-]++|@([\w$.\-]++|{STRING})|{COMMENT}").findall
+_DEFINED = r"(?: \w++)*+ @[\w$.\-]++"
+_reference = regex(rf"\.func{_DEFINED}|module{_DEFINED}|@([\w$.\-]++|{STRING})|{COMMENT}").findall
 
 
 class NameNeeded(Exception):

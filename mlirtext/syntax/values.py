@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 MAX_RESULTS = 100_000
 
-_mention = regex(rf"({VALUE})|{STRING}|{COMMENT}")
+# Each branch starts with a literal, and not with a group, so that a search skips ahead fast.
+_mention = regex(rf"{VALUE}()|{STRING}|{COMMENT}")
 _result = regex(rf"({NAME})(?:[ \t]*+:[ \t]*+([0-9]++))?|{COMMENT}")
 _single_result = regex(r"%[\w$.\-]++(?= =)").match
 _defines_symbol = regex(r'[\w$.]++(?:[ \t]++\w++)*+\s*+@|"[^\n]*\bsym_name = ').match
@@ -82,16 +83,15 @@ def key(name: str) -> str:
     return name.removesuffix("#0")
 
 
-def mentions(code: str, start: int = 0, end: int | None = None) -> Iterator[Item]:
+def mentions(code: str, start: int = 0, end: int | None = None) -> list[Item]:
     """Each value name outside strings and comments."""
-    for found in _mention.finditer(code, start, len(code) if end is None else end):
-        if found[1]:
-            yield found[1], found.start()
+    everything = _mention.finditer(code, start, len(code) if end is None else end)
+    return [(found[0], found.start()) for found in everything if found.lastindex]
 
 
 def rename_values(code: str, names: dict[str, str]) -> str:
     """`code` with each value whose key is in `names` renamed."""
-    return _mention.sub(lambda found: names.get(key(found[1]), found[0]) if found[1] else found[0], code)
+    return _mention.sub(lambda found: names.get(key(found[0]), found[0]) if found.lastindex else found[0], code)
 
 
 def lookup(region: Region, name: str) -> Value | None:
@@ -135,7 +135,7 @@ def definitions_in(region: Region) -> dict[str, Value]:
     definitions = {argument.name: argument for argument in arguments}
     for op in region.ops:
         for result in op.results:
-            definitions[key(result.name)] = result
+            definitions[result.name.removesuffix("#0")] = result
     return definitions
 
 
@@ -157,7 +157,8 @@ def use_at(region: Region, name: str, offset: int) -> Use | None:
     op = region.chunk.op_at(offset)
     if op is None or offset < op.name_start:
         return None
-    if any(inner.start < offset < inner.end for inner in op.regions) or offset in _declared_offsets(op):
+    is_inside = op.regions and any(inner.start < offset < inner.end for inner in op.regions)
+    if is_inside or offset in _declared_offsets(op):
         return None
     return Use(name, offset, op, lookup(op.region, name))
 
@@ -167,7 +168,14 @@ def _declared_offsets(op: Op) -> set[int]:
     # A function may name its arguments without having a body, and again among its results.
     if _declares_function(code, op.start, op.end):
         return {offset for _, offset in mentions(code, *op.own_spans()[0])}
-    return {argument.offset for region in op.regions for argument in region.arguments}
+    if not op.regions:
+        return set()
+    unlabelled = [region for region in op.regions if not _has_labelled_arguments(region)]
+    return {argument.offset for region in unlabelled for argument in region.arguments}
+
+
+def _has_labelled_arguments(region: Region) -> bool:
+    return region.has_entry_label and region.chunk.code.find("(", *region.labels[0]) >= 0
 
 
 def arguments_of(region: Region) -> list[Value]:
@@ -181,13 +189,13 @@ def arguments_of(region: Region) -> list[Value]:
 def _header_arguments(region: Region) -> list[Item]:
     """The arguments that the text before a region names: `%i = %lb`, `(%i, %j) in`, `@f(%a: T)`..."""
     op = region.op
-    if op is None or op.is_generic:
+    if op is None or _has_labelled_arguments(region) or op.is_generic:
         return []
     code = region.chunk.code
     index = op.regions.index(region)
     start = op.regions[index - 1].end if index else op.name_start
-    named = list(mentions(code, start, region.start))
-    if not named or (region.has_entry_label and "(" in code[slice(*region.labels[0])]):
+    named = mentions(code, start, region.start)
+    if not named:
         return []
     if index == 0 and _declares_function(code, op.start, op.end):
         return _first_mentions(named)

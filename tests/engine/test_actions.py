@@ -372,12 +372,14 @@ EXPRESSIONS = {
     't == "tensor< 2x?xf16 >"': "true",
     "[shape(t), rank(t), element_type(t), bit_width(element_type(t))]": "[[2, ?], 2, f16, 16]",
     'with_element_type(with_shape(t, [n, "?", 1]), "i8")': "tensor<4x?x1xi8>",
-    "[sum(xs), product(xs), min(n, 2), max(n, 2), sorted(reversed(xs)), unique(xs + xs)]": "[6, 6, 2, 4, [1, 2, 3], [1, 2, 3]]",
+    "[sum(xs), product(xs), min(n, 2), max(n, 2)]": "[6, 6, 2, 4]",
+    "[sorted(reversed(xs)), unique(xs + xs)]": "[[1, 2, 3], [1, 2, 3]]",
     'get(parameters("#a.b<x = 1, y = [2]>"), "y")': "[2]",
     'list("array<i64: 1, 2>")': "[1, 2]",
     'signature("(i1, i2) -> i3").inputs': "[i1, i2]",
     'join(split("a.b", "."), "_")': "a_b",
-    "[op_name(), name_of(t), is_shaped(t), is_int(n), any([0, 1]), all([0, 1])]": "[a.old, tensor, true, true, true, false]",
+    "[op_name(), name_of(t), is_shaped(t), is_int(n)]": "[a.old, tensor, true, true]",
+    "[any([0, 1]), all([0, 1])]": "[true, false]",
 }
 
 

@@ -32,10 +32,20 @@ REWRITES = {
     "dollar": ("a.old $$x, b$$c", "a.new $$y", "a.old $x, b$c", "a.new $y"),
     "string holds no hole": ('a.old "$x %y"', 'a.new "$z"', 'a.old "$x %y"', 'a.new "$z"'),
     "region": ("a.old $body", "a.new $body", "a.old {\n  // hi\n  b.c %x\n}", "a.new {\n  // hi\n  b.c %x\n}"),
-    "generic": ('%r = "a.old"(%x) : ($t) -> $_', "%r = a.new %x : $t", '%0 = "a.old"(%a) : (i1) -> i1', "%0 = a.new %a : i1"),
+    "generic": (
+        '%r = "a.old"(%x) : ($t) -> $_',
+        "%r = a.new %x : $t",
+        '%0 = "a.old"(%a) : (i1) -> i1',
+        "%0 = a.new %a : i1",
+    ),
     "optional there": ("a.old %x $( at %y )?", "a.new %x $( [%y] )?", "a.old %a at %b", "a.new %a [%b]"),
     "optional absent": ("a.old %x $( at %y )? : $t", "a.new %x $( [%y] )? : $t", "a.old %a : i1", "a.new %a : i1"),
-    "optional word": ("a.old $( fast )? %x", "a.new $( fast )? %x", "a.old fast %a\na.old %a", "a.new fast %a\na.new %a"),
+    "optional word": (
+        "a.old $( fast )? %x",
+        "a.new $( fast )? %x",
+        "a.old fast %a\na.old %a",
+        "a.new fast %a\na.new %a",
+    ),
     "key renamed in place": (*KEY, "a.op {z, old = 1, y = 2}", "a.op {z, new = 1, y = 2}"),
     "key keeps lines": (*KEY, "a.op {\n  z,\n  old = 1\n}", "a.op {\n  z,\n  new = 1\n}"),
     "quoted key": (*KEY, 'a.op {"old" = 1}', "a.op {new = 1}"),
@@ -46,12 +56,25 @@ REWRITES = {
     "key added first": ("a.old {$r...} : $t", "a.new {k, $r...} : $t", "a.old {z} : i1", "a.new {k, z} : i1"),
     "dictionary made": ("a.old %x {$r...} : $t", "a.new %x {$r..., k} : $t", "a.old %a : i1", "a.new %a {k} : i1"),
     "still no dictionary": ("a.old %x {$r...} : $t", "a.new %x {$r...} : $t", "a.old %a : i1", "a.new %a : i1"),
-    "properties made": ("a.old %x {k = $v, $r...}", "a.new %x <{k = $v}> {$r...}", "a.old %a {k = 1}", "a.new %a <{k = 1}>"),
+    "properties made": (
+        "a.old %x {k = $v, $r...}",
+        "a.new %x <{k = $v}> {$r...}",
+        "a.old %a {k = 1}",
+        "a.new %a <{k = 1}>",
+    ),
     "optional key": ("a.old {$( k = $v )?}", "a.new $( $v )?", "a.old {k = 1}\na.old", "a.new 1\na.new"),
     "alias in a hole": (*SWAP, "!t = i1\n%0 = a.old %a, %b : !t", "!t = i1\n%0 = a.new %b, %a : !t"),
-    "alias looked into": ("a.old : vector<$e>", "a.new $e", "!t = vector<4xi1>\na.old : !t", "!t = vector<4xi1>\na.new 4xi1"),
+    "alias looked into": (
+        "a.old : vector<$e>",
+        "a.new $e",
+        "!t = vector<4xi1>\na.old : !t",
+        "!t = vector<4xi1>\na.new 4xi1",
+    ),
     "alias written back": (
-        "a.old : vector<$e>", "a.new : vector<$e>", "!t = vector< i1 >\na.old : !t", "!t = vector< i1 >\na.new : !t"
+        "a.old : vector<$e>",
+        "a.new : vector<$e>",
+        "!t = vector< i1 >\na.old : !t",
+        "!t = vector< i1 >\na.new : !t",
     ),
     "alias of an alias": ("a.old [$x]", "a.new $x", "#a = [1]\n#b = #a\na.old #b", "#a = [1]\n#b = #a\na.new 1"),
     "alias as a dictionary": (*KEY, "#d = {old = 1, z}\na.op #d", "#d = {old = 1, z}\na.op {new = 1, z}"),
@@ -60,7 +83,7 @@ REWRITES = {
     "same value": ("a.old %x, %x", "a.new %x", "a.old %r, %r#0", "a.new %r"),
     "slashes in a type": (*SWAP, "%0 = a.old %a, %b : !n.t<a // b>", "%0 = a.new %b, %a : !n.t<a // b>"),
     "two on a line": ("%r = a.old", "%r = a.new", "%0 = a.old %1 = a.old", "%0 = a.new %1 = a.new"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("pattern", "template", "before", "after"), REWRITES.values(), ids=REWRITES)

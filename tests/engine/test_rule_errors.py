@@ -7,7 +7,8 @@ import mlirtext
 
 
 def test_the_whole_message():
-    text = "rule fold-collapse {\n  match { %r = tensor.empty() : tensor<$shape> }\n  rewrite {\n    %r = tensor.empty() : tensor<$shap>\n  }\n}"
+    text = "rule fold-collapse {\n  match { %r = tensor.empty() : tensor<$shape> }\n"
+    text += "  rewrite {\n    %r = tensor.empty() : tensor<$shap>\n  }\n}"
     with pytest.raises(mlirtext.RuleError) as caught:
         load(text)
     assert str(caught.value.diagnostic) == (
