@@ -4,6 +4,8 @@ Ops are tried in source order, parents first, and the earliest rule that applies
 """
 
 from ..syntax.diagnostics import PastLimit, Unreadable
+from ..syntax.lexicon import VALUE
+from ..syntax.regex import regex
 from ..syntax.tree import Chunk, Op
 from .change import Change, Finding
 from .edits import Edit, History
@@ -17,6 +19,8 @@ from .scope import Scopes
 from .search import Match, Searcher, subjects_with
 from .site import Site, Surroundings
 from .subject import Subject
+
+_values = regex(VALUE).findall
 
 
 class Round:
@@ -44,7 +48,8 @@ class Round:
         """The round's edits, in order."""
         rules = self.rules
         by_name = rules.by_name
-        for op in [op for op in self.chunk.ops if by_name[op.name]]:
+        ops = [op for op in self.chunk.ops if by_name[op.name]]
+        for op in ops if self.explain or not by_name.producers else self._with_producers(ops):
             is_stopped = rules.stage and self.inference.failed and self.inference.has_failed(op)
             if op not in self.ledger.touched and not self.ledger.is_claimed(op) and not is_stopped:
                 self._try_rules(op, by_name[op.name])
@@ -58,6 +63,17 @@ class Round:
         if rules.renames and not self.ledger.applied:
             self._rename()
         return self.ledger.close()
+
+    def _with_producers(self, ops: list[Op]) -> list[Op]:
+        """Leaves out, without matching them, the ops that mention no result of the ops that their patterns link to."""
+        text, producers = self.chunk.text, self.rules.by_name.producers
+        names = producers.keys() & {op.name for op in ops}
+        results = {name: set().union(*map(self.scopes.results_of, producers[name])) for name in names}
+        return [
+            op
+            for op in ops
+            if op.name not in results or op.regions or not results[op.name].isdisjoint(_values(text, op.start, op.end))
+        ]
 
     def _try_rules(self, op: Op, candidates: Candidates) -> None:
         subject, scopes = self.scopes.subject(op), self.scopes

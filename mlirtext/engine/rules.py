@@ -79,6 +79,8 @@ class Index(dict[str, Candidates]):
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
+        # For a name met so far whose every pattern has a `producer`, those.
+        self.producers: dict[str, set[str]] = {}
         # The numbers of the rules with a pattern for each name, and under None for any name.
         self._numbers: dict[str | None, set[int]] = {None: set()}
         for number, rule in enumerate(rules):
@@ -93,6 +95,9 @@ class Index(dict[str, Candidates]):
             ):
                 searchers = [each for each in rule.searchers if each.name in (None, name) and not each.pattern.is_part]
                 found += [(rule, searchers)] * bool(searchers)
+        producers = {searcher.producer or "" for _, searchers in found for searcher in searchers}
+        if producers and "" not in producers:
+            self.producers[name] = producers
         return found
 
 
