@@ -15,9 +15,11 @@ def with_tree_sitter() -> Callable[[bytes], int]:
     import tree_sitter
     import tree_sitter_mlir
 
-    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_mlir.language()))
-    # To its advantage, the tree is not walked.
-    return lambda data: parser.parse(data).root_node.descendant_count
+    language = tree_sitter.Language(tree_sitter_mlir.language())
+    parser = tree_sitter.Parser(language)
+    # A query walks the tree in C, which is its fastest way.
+    ops = tree_sitter.QueryCursor(tree_sitter.Query(language, "(operation) @op"))
+    return lambda data: sum(1 for _ in ops.captures(parser.parse(data).root_node).get("op", ()))
 
 
 def with_zirium() -> Callable[[bytes], int]:
@@ -26,7 +28,12 @@ def with_zirium() -> Callable[[bytes], int]:
     presets = list(zirium.DialectRegistry.preset_names())
     config = zirium.RegistryConfig(presets=presets, builtins=[], operation_shapes=[])
     registry = zirium.DialectRegistry.from_config(config)
-    return lambda data: zirium.parse_bytes(data, registry=registry).operation_count
+
+    def read(data: bytes) -> int:
+        file = zirium.parse_bytes(data, registry=registry)
+        return sum(1 for _ in map(file.operation, range(file.operation_count)))
+
+    return read
 
 
 if __name__ == "__main__":

@@ -104,13 +104,15 @@ def rows() -> Iterator[Row]:
 
 def measure(command: str, folder: Path, *, must_succeed: bool) -> Cost:
     """The memory is that of the largest process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, shell=True, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    with open(folder / "errors.txt", "wb") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, shell=True, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors)
     _, status, usage = os.wait4(process.pid, 0)
     cost = Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
     process.returncode = os.waitstatus_to_exitcode(status)
     # Over the corpus, our status 1 means that there are changes, and xargs gives 123 if a file is refused.
-    if process.returncode not in ((0,) if must_succeed else (0, 1, 123)):
+    has_crashed = b"Traceback (most" in (folder / "errors.txt").read_bytes()
+    if has_crashed or process.returncode not in ((0,) if must_succeed else (0, 1, 123)):
         raise click.ClickException(f"`{command}` gave exit status {process.returncode}")
     return cost
 

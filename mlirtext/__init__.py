@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .syntax.types import FunctionType, ShapedType, parse_type
     from .syntax.values import Use, Value
 
-# Names load on first use, so that the command line can fill the regex cache before anything compiles one.
+# Names load on first use, so that a program pays only for what it needs.
 _NAMES = {
     "api": ["rewrite"],
     "engine.driver": ["Result"],
@@ -47,6 +47,9 @@ def __getattr__(name: str) -> object:
 
     for module, names in _NAMES.items():
         if name in names:
-            globals()[name] = getattr(import_module(f".{module}", __name__), name)
+            from .regex_cache import cached_regexes
+
+            with cached_regexes():
+                globals()[name] = getattr(import_module(f".{module}", __name__), name)
             return globals()[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

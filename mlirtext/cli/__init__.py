@@ -6,26 +6,19 @@ import signal
 import sys
 from typing import NoReturn
 
-from .. import cache
-from ..syntax import regex
-
-_REGEXES = "regex programs"
-_MOST_REGEXES = 500
+from ..regex_cache import cached_regexes
 
 
 def main() -> NoReturn:
     gc.set_threshold(100_000, 20, 20)  # Nothing that start-up makes is garbage.
-    regex.programs.update(cache.load(_REGEXES) or {})
-    known = len(regex.programs)
     # As an exception, termination removes a temporary file on its way out.
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
-    from .group import run
+    with cached_regexes():
+        from .group import run
 
-    status = run(sys.argv[1:])
-    if len(regex.programs) > known:
-        cache.store(_REGEXES, regex.programs if len(regex.programs) < _MOST_REGEXES else {})
+        status = run(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

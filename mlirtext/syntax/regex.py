@@ -1,7 +1,7 @@
 """Regexes whose compiled programs can be kept between runs.
 
 `re` compiles in pure Python, which for the skeleton takes longer than rewriting a small file.
-Whoever owns a cache fills `programs` before the other modules are imported, and saves it afterwards.
+`regex_cache` fills `programs` before the other modules are imported, and saves it afterwards.
 """
 
 import _sre  # type: ignore[import-not-found]

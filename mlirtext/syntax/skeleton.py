@@ -150,12 +150,12 @@ class _Reader:
         if current is not None and text.find("\n", current.end, start) < 0:
             return current
         word = _bare_word(text, start, self.end)
-        if current is not None:
-            if text.endswith((",", ":", "=", "->"), 0, current.end):
-                return current
-            indented = self._column(start) > self._indentation(current.start)
-            if indented or (_clause(text, start) if word else not _results(text, start, self.end)):
-                return current
+        if current is not None and (
+            (_clause(text, start) if word else not _results(text, start, self.end))
+            or text.endswith((",", ":", "=", "->"), 0, current.end)
+            or self._column(start) > self._indentation(current.start)
+        ):
+            return current
         if word is None or (self.region.op is None and "_" not in word[0]):
             found = "an op after `=`" if _results(text, start, self.end) else "an op, a block or an alias"
             raise Unreadable(f"expected {found}", start)
