@@ -34,10 +34,20 @@ def generics(count: int, *, distinct: bool = False) -> str:
 
 def generic_chain(count: int) -> str:
     """One function, in which each op uses the one before. It cannot be shared among workers."""
-    type = "tensor<2x8x32x8xf32>"
+    return IDENTITY + _chain("f", count, "tensor<2x8x32x8xf32>")
+
+
+def generic_chains(count: int) -> str:
+    """Functions of ten such ops, each with a shape of its own. The reshapes between the ops fold."""
+    generator = random.Random(0)
+    chains = [_chain(f"f{number}", 10, _tensor(generator, number, distinct=True)) for number in range(count)]
+    return IDENTITY + "".join(chains)
+
+
+def _chain(name: str, count: int, type: str) -> str:
     ops = [_generic(f"%v{number + 1}", f"%v{number}", "%b", "%o", type, "addf") for number in range(count)]
-    header = f"func.func @f(%v0: {type}, %b: {type}, %o: {type}) -> {type}"
-    return f"{IDENTITY}{header} {{\n{''.join(ops)}  return %v{count} : {type}\n}}\n"
+    header = f"func.func @{name}(%v0: {type}, %b: {type}, %o: {type}) -> {type}"
+    return f"{header} {{\n{''.join(ops)}  return %v{count} : {type}\n}}\n"
 
 
 def model(megabytes: int) -> str:

@@ -76,11 +76,22 @@ def rows() -> Iterator[Row]:
         for distinct, kinds in ((False, "that repeat"), (True, "all different")):
             text = lambda make=make, count=count, distinct=distinct: make(count, distinct=distinct)  # noqa: E731
             yield _one_file(f"`{name}`, {count:,} {what}, {kinds}", job, text, None if distinct else 2)
+    yield _one_file("`collapse`, 2,000 different chains of 10 generics", COLLAPSE, lambda: inputs.generic_chains(2000))
     yield _one_file("`collapse`, one function of 200,000 ops", COLLAPSE, lambda: inputs.generic_chain(66_667))
     yield _one_file("`layout`, one function of 200,000 ops", LAYOUT, lambda: inputs.layout_chain(200_000))
     yield _one_file("`collapse`, a model with 200 MB of constants", COLLAPSE, lambda: inputs.model(200), 2)
     small = _one_file("`collapse`, one small file", COLLAPSE, lambda: inputs.generics(3))
-    yield small._replace(peer_name="`import click`", peer=f"{PYTHON} -c 'import click'", goal=1 / 1.6)
+    small = small._replace(peer_name="`import click`", peer=f"{PYTHON} -c 'import click'")
+    yield small._replace(goal=1 / 1.6)
+
+    rewritten = "mlirtext.rewrite(open('in.mlir').read(), 'collapse', jobs=2).text"
+    script = f"{PYTHON} -c " + shlex.quote(f"import mlirtext; open('out.mlir', 'w').write({rewritten})")
+    for what, make in (
+        ("20,000 generics that repeat", lambda: inputs.generics(20_000)),
+        ("the model", lambda: inputs.model(200)),
+    ):
+        yield _one_file(f"`collapse` from Python, {what}", COLLAPSE, make)._replace(ours=script)
+    yield small._replace(work="`collapse` from Python, one small file", ours=script)
 
     read = f"{PYTHON} {shlex.quote(str(HERE / 'read_corpus.py'))}"
     for peer, goal in (("tree-sitter", 5), ("zirium", 1)):
@@ -98,8 +109,17 @@ def rows() -> Iterator[Row]:
     )
     rename = f"{REWRITE} --rename linalg.pack tensor.pack -i corpus"
     yield Row("a rename, the corpus", rename, "sed", SED, 2, _copy_corpus, changes_files=True)
-    upgrade = f"{REWRITE} -r upgrade --set llvm=24 -i corpus"
-    yield Row("`upgrade`, the corpus", upgrade, "a rename by sed", SED, 1 / 4, _copy_corpus, changes_files=True)
+    for release in (22, 24):
+        upgrade = f"{REWRITE} -r upgrade --set llvm={release} -i corpus"
+        yield Row(
+            f"`upgrade` to LLVM {release}, the corpus",
+            upgrade,
+            "a rename by sed",
+            SED,
+            1 / 4,
+            _copy_corpus,
+            changes_files=True,
+        )
 
 
 def measure(command: str, folder: Path, *, must_succeed: bool) -> Cost:

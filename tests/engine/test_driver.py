@@ -220,3 +220,12 @@ def test_a_piece_knows_the_ops_around_it(monkeypatch):
     monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
     rules = "rule r { match { a.warn }\n inside { module @m attributes {k = $k} $_ }\n rewrite { a.in $k } }"
     assert rewritten(rules, LARGE["in a module"]()).count("a.in 1\n") == 200
+
+
+@pytest.mark.parametrize("jobs", [2, 5])
+def test_any_number_of_workers_gives_the_same(jobs, monkeypatch):
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    rules = load(simple("%r = a.old $t...", "%r = a.new $t...") + '\nrule warn { match { a.warn } warning "here" }')
+    alone = mlirtext.rewrite(LARGE["in a module"](), rules)
+    assert len(alone.diagnostics) == 200
+    assert mlirtext.rewrite(LARGE["in a module"](), rules, jobs=jobs) == alone
