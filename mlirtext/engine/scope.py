@@ -40,9 +40,10 @@ class Scope:
 
     def mentions(self, name: str) -> list[tuple[str, int]]:
         if self._mentions is None:
-            self._mentions = by_key = defaultdict(list)
+            by_key: dict[str, list[tuple[str, int]]] = defaultdict(list)
             for mention in mentions(self.text, self.start, self.end):
                 by_key[mention[0].removesuffix("#0")].append(mention)
+            self._mentions = by_key
         return self._mentions.get(key(name), [])
 
     def is_written(self, name: str) -> bool:
