@@ -146,6 +146,7 @@ def best(row: Row, commands: tuple[str, ...], runs: int) -> list[Cost]:
         # Quick rows get more runs, and slow ones fewer. The first fills the rule cache.
         while len(costs[0]) < 2 or time.perf_counter() - started < (15 if len(costs[0]) < runs else 2):
             for command, each in zip(commands, costs, strict=True):
+                (folder / "out.mlir").unlink(missing_ok=True)
                 if row.changes_files:
                     row.prepare(folder)
                 each.append(measure(command, folder, must_succeed=row.prepare is not _copy_corpus))
