@@ -76,8 +76,11 @@ class Request(NamedTuple):
             one_line.append(rewrite_rule(self.pattern, self.conditions, self.template))
         return [*self.rules, *one_line]
 
-    def apply(self, text: str, rules: RuleSet, mapper: Mapper = map) -> Result:
-        result = rewrite_text(text, rules, explain=self.explain, is_test=self.verify_diagnostics, mapper=mapper)
+    def apply(self, text: str, rules: RuleSet, mapper: Mapper = map, *, is_for_writing: bool = False) -> Result:
+        keeps_gaps = is_for_writing and not (self.strip_comments or self.verify_with)
+        result = rewrite_text(
+            text, rules, explain=self.explain, is_test=self.verify_diagnostics, mapper=mapper, keeps_gaps=keeps_gaps
+        )
         if self.strip_comments and not refusal(text):
             from ..syntax.stripping import strip_comments
 
@@ -220,7 +223,7 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
         text, stamp = file.read()
     except OSError as error:
         return _Done(None, [file_error(file.name, "read", error)], FAILURE)
-    result = request.apply(text, rules, mapper)
+    result = request.apply(text, rules, mapper, is_for_writing=not request.diff)
     is_changed = result.text != text
     if not (is_changed or result.diagnostics or request.prints_text):
         return None

@@ -13,7 +13,7 @@ from .annotations import skips_file
 from .change import Finding
 from .fixpoint import Fixpoint, Outcome
 from .job import Job
-from .payloads import GAP, Abridged
+from .payloads import GAP, Abridged, Gapped
 from .pieces import PIECE_SIZE, Mapper, rewrite_in_pieces
 from .rules import RuleSet
 
@@ -35,14 +35,25 @@ class Result(NamedTuple):
 
 
 def rewrite_text(
-    text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False, mapper: Mapper = map
+    text: str,
+    rules: RuleSet,
+    *,
+    explain: bool = False,
+    is_test: bool = False,
+    mapper: Mapper = map,
+    keeps_gaps: bool = False,
 ) -> Result:
+    """With `keeps_gaps`, a changed text may be `Gapped`, which spares a large model's copy."""
     if reason := refusal(text):
         return Result(text, [Diagnostic("error", reason)], {}, failed=True)
     if len(text) > _LARGE and (abridged := Abridged(text)).payloads:
         result = _rewrite(Job(abridged.text, rules, explain=explain, is_test=is_test, is_abridged=True), mapper)
         if not result.failed and not any(GAP in each.message + each.source_line for each in result.diagnostics):
-            return result._replace(text=abridged.restored(result.text) if result.applied else text)
+            if result.text == abridged.text:
+                return result._replace(text=text)
+            gapped = Gapped(result.text)
+            gapped.source = abridged
+            return result._replace(text=gapped if keeps_gaps else abridged.restored(gapped))
     return _rewrite(Job(text, rules, explain=explain, is_test=is_test), mapper)
 
 

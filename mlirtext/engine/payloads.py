@@ -5,6 +5,7 @@ is then rewritten as it is.
 """
 
 import re
+from collections.abc import Iterator
 
 from ..syntax.lexicon import OPAQUE
 from ..syntax.regex import regex
@@ -13,7 +14,7 @@ from ..syntax.tree import Span
 LEAST_LENGTH = 1 << 14
 GAP = OPAQUE + "$"
 
-_BLOCK = 1 << 22
+_BLOCK = 1 << 18
 _split = regex(rf"{re.escape(GAP)}([0-9]++)").split
 
 
@@ -45,12 +46,32 @@ class Abridged:
         self.payloads.append(payload)
         return similar[-1]
 
-    def restored(self, text: str) -> str:
-        # Python grows this string in place, where `join` would need every piece as a copy besides.
-        result, *parts = _split(text)
+    def pieces(self, text: str) -> Iterator[str]:
+        """`text` with its gaps filled, a little at a time."""
+        first, *parts = _split(text)
+        yield first
         for number, following in zip(parts[::2], parts[1::2], strict=True):
             start, end = self.payloads[int(number)]
             for position in range(start, end, _BLOCK):
-                result += self._whole[position : min(position + _BLOCK, end)]
-            result += following
+                yield self._whole[position : min(position + _BLOCK, end)]
+            yield following
+
+    def restored(self, text: str) -> str:
+        # Python grows this string in place, where `join` would need every piece at once besides.
+        result = ""
+        for piece in self.pieces(text):
+            result += piece
         return result
+
+
+class Gapped(str):
+    """A rewritten text that still has its gaps. It is only good for writing, through `pieces`."""
+
+    source: Abridged
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Any text, or the one that a `Gapped` stands for, in pieces of a size that is cheap to copy."""
+    if isinstance(text, Gapped):
+        return text.source.pieces(text)
+    return (text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK))

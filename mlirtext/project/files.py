@@ -6,8 +6,9 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from ..engine.payloads import pieces
+
 MAX_FILE_SIZE = 2 << 30
-_BLOCK = 1 << 20
 
 # What tells one version of a file from the next.
 Stamp = tuple[int, int, int]
@@ -23,7 +24,7 @@ def encode(text: str) -> bytes:
 
 def encoded_blocks(text: str) -> Iterator[bytes]:
     """So that a large text is not in memory twice."""
-    return (encode(text[start : start + _BLOCK]) for start in range(0, len(text), _BLOCK))
+    return map(encode, pieces(text))
 
 
 def _stamp(status: os.stat_result) -> Stamp:
