@@ -20,15 +20,21 @@ _WINDOW = 150
 
 _name = regex(rf"({VALUE})|(\^(?:{SUFFIX}))|{STRING}|{COMMENT}")
 _parenthesis = regex(rf"(\bloc\(|\()|\)|{STRING}")
+_angle = regex(rf"(?:([#!][\w$]++\.[\w$.]++) )?+(<)|{STRING}")
 
 
 class Statement(NamedTuple):
-    """An op's text between its regions, or a block label. `form` has no names; `names` has what they mean."""
+    """An op's text between its regions, or a block label. `form` has no names; `names` has what they mean.
+
+    `heads` has, for each `<`, the dialect's attribute or type before it, which `form` lacks too. MLIR leaves that name
+    out where only one fits, but not in an alias's definition.
+    """
 
     form: str
     names: tuple[Hashable, ...]
     start: int
     end: int
+    heads: tuple[str, ...] = ()
 
 
 class Difference(NamedTuple):
@@ -116,9 +122,17 @@ def _statement(
         names.append((declared if is_declared else lookup(outer, found[1])) or declared or (results, key(found[1])))
         return "%_"
 
+    heads: list[str] = []
+
+    def behead(found: re.Match[str]) -> str:
+        if found[2]:
+            heads.append(found[1] or "")
+        return found[2] or found[0]
+
     first = results.name_start if results else start
     text = _with_flat_locations(chunk.aliases.resolve(_name.sub(blank, chunk.code[first:end])))
-    return Statement(f"{len(results.results) if results else 0} {canonical(text)}", tuple(names), start, end)
+    form = f"{len(results.results) if results else 0} {_angle.sub(behead, canonical(text))}"
+    return Statement(form, tuple(names), start, end, tuple(heads))
 
 
 def _with_flat_locations(text: str) -> str:
@@ -175,5 +189,7 @@ def differences(left_document: Document, right_document: Document) -> Iterator[D
         for one, other in zip(ours, theirs, strict=True):
             pairs = list(zip(one.names, other.names, strict=True))
             agree = [forward.setdefault(a, b) == b and backward.setdefault(b, a) == a for a, b in pairs]
+            if one.heads != other.heads:
+                agree += [a == b or not a or not b for a, b in zip(one.heads, other.heads, strict=True)]
             if not all(agree):
                 yield Difference([one], [other], (one.start, other.start))
