@@ -4,7 +4,7 @@
 func.func @custom(%v: i32, %offset: i32) -> (i32, i1) {
   %lane = arith.constant 32 : i32
   // The partner's value.
-  %x_1 = spirv.GroupNonUniformShuffleDown  <Subgroup> %v, %offset {note = "hot"} : i32, i32 loc(#here)  // a pack
+  %x_1 = spirv.GroupNonUniformShuffleDown  <Subgroup> %v, %offset {note = "hot"} : !scalar, i32 loc(#here)  // a pack
   %lane_id = gpu.lane_id
   %lane_1 = arith.index_cast %lane_id : index to i32
   %source = arith.addi %lane_1, %offset : i32
