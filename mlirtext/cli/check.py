@@ -17,9 +17,7 @@ BUILT_IN_VERIFIERS = ("verify",)
 
 
 def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool) -> Checked:
-    faults, refusals = check_text(text, verifiers)
-    judge = against_expectations if verify_diagnostics else without_intended
-    return Checked(list(judge(text, faults)), refusals)
+    return check_text(text, verifiers, against_expectations if verify_diagnostics else without_intended)
 
 
 @click.command("check", short_help="Report syntax errors, undefined names, and what verifier rules find.")

@@ -55,13 +55,17 @@ def command(
 
     \b
       mlirtext find linalg.generic test/
+      mlirtext find 'gpu.*' test/ -l
       mlirtext find 'tensor.empty(%sizes...) : $type' test/ --where 'len(sizes) > 2'
       mlirtext find 'vector<${n}xf16>' test/ --count
     """
     # A name alone finds that op whatever follows it, in either form.
     is_name = re.fullmatch(r"[A-Za-z_]\w*\.[\w.]+|return|call|module", pattern)
     patterns = [f"{pattern} $_...", f'"{pattern}"($_...) $_...'] if is_name else [pattern]
-    rules = load_rules([match_rule(each, conditions, 'warning ""', "rule") for each in patterns], plugins=plugins)
+    action = 'warning ""'
+    if re.fullmatch(r"[A-Za-z_]\w*\.[\w.]*\*", pattern):
+        patterns, action = ["$_ $( $_... )?"], f"only {pattern} {action}"
+    rules = load_rules([match_rule(each, conditions, action, "rule") for each in patterns], plugins=plugins)
     inputs = Inputs(paths, config, no_config)
 
     def work(file: Input, mapper: Mapper) -> tuple[int, list[_Found], list[Diagnostic]]:

@@ -87,9 +87,10 @@ class Request(NamedTuple):
             spare = result.failed and not self.verify_diagnostics
             result = result._replace(text=strip_comments(result.text, spare_unreadable=spare))
         if self.verify_diagnostics and not refusal(text):
-            from ..engine.checking import against_expectations
+            from ..engine.checking import against_expectations, is_among
 
-            result = result._replace(diagnostics=list(against_expectations(text, result.diagnostics)), failed=False)
+            kept = list(against_expectations(text, result.diagnostics))
+            result = result._replace(diagnostics=kept, failed=any(is_among(each, result.breakdowns) for each in kept))
         elif self.hook and result.diagnostics:
             from ..engine.checking import without_intended
 
@@ -98,10 +99,11 @@ class Request(NamedTuple):
                 diagnostics=kept, failed=result.failed and any(each.severity == "error" for each in kept)
             )
         if self.verify_with and result.text != text:
-            from .tools import broken_by_rewrite
+            from .tools import verdict_on_rewrite
 
-            if complaint := broken_by_rewrite(self.verify_with, text, result.text):
-                result = Result(text, [*result.diagnostics, complaint], {}, failed=True)
+            if verdict := verdict_on_rewrite(self.verify_with, text, result.text):
+                result = Result(text, result.diagnostics, {}, failed=True) if verdict.severity == "error" else result
+                result = result._replace(diagnostics=[*result.diagnostics, verdict])
         return result
 
 

@@ -46,7 +46,16 @@ def _describe(reference: str) -> Iterator[Styled]:
         "Options",
         [(_usage(option), option.doc + " It has no default." * option.required) for option in program.options],
     )
-    rules = [(f"{rule.kind if rule.edits else 'verifier'} {rule.name}", rule.doc) for rule in program.rules]
+    # An override under a condition comes before the rule that it stands in for.
+    originals = {rule.name: rule for rule in program.rules}
+    rules = [
+        (
+            f"{'verifier' if rule.is_verifier else rule.kind} {rule.name}"
+            + " (its override, under some options)" * (rule.doc != originals[rule.name].doc),
+            rule.doc,
+        )
+        for rule in program.rules
+    ]
     yield from _section(
         "Rules", dict.fromkeys(rules + [(f"rename {each.old} -> {each.new}", "") for each in program.renames])
     )

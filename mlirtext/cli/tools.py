@@ -49,20 +49,31 @@ def run_tool(command: str, text: str, path: str | None = None) -> ToolRun:
     return ToolRun(done.returncode, decode(done.stdout), decode(done.stderr))
 
 
-def broken_by_rewrite(command: str, before: str, after: str) -> Diagnostic | None:
-    """An error if the tool accepts the text, or one of its chunks, before the rewrite and not after."""
+def verdict_on_rewrite(command: str, before: str, after: str) -> Diagnostic | None:
+    """An error if the tool accepts the text, or one of its chunks, before the rewrite and not after.
+
+    A note if it accepts some changed text neither before nor after, since that rewrite is then unchecked.
+    """
     from ..syntax.document import chunk_spans
 
     pairs = [(before, after)]
     old_chunks, new_chunks = ([text[start:end] for start, end in chunk_spans(text)] for text in (before, after))
     if len(old_chunks) == len(new_chunks) > 1:
         pairs += [pair for pair in zip(old_chunks, new_chunks, strict=True) if pair[0] != pair[1]]
+    note = None
     for index, (old, new) in enumerate(pairs):
         run = run_tool(command, new)
         if run.status == 0 and index == 0:
             return None
         if run.status != 0 and run_tool(command, old).status == 0:
-            lines = [line for line in run.errors.splitlines() if line.strip()] or [f"exit status {run.status}"]
-            reason = next((line for line in lines if "error" in line), lines[0])
-            return Diagnostic("error", f"`{command}` rejects the rewritten text, so the file is unchanged", help=reason)
-    return None
+            message = f"`{command}` rejects the rewritten text, so the file is unchanged"
+            return Diagnostic("error", message, help=_first_error(run))
+        if run.status != 0 and (index or len(pairs) == 1) and not note:
+            message = f"a rewrite is unchecked, since `{command}` rejects the text before it too"
+            note = Diagnostic("note", message, help=_first_error(run))
+    return note
+
+
+def _first_error(run: ToolRun) -> str:
+    lines = [line.rstrip() for line in run.errors.splitlines() if line.strip()] or [f"exit status {run.status}"]
+    return next((line for line in lines if "error" in line), lines[0])

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..syntax.checks import faults_in
@@ -15,13 +15,17 @@ from .rules import RuleSet
 
 
 class Checked(NamedTuple):
-    """`faults` include those that a test expects. `refusals` say what could not be checked at all."""
+    """`faults` are in the text. `refusals` say what could not be checked at all."""
 
     faults: list[Diagnostic]
     refusals: list[Diagnostic]
 
 
-def check_text(text: str, verifiers: RuleSet) -> Checked:
+# Takes a text and its diagnostics, and gives those that the text does not ask for.
+Judge = Callable[[str, list[Diagnostic]], Iterable[Diagnostic]]
+
+
+def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: found) -> Checked:
     document = Document(text)
     if not document.chunks:
         return Checked([], document.diagnostics)
@@ -42,11 +46,21 @@ def check_text(text: str, verifiers: RuleSet) -> Checked:
             faults.append(locator.diagnostic("error", error.message, error.offset))
         except RecursionError:
             refusals.append(locator.diagnostic("error", "this chunk is nested too deep to check", chunk.start))
+    breakdowns: Sequence[Diagnostic] = ()
     if verifiers.rules:
         # The engine reports what it cannot read once more.
         reported = {*faults, *refusals}
-        faults += [each for each in rewrite_text(text, verifiers).diagnostics if each not in reported]
-    return Checked(sorted(faults, key=lambda diagnostic: (diagnostic.line, diagnostic.column)), refusals)
+        result = rewrite_text(text, verifiers)
+        faults += [each for each in result.diagnostics if each not in reported]
+        breakdowns = result.breakdowns
+    faults = list(judge(text, sorted(faults, key=lambda diagnostic: (diagnostic.line, diagnostic.column))))
+    refusals += [each for each in faults if is_among(each, breakdowns)]
+    return Checked([each for each in faults if not is_among(each, breakdowns)], refusals)
+
+
+def is_among(judged: Diagnostic, found: Sequence[Diagnostic]) -> bool:
+    """Whether a diagnostic is one of `found`, though a judge may have put words before its message."""
+    return any(judged.line == each.line and judged.message.endswith(each.message) for each in found)
 
 
 def without_intended(text: str, diagnostics: list[Diagnostic]) -> list[Diagnostic]:

@@ -24,7 +24,7 @@ _check_line = regex(r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|[\w-]*
 class Result(NamedTuple):
     """`applied` counts the rewrites of each rule. `failed` is set if some chunk was left for a fault.
 
-    `left` counts the mentions that migrations reported.
+    `left` counts the mentions that migrations reported. `breakdowns` are the diagnostics that say why rules failed.
     """
 
     text: str
@@ -32,6 +32,7 @@ class Result(NamedTuple):
     applied: dict[str, int]
     failed: bool = False
     left: int = 0
+    breakdowns: tuple[Diagnostic, ...] = ()
 
 
 def rewrite_text(
@@ -70,11 +71,14 @@ def _rewrite(job: Job, mapper: Mapper) -> Result:
 
     locator = Locator(text)
     diagnostics = []
+    breakdowns: tuple[Diagnostic, ...] = ()
     applied: Counter[str] = Counter()
     for span, outcome in sorted(outcomes.items()):
         applied.update(outcome.applied)
         for severity, message, offset, length, help, rule in outcome.findings:
             diagnostics.append(locator.diagnostic(severity, message, span.start + offset, length, help, rule))
+        if outcome.is_breakdown:
+            breakdowns += (diagnostics[-1],)
     if any(rule.kind == "rule" and rule.name in applied for rule in rules.rules) and (check := _check_line(text)):
         message = "this file's CHECK lines may need updating"
         diagnostics.append(locator.diagnostic("note", message, check.start(), len(check[0])))
@@ -82,7 +86,8 @@ def _rewrite(job: Job, mapper: Mapper) -> Result:
         text = "".join([outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans])
     migrations = {rule.name for rule in rules.rules if rule.migration} if diagnostics else ()
     left = sum(each.severity == "warning" and each.rule in migrations for each in diagnostics)
-    return Result(text, diagnostics, dict(applied), any(outcome.failed for outcome in outcomes.values()), left)
+    has_failed = any(outcome.failed for outcome in outcomes.values())
+    return Result(text, diagnostics, dict(applied), has_failed, left, breakdowns)
 
 
 def _rewrite_chunks(job: Job, spans: list[Span], mapper: Mapper) -> dict[Span, Outcome]:

@@ -5,11 +5,11 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
-from ..syntax.document import Document
+from ..syntax.document import Document, refusal
 from ..syntax.tree import Chunk
 from .change import Change
 from .edits import History
-from .errors import Decline
+from .errors import Decline, RunFailure
 from .failures import rule_failure
 from .rules import Rule, RuleSet
 from .scope import Scopes
@@ -26,17 +26,23 @@ class Hit(NamedTuple):
     captures: dict[str, Any]
 
 
+class _Failed(RunFailure):
+    """A failure that already has its rule's name and its place."""
+
+
 def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
     """The hits of all `rules`, and what could not be read."""
+    if reason := refusal(text):
+        return [], [Diagnostic("error", reason)]
     if not rules.may_apply(text):
         return [], []
     document = Document(text)
     hits: list[Hit] = []
     for chunk, rule in product(document.chunks, rules.rules):
         try:
-            hits += _hits(chunk, rule)
+            hits += _hits(chunk, rule, rules)
         except Exception as error:
-            failure = error if isinstance(error, PastLimit) else rule_failure(error, rule, chunk.start)
+            failure = error if isinstance(error, PastLimit | _Failed) else rule_failure(error, rule, chunk.start)
             document.diagnostics.append(Locator(text).diagnostic("error", failure.message, failure.offset))
     return sorted(hits, key=lambda hit: hit.start), document.diagnostics
 
@@ -51,9 +57,12 @@ def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:
             yield from filter(None, (searcher.match(Subject.of(op), scopes) for op in ops))
 
 
-def _hits(chunk: Chunk, rule: Rule) -> Iterator[Hit]:
+def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
     around = Surroundings(Scopes(chunk), History(), chunk.text, [])
     for match in _matches(chunk, rule, around.scopes):
+        op = match.subject.op
+        if rule.only and not (op and any(each is rule for each, _ in rules.by_name[op.name])):
+            continue
         try:
             if rule.body(Site(match, around, Change()), *match.holes) is not None:
                 continue
@@ -61,7 +70,9 @@ def _hits(chunk: Chunk, rule: Rule) -> Iterator[Hit]:
             raise
         except (Decline, Unreadable):
             continue
-        op = match.subject.op
+        except Exception as error:
+            failure = rule_failure(error, rule, match.subject.offset(match.layout.extent[0]))
+            raise _Failed(failure.message, failure.offset) from error
         start, end = (
             map(match.subject.offset, match.layout.extent) if match.layout.is_part or op is None else op.own_spans()[0]
         )

@@ -19,12 +19,16 @@ MAX_GROWTH = 64
 
 
 class Outcome(NamedTuple):
-    """Findings have offsets into the text as it was given. After a failure, `text` is that text."""
+    """Findings have offsets into the text as it was given. After a failure, `text` is that text.
+
+    `is_breakdown` says that the rules failed, and not the reading of the text.
+    """
 
     text: str
     findings: list[Finding]
     applied: dict[str, int]
     failed: bool = False
+    is_breakdown: bool = False
 
 
 class Frame(NamedTuple):
@@ -67,7 +71,7 @@ class Fixpoint:
         except (RunFailure, Unreadable) as failure:
             help, rule = (failure.help, failure.rule) if isinstance(failure, RunFailure) else ("", "")
             finding = Finding("error", failure.message, self.history.origin(failure.offset)[0], 1, help, rule)
-            return Outcome(original, [finding], {}, failed=True)
+            return Outcome(original, [finding], {}, failed=True, is_breakdown=isinstance(failure, RunFailure))
         except RecursionError:
             return Outcome(original, [Finding("error", "this chunk is nested too deep to rewrite", 0)], {}, failed=True)
         if self.job.is_abridged and Undecided.serial != serial:

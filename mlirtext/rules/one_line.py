@@ -2,6 +2,7 @@
 
 import re
 
+from ..engine.errors import RuleError
 from .loading import RuleText
 
 _PLACE = "<command line>"
@@ -15,6 +16,8 @@ def rename_rule(old: str, new: str) -> RuleText:
 
 def match_rule(pattern: str, conditions: tuple[str, ...], action: str, kind: str = "migration") -> RuleText:
     """The pattern is a part unless it starts as an op does. Each piece has lines of its own, for the caret."""
+    if not pattern.strip():
+        raise RuleError.unplaced("the pattern is empty")
     part = "" if re.match(_STARTS_AN_OP, pattern) else "part "
     wheres = "".join(f"where\n{condition}\n" for condition in conditions)
     return RuleText(_PLACE, f"{kind} command-line {{ match {part}{{\n{pattern}\n}}\n{wheres}{action} }}\n")

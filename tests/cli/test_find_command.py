@@ -57,3 +57,18 @@ def test_what_cannot_be_read_is_reported_beside_the_matches():
 def test_a_wrong_pattern_gets_a_caret():
     done = mlirtext("find", "my.old(", ".")
     assert done.status == 2 and "is never closed\nmy.old(\n      ^" in done.errors
+
+
+def test_a_star_stands_for_any_ending_of_a_name():
+    put({"d.mlir": 'my.bare\n%r:2 = "my.generic"() : () -> (i1, i1)\nmyth.op {k = #my.attribute}\nyour.op\n'})
+    assert (
+        mlirtext("find", "my.*", "d.mlir").output
+        == 'd.mlir:1:1: my.bare\nd.mlir:2:1: %r:2 = "my.generic"() : () -> (i1, i1)\n'
+    )
+
+
+def test_bytecode_and_an_empty_pattern_are_refused():
+    put({"d.mlirbc": "ML\udcefR\x0d"})
+    done = mlirtext("find", "my.old", "d.mlirbc")
+    assert done.status == 2 and "bytecode" in done.errors
+    assert mlirtext("find", " ", "a.mlir") == (2, "", "mlirtext: error: the pattern is empty\n")

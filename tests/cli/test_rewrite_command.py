@@ -155,6 +155,7 @@ def test_verify_with_keeps_only_a_file_that_the_rewrite_broke(file):
     done = mlirtext("rewrite", "v", "-i", *renames, "--verify-with", tool("mlir-opt-22") + file)
     assert done.status == 2 and done.errors.count("rejects the rewritten text") == 2
     assert "must be floating-point" in done.errors
+    assert done.errors.count("unchecked") == 1 and "invalid.mlir: note: a rewrite is unchecked" in done.errors
     assert contents("v") == {
         "good.mlir": adds.replace("addi", "muli"),
         "broken.mlir": adds,
@@ -197,3 +198,9 @@ def test_any_number_of_jobs_gives_the_same_output_on_a_large_file():
     assert alone.output.count("tensor.expand_shape") == 3500
     assert mlirtext("rewrite", "src", "-r", "collapse", "-i", "-j3").status == 0
     assert read("src/large.mlir") == alone.output
+
+
+def test_other_forms_of_a_builtin_type_are_no_mentions():
+    text = "my.op : vector<2x4xf16>, vector<4xi1>\n"
+    done = mlirtext("rewrite", "--match", "vector<${n}xf16>", "--to", "vector<${n}xbf16>", text=text)
+    assert done == (0, text.replace("f16", "bf16"), "")

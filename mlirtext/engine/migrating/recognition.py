@@ -12,6 +12,8 @@ from ..rules import Rule, RuleSet
 from ..search import Searcher
 from .completion import NO_ALIASES, Completion, GapMatcher, levels_at
 
+_BUILTINS = ("affine_map", "affine_set", "array", "complex", "dense", "loc", "memref", "tensor", "tuple", "vector")
+
 
 class Place:
     """A mention at `offset` of balanced text. For an op, the text is its own."""
@@ -73,8 +75,14 @@ class Forms:
         return place.is_quoted == self.is_generic and has_a_key and not self.searcher.pattern.links
 
     def _has_other_content(self, place: Place) -> bool:
-        """Whether a part's literal has the pattern's bracket after it, and something else inside."""
-        start, levels = self.old.elements[:2], levels_at(place.text, place.offset)
+        """Whether a part's literal has the pattern's bracket after it, and something else inside.
+
+        A builtin such as `vector<...>` has many forms, of which a pattern means only some.
+        """
+        start = self.old.elements[:2]
+        if start[0].text in _BUILTINS:
+            return False
+        levels = levels_at(place.text, place.offset)
         if len(start) < 2 or start[1].kind != patterns.GROUP or not levels:
             return False
         sequence, index = levels[0]
