@@ -20,6 +20,12 @@ class Undecided(Decline):
         Undecided.serial += 1
 
 
+class Objection(str):
+    """The reason that a migration's author gave for a `where`. It is reported even of text that looks current."""
+
+    __slots__ = ()
+
+
 class RuleError(Exception):
     """A rule file, an option or a plugin that cannot be used."""
 

@@ -7,7 +7,7 @@ from typing import Any
 from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_integer, parse_integer
 from . import heirs, operators, patterns, writing
-from .errors import Decline, RuleError, suggestion
+from .errors import Decline, Objection, RuleError, suggestion
 from .facts import Fact
 from .functions import Function, linked
 from .renaming import Rename
@@ -32,6 +32,7 @@ _RUNTIME: dict[str, Any] = {
             Fact,
             Heir,
             Migration,
+            Objection,
             Stage,
             Option,
             Rename,

@@ -42,7 +42,7 @@ class Round:
         self.settled: list[Finding] = []
         self.standing: list[Finding] = []
         self.notes: dict[int, list[Finding]] = {}
-        self._declined: dict[tuple[int, str], str] = {}
+        self._declined: dict[tuple[int, str], dict[range, str]] = {}
 
     def run(self) -> list[Edit]:
         """The round's edits, in order."""
@@ -131,7 +131,8 @@ class Round:
         if reason is not None:
             self.around.reasons.append(reason)
             if rule.migration:
-                self._declined[match.subject.starts[0], rule.name] = reason
+                extent = range(*map(match.subject.offset, match.layout.extent))
+                self._declined.setdefault((match.subject.starts[0], rule.name), {})[extent] = reason
             self._note(match.subject, rule, "declined", reason)
             return None
         self.standing += [finding._replace(rule=rule.name) for finding in change.findings]

@@ -19,7 +19,7 @@ from .matcher import Matcher
 from .patterns import OPTIONAL, SPARE, TEXT, TEXTS, WORD, Element, Fragment, OpPattern, Pattern, RegionPattern
 from .scope import Scopes
 from .subject import Outline, Subject
-from .writing import lifted
+from .writing import lifted, newline_at, reindented
 
 
 class Match:
@@ -186,7 +186,12 @@ class _Search:
     def _fill(self, fragment: Fragment, subject: Subject) -> Layout | None:
         layout = self.searcher.layout(fragment, subject, self.scopes.aliases)
         if layout is not None:
-            self.values[fragment.first : fragment.first + len(fragment.kinds)] = layout.values(subject)[:-2]
+            values = layout.values(subject)[:-2]
+            if subject.contents and self.found:
+                # Templates take all text to be indented for the root's place.
+                newlines = [newline_at(each.text, each.starts[0]) for each in (subject, self.found[0][0])]
+                values = tuple(_moved(value, *newlines) for value in values)
+            self.values[fragment.first : fragment.first + len(fragment.kinds)] = values
         elif self.explain:
             matcher = Matcher(Outline(subject).text, self.scopes.aliases)
             if subject.op is None or matcher.match_op(fragment):
@@ -273,6 +278,12 @@ class _Search:
         root = self.found[0][0].op
         assert root is not None
         return root
+
+
+def _moved(value: Captured, old: str, new: str) -> Captured:
+    if isinstance(value, tuple):
+        return tuple(reindented(member, old, new) for member in value)
+    return value and reindented(value, old, new)
 
 
 def _may_match(pattern: OpPattern, ops: list[Op], index: int) -> bool:

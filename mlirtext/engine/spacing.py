@@ -13,8 +13,8 @@ from .patterns import END
 class Heir(NamedTuple):
     """The op of a template that takes the matched op's place. Its tokens are numbered from `first`.
 
-    For each token, `spaces` has the template's spacing before it, and `words` its text if it is a literal.
-    The last token is the end of the op.
+    For each token, `spaces` has the template's spacing before it, and `words` its text if it is a literal,
+    or `{}` for a dictionary. The last token is the end of the op.
     """
 
     first: int
@@ -60,6 +60,10 @@ def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -
     for index, (before, place) in neighbours:
         if before is not None and place == before + 1:
             take(index, place, may_carry=True, needs_space=False)
+    for index, (before, place) in neighbours:
+        # A clause that is made from a dictionary's key starts where the dictionary did.
+        if before is not None and place is None and _is_dictionary_next(heir, places, index, before + 1):
+            take(index, before + 1, may_carry=False, needs_space=True)
     for index, (_, place) in neighbours:
         if index and place is not None:
             take(
@@ -72,3 +76,8 @@ def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -
         if before is not None:
             take(index, before + 1, may_carry=heir.words[index] == ":", needs_space=True)
     return chosen
+
+
+def _is_dictionary_next(heir: Heir, places: list[int | None], index: int, number: int) -> bool:
+    """Whether the source's token `number` is a dictionary that the template has after `index`."""
+    return number in places[index:] and heir.words[places.index(number)] == "{}"

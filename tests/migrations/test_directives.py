@@ -200,3 +200,63 @@ def test_a_migration_that_only_warns_sees_directives():
 def test_a_chunk_that_is_malformed_on_purpose_stays(recipes):
     text = "// expected-error @+1 {{expected ')'}}\ntensor.pack(%x\n"
     assert mlirtext.rewrite(text, recipes)[:2] == (text, [])
+
+
+def test_a_written_reason_is_reported_though_the_op_fits_the_new_form():
+    rules = load(
+        'migration m { match { a.b %v, %n : $t } where is_value(n) else "" where t == "f32" else "only f32"'
+        " rewrite { a.b %v, ${1} : $t } }"
+    )
+    text = "// CHECK: a.b %x, %y : i8\n// CHECK: a.b %x, 1 : i8\na.b %x, %y : i8\na.b %x, 1 : i8\n"
+    result = mlirtext.rewrite(text, rules)
+    assert [(each.line, each.message[-8:]) for each in result.diagnostics] == [(1, "only f32"), (3, "only f32")]
+    assert (result.text, result.left) == (text, 2)
+
+
+def test_a_written_reason_is_about_one_part_of_an_op():
+    rules = load('migration m { match part { !a.t<$n> } where n != 1 else "" where n == 2 else "odd" set n = 1 }')
+    result = mlirtext.rewrite("a.b : !a.t<3>, !a.t<2>, !a.t<1>\n", rules)
+    assert result.text == "a.b : !a.t<3>, !a.t<1>, !a.t<1>\n"
+    assert [(each.column, each.message[-3:]) for each in result.diagnostics] == [(7, "odd")]
+
+
+RESHAPING = """
+    migration clause {
+      match { a.read $operands... {flags = $flags, $rest...} : $type }
+      rewrite { a.read $operands... flags($flags) {$rest...} : $type }
+    }
+    migration brackets { match { a.call %values... : $type } rewrite { a.call(%values...) : $type } }
+    migration turn { match { a.fill ins($in...) outs($out...) } rewrite { a.fill outs($out...) from($in...) } }
+    migration arrow { match { a.cut %x[$at...] : $from to $to } rewrite { a.cut %x at [$at...] : $from -> $to } }
+    migration order { match { a.put %x, %m[$at...] : $type } rewrite { a.put %m[$at...], %x : $type } }
+"""
+OLD_OPS = "a.cut %x[0] : i8 to i8\na.put %x, %m[0] : i8\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("a.read %[[M]]{{.*}} {flags = 1}", "a.read %[[M]]{{.*}} flags(1)"),
+        ("a.read %[[M]] | + {flags = 1} : i8", "a.read %[[M]] | + flags(1) : i8"),
+        ("a.read {{.*}} {flags = 1}", "a.read {{.*}} flags(1)"),
+        ("a.call %[[X]]", "a.call(%[[X]]"),
+        ("a.call %[[X]] : i8", "a.call(%[[X]]) : i8"),
+    ],
+)
+def test_a_gap_after_operands_may_hold_more(old, new):
+    assert mlirtext.rewrite(lines(f"CHECK: {old}"), load(RESHAPING))[:2] == (lines(f"CHECK: {new}"), [])
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "a.fill ins(%a{{.*}}%b : i8)",
+        "a.fill ins(%a | + %b : i8)",
+        "a.cut %[[X]]{{.*}} : i8 to i8",
+        "a.put {{.*}} %[[M]]{{.*}} : i8",
+    ],
+)
+def test_a_gap_that_could_be_read_in_several_ways_is_reported(directive):
+    text = lines(f"CHECK: {directive}")
+    result = mlirtext.rewrite(text + OLD_OPS, load(RESHAPING))
+    assert result.text.startswith(text) and [each.line for each in result.diagnostics] == [1]

@@ -208,6 +208,8 @@ class Body:
                     if parts[2].kind == "absent"
                     else f"interpolated({scope.compile(parts[2])})"
                 )
+                if scope.is_migration and parts[2].kind != "absent":
+                    reason = f"Objection({reason})"
                 code = f"if not {scope.compile(parts[0])}: return {reason}"
             case "inside":
                 return [Line(code, place) for code in self._inside(clause)]

@@ -185,7 +185,9 @@ class _Line:
     def _finish(self, parts: list[str], *, is_generic: bool, has_results: bool) -> str:
         if not self.is_heir:
             return f"repaired({_joined(parts)})" if self.may_be_empty else _joined(parts)
-        words = tuple(token.text if token.kind == "word" else "" for token in self.tokens)
+        words = tuple(
+            token.text if token.kind == "word" else "{}" * (token.kind == "dictionary") for token in self.tokens
+        )
         heir = Heir(self.first, (*self.spaces, ""), (*words, ""), is_generic, has_results)
         name = f"h{next(self.scope.globals.numbers)}"
         self.templates.heirs.append(self.tokens)

@@ -4,12 +4,14 @@ That gives a whole op, to which the ordinary matcher and the rule apply. A gap c
 the two extremes stand for them all.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...syntax.aliases import Aliases
 from ...syntax.filecheck import ELASTIC
 from ...syntax.lexicon import CLOSER_OF, WILDCARD
+from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items
 from .. import patterns
 from ..edits import Edit, apply_edits
@@ -23,6 +25,7 @@ NO_ALIASES = Aliases({})
 _FILL = "fill"
 _GUESS = "guess"  # a fill with some of the pattern's literals
 _HOLES = (patterns.TEXT, patterns.TEXTS, patterns.VALUE, patterns.VALUES)
+_spaced_wildcard = regex(rf" \t{re.escape(WILDCARD)}[0-9]++_\t ").match
 
 
 class Completion(NamedTuple):
@@ -91,10 +94,20 @@ class GapMatcher(Matcher):
         """What a hole took may be only a piece of its text, if a gap touches it."""
         for element, _, start, end, run, _ in self.trail:
             if element.kind in _HOLES and run:
-                if not is_gap(run[-1][0]) and may_be_frayed(self.text, run[-1]):
+                if not is_gap(run[-1][0]) and (may_be_frayed(self.text, run[-1]) or self._may_go_on(element, run)):
                     yield end, end, FRAY
                 if self.text.endswith("_\t", 0, start) and run[0][0][0] != "%" and not is_gap(run[0][0]):
                     yield start, start, FRAY
+
+    def _may_go_on(self, hole: Element, run: list[Item]) -> bool:
+        """Whether the gap after some operands may hold more, there being no bracket to end them."""
+        takes_operands = hole.kind != patterns.VALUE and run[0][0][0] == "%"
+        if not takes_operands or run[-1] not in self._top[:-1]:
+            return False
+        spelling, start = self._top[self._top.index(run[-1]) + 1]
+        if spelling == CUT:
+            return any(step.element.kind == _GUESS and step.start == start for step in self.trail)
+        return bool(is_gap(spelling))
 
     def _element(
         self, elements: tuple[Element, ...], at: int, sequence: list[Item], index: int, top: bool, prefix: bool
@@ -155,7 +168,10 @@ class GapMatcher(Matcher):
             return ends
         stops = (at for at in range(index, len(sequence)) if self._stops_a_hole(element, sequence, at))
         limit = next(stops, len(sequence))
-        return [end for end in ends if end <= limit and (end == index or sequence[end - 1][0] != BREAK)]
+        ends = [end for end in ends if end <= limit and (end == index or sequence[end - 1][0] != BREAK)]
+        # A wildcard with a space on each side matches something, so a list there is empty only as a last resort.
+        is_filled = index < len(sequence) and _spaced_wildcard(self.text, max(0, sequence[index][1] - 2))
+        return sorted(ends, key=lambda end: end == index) if is_filled else ends
 
     def _stops_a_hole(self, element: Element, sequence: list[Item], index: int) -> bool:
         is_dictionary = super()._skippable(sequence, index)

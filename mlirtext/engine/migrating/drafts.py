@@ -9,7 +9,7 @@ from ...syntax.tree import Chunk
 from .. import patterns
 from ..change import Change
 from ..edits import History, apply_edits
-from ..errors import Decline, Undecided
+from ..errors import Decline, Objection, Undecided
 from ..scope import Scopes
 from ..search import Match
 from ..site import Site, Surroundings
@@ -23,7 +23,7 @@ _NEEDS_IR = "the migration needs the IR around it"
 
 
 class Reported(Decline):
-    """The rule itself has a warning or an error for this text."""
+    """The rule itself has a warning, an error or an objection for this text."""
 
 
 class _Unsized(Partial):
@@ -83,7 +83,7 @@ def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
     site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text, []), change)
     reason = forms.rule.body(site, *map(_as_far_as_known, match.holes))
     if reason is not None:
-        raise Decline(reason)
+        raise Reported(reason) if reason and isinstance(reason, Objection) else Decline(reason)
     if change.findings:
         raise Reported(change.findings[0].message)
     site.finish()

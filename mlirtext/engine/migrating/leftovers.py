@@ -3,6 +3,7 @@
 from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION_CONTENT
 from ...syntax.tree import Chunk
+from ..errors import Objection
 from ..rules import Rule, RuleSet
 from ..scope import Scopes
 from ..search import subjects_at
@@ -10,8 +11,8 @@ from ..subject import Outline, Subject
 from .recognition import Forms, Place, migrations_of
 from .verdicts import UNREADABLE
 
-# For an op, or the text that holds a part, why each migration that matched it declined.
-Declined = dict[tuple[int, str], str]
+# For an op, or the text that holds a part, why each migration declined each stretch that it matched.
+Declined = dict[tuple[int, str], dict[range, str]]
 
 
 class Leftovers:
@@ -32,9 +33,9 @@ class Leftovers:
         return next(((forms.rule, UNREADABLE) for forms in migrations if forms.is_retired), None)
 
     def _reason_among(self, migrations: list[Forms], subject: Subject, offset: int) -> tuple[Rule, str] | None:
-        reasons = {forms: self.declined.get((subject.starts[0], forms.rule.name)) for forms in migrations}
+        reasons = {forms: self._why_declined(forms, subject, offset) for forms in migrations}
         for forms, reason in reasons.items():
-            if reason and not self._is_current(forms, subject, offset):
+            if reason and (isinstance(reason, Objection) or not self._is_current(forms, subject, offset)):
                 return forms.rule, reason
         if any(self._is_current(forms, subject, offset) for forms in migrations):
             return None
@@ -46,6 +47,12 @@ class Leftovers:
                 alternatives = [each.searcher for each in migrations if each.rule is forms.rule]
                 return forms.rule, max(each.complaint(subject, self.scopes) for each in alternatives)[1]
         return None
+
+    def _why_declined(self, forms: Forms, subject: Subject, offset: int) -> str | None:
+        """An op may hold several parts, and an objection to one says nothing of the others."""
+        reasons = self.declined.get((subject.starts[0], forms.rule.name), {})
+        own = (reason for extent, reason in reasons.items() if offset in extent)
+        return next(own, next(map(str, reasons.values()), None))
 
     def _is_current(self, forms: Forms, subject: Subject, offset: int) -> bool:
         question = (forms.rule.name, subject.key)

@@ -1,6 +1,7 @@
 """One mention in a comment, and the new text that one migration gives it."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...syntax.filecheck import ELASTIC, PLACEHOLDER
@@ -11,7 +12,7 @@ from ..writing import UNKNOWN_TEXT
 from .completion import Completion
 from .drafts import draft_op, draft_part
 from .recognition import Forms, Place
-from .sketch import NEWLINE, sketched, unsketched, window_around
+from .sketch import NEWLINE, crossings, sketched, unsketched, window_around
 
 _RESULT = r"[%_][\w$.#:\-]*+"
 _results_before = regex(rf"(?:{_RESULT} *+, *+)*+{_RESULT} *+= *+\Z").search
@@ -40,6 +41,10 @@ class Rewrite(NamedTuple):
 
     plain: str
     is_whole: bool
+
+
+class Disputed(Undecided):
+    """The ways to fill a directive's gaps give different results, and as it stands it fails on one of them."""
 
 
 class Excerpt:
@@ -85,10 +90,20 @@ class Excerpt:
             raise Undecided
         most = forms.as_old(self.place, most=True) or least
         drafts = [self._draft(forms, each) for each in ([least] if most == least else [least, most])]
+        possible = drafts + ([] if least.is_shown else list(self._crossing_drafts(forms, least)))
         for draft in drafts:
-            if all(implies(other.plain, draft.plain) for other in drafts):
+            if all(implies(other.plain, draft.plain) for other in possible):
                 return Rewrite(draft.plain, least.is_shown and drafts[0].is_whole)
-        raise Undecided
+        if all(implies(other.plain, self.mention.plain) for other in possible):
+            return Rewrite(self.mention.plain, is_whole=False)
+        raise Disputed
+
+    def _crossing_drafts(self, forms: Forms, least: Completion) -> Iterator[Rewrite]:
+        """The results if a gap leaves its brackets and enters others, of which the pattern has more than are shown."""
+        for text in crossings(self.place.text):
+            completion = forms.as_old(Place(text, self._offset_in(text)), most=True)
+            if completion and completion.literals > least.literals:
+                yield self._draft(forms, completion)
 
     def _draft(self, forms: Forms, completion: Completion) -> Rewrite:
         text = completion.text

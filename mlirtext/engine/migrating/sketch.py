@@ -24,6 +24,8 @@ FILLER = f"{WILDCARD}f"
 LIST_FILLER = f"{WILDCARD}l"
 # The tab tells a passage's own line break from one that a template writes.
 NEWLINE = "\n\t"
+# The rest of a gap that crosses from one bracket into another. No directive has so many wildcards.
+_CROSSED = f"{WILDCARD}999999_"
 _AFTER_MADE_UP = "\t \t"
 
 _WILD = re.escape(WILDCARD)
@@ -108,6 +110,16 @@ def _separations(text: str, sequence: list[Item]) -> Iterator[Edit]:
             is_last = index + 1 == len(inner) or inner[index + 1][0] == ","
             if not is_last and (after == "," or next_after == "=" or (next_after == "," and not is_value)):
                 yield end_of(item), end_of(item), made_up(",")
+
+
+def crossings(sketch: str) -> Iterator[str]:
+    """The other readings of a sketch, in each of which one gap closes its bracket and opens another of that kind."""
+    for group in items(sketch):
+        opener = group[0][0]
+        inner = inside(group) if opener in "([" and CUT not in group[0] else []
+        for gap in (item for item in inner if is_gap(item[0])):
+            crossing = f"\t{CLOSER_OF[opener]}\t{_CROSSED}\t{opener}\t{_CROSSED}"
+            yield sketch[: end_of(gap)] + crossing + sketch[end_of(gap) :]
 
 
 def may_be_frayed(text: str, item: Item) -> bool:

@@ -8,7 +8,7 @@ from ...syntax.diagnostics import Unreadable
 from ..errors import Decline, Undecided
 from ..rules import RuleSet
 from .drafts import Reported
-from .mentions import Excerpt, Mention, Rewrite, implies
+from .mentions import Disputed, Excerpt, Mention, Rewrite, implies
 from .recognition import Forms, migrations_of
 from .sketch import has_unknowns
 
@@ -91,7 +91,8 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
             needs = Age.OLD if implies(outcome.plain, mention.plain) else Age.UNKNOWN
             return Verdict(rule, outcome.plain, needs=needs if mention.is_directive else Age.CURRENT)
         return Verdict() if is_likely_current else Verdict(rule, reason=_EITHER, needs=Age.OLD)
-    if is_likely_current or (as_current and not (outcome and shows_old)):
+    is_likely_old = shows_old or isinstance(outcome, Disputed) or all(each.literals < most_old for each in as_current)
+    if is_likely_current or (as_current and not (outcome and is_likely_old)):
         return Verdict(is_surely_new=shows_current)
     if outcome is None:
         return _unmatched(readings)
@@ -121,7 +122,8 @@ def _outcome(readings: Readings) -> tuple[str, Rewrite | Decline | None]:
         if all(implies(other.plain, rewrite.plain) for _, other in rewrites):
             return rule, rewrite
     undecided += [(rule, Undecided()) for rule, _ in rewrites]
-    return next(iter(undecided or [pair for pair in declines if str(pair[1])] or declines), ("", None))
+    reported = [pair for pair in declines if isinstance(pair[1], Reported) and not rewrites]
+    return next(iter(reported or undecided or [pair for pair in declines if str(pair[1])] or declines), ("", None))
 
 
 def _unmatched(readings: Readings) -> Verdict:
