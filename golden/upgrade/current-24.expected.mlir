@@ -30,3 +30,16 @@ func.func @gpu(%m: memref<16x16xf16>, %n: index, %b: !b, %c: !c) {
   %d = gpu.subgroup_mma_compute %a, %b, %c {tag} : !a, !b -> !c
   return
 }
+
+func.func @keywords(%t: tensor<4xf32>, %x: f32, %m: memref<4xf32>) {
+  %a = tensor.pad %t nofold low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } {tag} : tensor<4xf32> to tensor<6xf32>
+  %b = gpu.thread_id x upper_bound 4
+  %c = bufferization.to_tensor %m restrict {tag} : memref<4xf32> to tensor<4xf32>
+  %d = arith.negf %x {static_offsets = [0], static_sizes = [-1], static_strides = [1], upper_bound = 4 : index} : f32
+  // CHECK: gpu.rotate %{{.*}}, {{.*}}, [[WIDTH]] : f32
+  // CHECK: gpu.rotate %[[X]]
+  return
+}

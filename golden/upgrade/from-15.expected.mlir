@@ -24,3 +24,17 @@ func.func @kernel(%n: i32, %ok: i1, %x: f32, %m: !spirv.matrix<2 x vector<2xf32>
   spirv.KHR.AssumeTrue %ok
   return
 }
+
+func.func @generic(%t: tensor<8x8xf32>, %n: index, %x: f32, %m: memref<4xf32>, %v: vector<4xf32>) {
+  %a = "tensor.extract_slice"(%t, %n, %n) {operandSegmentSizes = array<i32: 1, 1, 1, 0>, static_offsets = array<i64: -9223372036854775808, 0>, static_sizes = array<i64: 2, -9223372036854775808>, static_strides = array<i64: 1, 1>} : (tensor<8x8xf32>, index, index) -> tensor<2x?xf32>
+  %b = "tensor.pad"(%t, %n) ({
+  ^bb0(%i: index, %j: index):
+    "tensor.yield"(%x) : (f32) -> ()
+  }) {operandSegmentSizes = array<i32: 1, 0, 1>, static_high = array<i64: -9223372036854775808, 0>, static_low = array<i64: 0, 1>} : (tensor<8x8xf32>, index) -> tensor<?x9xf32>
+  "linalg.generic"(%m) ({
+  ^bb0(%out: f32):
+    "linalg.yield"(%x) : (f32) -> ()
+  }) {indexing_maps = [affine_map<(d0) -> (d0)>], iterator_types = [#linalg.iterator_type<parallel>], operandSegmentSizes = array<i32: 0, 1>} : (memref<4xf32>) -> ()
+  %c = "vector.contract"(%v, %v, %x) {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = [#vector.iterator_type<reduction>], kind = #vector.kind<add>} : (vector<4xf32>, vector<4xf32>, f32) -> f32
+  return
+}

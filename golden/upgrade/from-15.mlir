@@ -24,3 +24,17 @@ func.func @kernel(%n: i32, %ok: i1, %x: f32, %m: !spv.matrix<2 x vector<2xf32>>)
   spv.AssumeTrueKHR %ok
   return
 }
+
+func.func @generic(%t: tensor<8x8xf32>, %n: index, %x: f32, %m: memref<4xf32>, %v: vector<4xf32>) {
+  %a = "tensor.extract_slice"(%t, %n, %n) {operand_segment_sizes = dense<[1, 1, 1, 0]> : vector<4xi32>, static_offsets = [-9223372036854775808, 0], static_sizes = [2, -1], static_strides = [1, 1]} : (tensor<8x8xf32>, index, index) -> tensor<2x?xf32>
+  %b = "tensor.pad"(%t, %n) ({
+  ^bb0(%i: index, %j: index):
+    "tensor.yield"(%x) : (f32) -> ()
+  }) {operand_segment_sizes = dense<[1, 0, 1]> : vector<3xi32>, static_high = [-1, 0], static_low = [0, 1]} : (tensor<8x8xf32>, index) -> tensor<?x9xf32>
+  "linalg.generic"(%m) ({
+  ^bb0(%out: f32):
+    "linalg.yield"(%x) : (f32) -> ()
+  }) {indexing_maps = [affine_map<(d0) -> (d0)>], iterator_types = ["parallel"], operand_segment_sizes = dense<[0, 1]> : vector<2xi32>} : (memref<4xf32>) -> ()
+  %c = "vector.contract"(%v, %v, %x) {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = ["reduction"], kind = #vector.kind<add>} : (vector<4xf32>, vector<4xf32>, f32) -> f32
+  return
+}

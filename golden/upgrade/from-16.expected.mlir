@@ -46,12 +46,12 @@ func.func @loops(%n: index, %t: tensor<8xf32>, %x: f32) {
     %twice = arith.addi %i, %i : index
     vector.print %twice : index
     scf.reduce(%x, %twice : f32, index) {
-        ^bb0(%l: f32, %r: f32):
-          scf.reduce.return %l : f32
-        }, {
-        ^bb0(%l: index, %r: index):
-          scf.reduce.return %r : index
-        }
+    ^bb0(%l: f32, %r: f32):
+      scf.reduce.return %l : f32
+    }, {
+    ^bb0(%l: index, %r: index):
+      scf.reduce.return %r : index
+    }
   }
   %v = vector.broadcast %x : f32 to vector<2xf32>
   %d = scf.parallel (%i) = (%n) to (%n) step (%n) init (%v) -> vector<2xf32> {
@@ -88,5 +88,11 @@ func.func @spirv(%p: !spirv.ptr<i32, Workgroup>, %n: i32, %b: vector<4xi8>, %v: 
   %2 = spirv.SDot %n, %n, <PackedVectorFormat4x8Bit> : i32 -> i32
   %3 = spirv.UDotAccSat %b, %b, %n : vector<4xi8> -> i32
   %4 = spirv.VectorShuffle [0 : i32, 5 : i32] %v, %v : vector<4xf32>, vector<4xf32> -> vector<2xf32>
+  return
+}
+
+func.func @typed_positions(%v: vector<2x4xf32>) {
+  %a = vector.extract %v[0, 1] : f32 from vector<2x4xf32>
+  %b = vector.insert %a, %v[1, 3] {tag} : f32 into vector<2x4xf32>
   return
 }

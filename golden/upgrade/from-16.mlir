@@ -86,3 +86,9 @@ func.func @spirv(%p: !spirv.ptr<i32, Workgroup>, %n: i32, %b: vector<4xi8>, %v: 
   %4 = spirv.VectorShuffle [0 : i32, 5 : i32] %v : vector<4xf32>, %v : vector<4xf32> -> vector<2xf32>
   return
 }
+
+func.func @typed_positions(%v: vector<2x4xf32>) {
+  %a = vector.extract %v[0 : i64, 1 : i64] : vector<2x4xf32>
+  %b = vector.insert %a, %v[1, 3 : i64] {tag} : f32 into vector<2x4xf32>
+  return
+}

@@ -8,3 +8,10 @@ func.func @named(%m: memref<4xf32>, %root: !transform.any_op) {
 }
 
 func.func private @wrong_keys(!xegpu.tensor_desc<8xf32, #xegpu.sg_map<lanes = [1]>>)
+
+func.func @keywords(%m: memref<4xf32>, %n: i32) {
+  %a = bufferization.to_tensor %m {restrict, writable} : memref<4xf32> to tensor<4xf32>
+  %b = arith.divsi %n, %n {isExact} : i32
+  vector.print %n : i32 {punctuation = #vector.punctuation<comma>}
+  return
+}

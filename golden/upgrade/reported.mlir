@@ -65,3 +65,5 @@ func.func @malformed(%x: f32) {
   gpu.module_end %x
   return
 }
+
+// CHECK: gpu.rotate %[[X]], %[[OFFSET]], %[[WIDTH]] : f32

@@ -47,3 +47,13 @@ func.func @gpu(%m: memref<16x16xf16>, %n: index, %b: !b, %c: !c) {
   }) : (index, index, index, index, index, index) -> ()
   return
 }
+
+func.func @keywords(%t: tensor<4xf32>, %x: f32) {
+  %a = tensor.pad %t nofold low[1] high[1] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<4xf32> to tensor<6xf32>
+  %b = gpu.thread_id x upper_bound 4
+  %c = gpu.subgroup_id upper_bound 4 {tag} : index
+  return
+}
