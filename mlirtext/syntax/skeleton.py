@@ -18,12 +18,13 @@ from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULTS, STRING, SUFF
 from .regex import regex
 from .tree import Alias, Chunk, Op, Region, Span
 
-# `.`, `@` and `u` are left out to notice a second op on the line: `a.b`, ` call @f`, ` return`.
-_PLAIN = r"[A-Za-tv-z0-9 \t%,:=_\-+*?$^|&~']*+"
+# `.`, `@`, `u` and `^` are left out to notice what else starts on the line: `a.b`, ` call @f`, ` return`, `^bb1:`.
+_PLAIN = r"[A-Za-tv-z0-9 \t%,:=_\-+*?$|&~']*+"
+_LIKE_A_LABEL = r"[\w$.\-]++(?:\((?:[^()\n]++|\([^()\n]*+\))*+\))?+:"
 _GROUP = group(rf"\{{(?={NOT_A_REGION})")
 _REST_OF_LINE = (
     rf"{_PLAIN}(?:(?:{_GROUP}|(?<=[-=])>|(?:[!#]|(?<! call )@)[A-Za-z0-9_$.]*+|u(?!rn\b)"
-    rf"|\.(?![A-Za-z_])|{STRING}(?!\()|/(?!/)){_PLAIN})*+"
+    rf"|\.(?![A-Za-z_])|{STRING}(?!\()|/(?!/)|\^(?!{_LIKE_A_LABEL})){_PLAIN})*+"
 )
 _PLAIN_LABEL = r'\^\w++(?:\([^()"/{}]*+\))?+:'
 _step = regex(
@@ -43,7 +44,8 @@ _word = regex(r"[\w$.]++").match
 _string = regex(STRING).match
 _results = regex(RESULTS).match
 _results_before = regex(rf"(?<![\w$.]){RESULTS}\Z").search
-_op_name = regex(rf'(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)|"[^"\n.]*+\.[^"\n]*+"\(').match
+_op_name = regex(rf'(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)|"[^"\n]*+"\(').match
+_label_and_op = regex(rf'\^{_LIKE_A_LABEL}{TRIVIA}(?:[%"^}}]|{DOTTED}|{BARE_OP})').match
 # A word at the start of a line that carries on an op, whatever its indentation.
 _clause = regex(
     rf"{WORD}(?:[ \t]*+[(<\[={{,]|:)|(?:[a-z]{{1,2}}[0-9]\w*+|index|else|do|to|into|from|in|as|with|step|case"
@@ -187,6 +189,13 @@ class _Reader:
             return self._brackets(current, name_start - 1 if is_dialect_body else position, [])
         if char in '.u@"':
             return current, self._second_op(current, position)
+        if char == "^":
+            # A successor may have a colon after it too, but then a type follows.
+            if _label_and_op(text, position, end):
+                self._end_at(current, position)
+                return current, position
+            current.end = position + 1
+            return current, position + 1
         if char == ">" and is_operator(text, position):
             current.end = position + 1
             return current, position + 1
@@ -208,7 +217,8 @@ class _Reader:
             raise Unreadable("this string is never closed", position)
         is_own_name = isinstance(current, Op) and start <= current.name_start
         if not is_own_name and text[start - 1] not in "%^@#!-" and _op_name(text, start, self.end):
-            before = text[max(current.start, start - 200) : start].rstrip()
+            first = current.name_start if isinstance(current, Op) else current.start
+            before = text[max(first, start - 200) : start].rstrip()
             results = before.endswith("=") and _results_before(text, max(current.start + 1, start - 2000), start)
             # `torch.operator "a.b"(%x)` and `my.op a.keyword` are one op each.
             is_argument = ":" not in before and not before.endswith("}") and not _surely_an_op(text, start)
