@@ -28,7 +28,7 @@ def command(attribute: str, shape: str, level: str | None) -> int:
     \b
       mlirtext layout '#xegpu.layout<lane_layout = [2, 8], lane_data = [1, 2]>' --shape 4x32
     """
-    if not all(extent.isascii() and extent.isdigit() and 0 < int(extent[:9]) for extent in shape.split("x")):
+    if not all(extent.isascii() and extent.isdigit() and int(extent[:9]) > 0 for extent in shape.split("x")):
         raise click.BadParameter("give extents such as 8x16", param_hint="--shape")
     extents = [int(extent[:9]) for extent in shape.split("x")]
     try:
@@ -44,6 +44,8 @@ def command(attribute: str, shape: str, level: str | None) -> int:
         # Lanes share out one subgroup's tile, an instruction tile at a time.
         tile = (layout.get("inst_data") or layout.get("sg_data") or extents) if each == "lane" else extents
         tile = [*map(min, tile, extents)]
+        if any(extent % size for extent, size in zip(extents, tile, strict=True)):
+            raise click.UsageError(f"tiles of {'x'.join(map(str, tile))} do not divide {shape} evenly")
         count = prod(getattr(layout, LEVELS[each][0]))
         if prod(tile) > _MOST_ELEMENTS or count > _MOST_OWNERS:
             raise click.UsageError(f"a picture has at most {_MOST_ELEMENTS} elements and {_MOST_OWNERS} owners")

@@ -21,11 +21,15 @@ class Fact(NamedTuple):
 
 
 class Origin(NamedTuple):
-    """The op and rule that gave a value its fact, and the value whose fact that was made from."""
+    """The op and rule that gave a value its fact, and the value whose fact that was made from.
+
+    If that is the value itself, `replaced` is the origin of the fact that it had.
+    """
 
     op: Op
     rule: str
     source: Value | None
+    replaced: "Origin | None" = None
 
 
 # Tries the `infer` rules of one direction on an op.
@@ -71,7 +75,8 @@ class Solution:
                 return
             self._winners[value] = rank
         self.values[value] = fact
-        self.origins[value] = Origin(op, self.rule, self.source)
+        replaced = self.origins.get(value) if self.source is value else None
+        self.origins[value] = Origin(op, self.rule, self.source, replaced)
 
     @property
     def is_disputed(self) -> bool:
@@ -180,8 +185,8 @@ class Solution:
     def trace(self, value: Value) -> tuple[Origin, Origin]:
         """Where a value's fact came from at once, and in the end."""
         first = last = self.origins[value]
-        for _ in range(len(self.origins)):
-            earlier = self.origins.get(last.source) if last.source else None
+        for _ in range(2 * len(self.origins)):
+            earlier = last.replaced or (self.origins.get(last.source) if last.source else None)
             if earlier is None or earlier is last:
                 break
             last = earlier

@@ -1,11 +1,13 @@
 """The functions through which rules ask about an op's values, whatever its form, and about facts."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
 from ..syntax.attributes import parse_entry
 from ..syntax.symbols import has_callers as _has_callers
 from ..syntax.tokens import inside, is_group, items, spelled, split_items
+from ..syntax.tree import Op
 from ..syntax.values import Value, defines_symbol, key, rename_values
 from .annotations import Skips
 from .errors import Decline
@@ -60,6 +62,12 @@ def yielded(site: Site, result: str, fact: str) -> Any:
 
 
 @query
+def untraced(site: Site, value: str, fact: str) -> Any:
+    """The fact of a value, for a rule that decides for itself: `--explain` traces nothing back through it."""
+    return site.around.inference.usable(_declared(site, fact), site.op).values.get(site.value(value))
+
+
+@query
 def carried(site: Site, result: str, fact: str) -> Any:
     """The fact of the region argument that a result of a loop is the last value of, or none."""
     facts, value = site.around.inference.usable(_declared(site, fact), site.op).values, site.value(result)
@@ -87,14 +95,14 @@ def tied(site: Site, value: str, fact: str, plain: tuple[str, ...], movers: tupl
 
 
 @lru_cache(maxsize=4)
-def _has_any(text: str, wanted: tuple[str, ...]) -> bool:
-    return any(each in text for each in wanted)
+def _matches_any(text: str, patterns: tuple[str, ...]) -> bool:
+    return any(re.search(pattern, text) for pattern in patterns)
 
 
 @query
-def chunk_has(site: Site, texts: tuple[str, ...]) -> bool:
-    """Whether the chunk, comments included, has any of these texts."""
-    return _has_any(site.around.whole_text, texts)
+def chunk_matches(site: Site, patterns: tuple[str, ...]) -> bool:
+    """Whether any of these regular expressions is found in the chunk, comments included."""
+    return _matches_any(site.around.whole_text, patterns)
 
 
 @query
@@ -237,7 +245,20 @@ def is_generic(site: Site) -> bool:
 @query
 def has_op(site: Site, name: str) -> bool:
     """Whether an op of this name is anywhere inside the matched one. A final `*` stands for any ending."""
-    op, stem = site.op, name.removesuffix("*")
+    return _has_op(name, site.op)
+
+
+@query
+def function_has_op(site: Site, name: str) -> bool:
+    """As `has_op`, for the function around the matched op, or else for the chunk."""
+    function = next(filter(defines_symbol, site.op.ancestors()), None)
+    if function is None:
+        return name.removesuffix("*") in site.around.whole_text
+    return bool(site.around.scopes.remembered(name, function, _has_op))
+
+
+def _has_op(name: str, op: Op) -> bool:
+    stem = name.removesuffix("*")
     if op.region.chunk.text.find(stem, op.start, op.end) < 0:
         return False
     return any(

@@ -106,7 +106,10 @@ def lookup(region: Region, name: str) -> Value | None:
 
 def defines_symbol(op: Op) -> bool:
     """Whether `op` is like a function or a module: it has regions, and a symbol follows its name."""
-    return bool(op.regions) and bool(_defines_symbol(op.region.chunk.text, op.start, op.regions[0].start))
+    # In the generic form, the name of a `gpu.func` may follow its region.
+    return bool(op.regions) and (
+        op.name == "gpu.func" or bool(_defines_symbol(op.region.chunk.text, op.start, op.regions[0].start))
+    )
 
 
 def results_of(op: Op) -> tuple[Value, ...]:

@@ -31,7 +31,8 @@ class Kernel:
         memories = ", ".join(f"%{each}: memref<512x512x{each}>, %flat_{each}: memref<512x{each}>" for each in BITS)
         size = "attributes {known_block_size = array<i32: 64, 1, 1>}"
         body = "".join(f"    {line}\n" for line in self.lines)
-        return f"gpu.module @m {{\n  gpu.func @k({memories}, %p: i1, %n: index, %m: index) kernel {size} {{\n{body}    gpu.return\n  }}\n}}\n"
+        header = f"gpu.func @k({memories}, %p: i1, %n: index, %m: index) kernel {size}"
+        return f"gpu.module @m {{\n  {header} {{\n{body}    gpu.return\n  }}\n}}\n"
 
     def shape(self):
         return self.random.choice([8, 16, 32]) * self.scale, self.random.choice([16, 32]) * self.scale

@@ -1,37 +1,16 @@
 """Random kernels get the layouts that LLVM's own passes give them."""
 
-import importlib.util
-import json
-import subprocess
-import sys
-
+import llvm24
 import pytest
 from layout_reading import by_op
 from random_kernels import Kernel
-from references import print_each, run, shared, verify
+from references import print_each, run, verify
 
 import mlirtext
 
 SEEDS = range(40)
 CHAINS = ["elementwise", "extend", "broadcast", "unit_cast", "gather", "dpas", "loop", "branch"]
 STRAIGHT = ["elementwise", "extend", "transpose", "dpas"]
-
-# Its own process, since the reference forks for each kernel and may crash.
-ORACLE = """
-import json, sys
-sys.path.insert(0, sys.argv[1])
-import oracle
-print(json.dumps([oracle.run(kernel, "pvc", sys.argv[2])[1] for kernel in json.load(sys.stdin)]))
-"""
-
-
-def llvm24(kernels, kind):
-    if importlib.util.find_spec("flydsl") is None:
-        pytest.skip("needs flydsl 0.5.0")
-    command = [sys.executable, "-c", ORACLE, str(shared("layout")), kind]
-    return json.loads(
-        subprocess.run(command, input=json.dumps(kernels), capture_output=True, text=True, check=True).stdout
-    )
 
 
 def llvm22(kernels, kind):
@@ -65,7 +44,7 @@ def compare(kernels, expected, at_least, **options):
 def test_llvm_24(kind, features, shares):
     scale = 4 if kind == "subgroup" else 1
     kernels = [Kernel(seed, features, scale=scale, shares=shares, constants=False).text() for seed in SEEDS]
-    compare(kernels, llvm24(kernels, kind), 30, kind=kind)
+    compare(kernels, [text for _, text in llvm24.propagate(kernels, kind)], 30, kind=kind)
 
 
 @pytest.mark.parametrize(

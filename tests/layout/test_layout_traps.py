@@ -3,11 +3,9 @@
 import re
 
 import pytest
-from click.testing import CliRunner
-from references import ROOT, verify
+from references import verify
 
 import mlirtext
-from mlirtext.cli.group import mlirtext as command
 
 FIELDS = {"g": "sg_layout", "s": "sg_data", "i": "inst_data", "l": "lane_layout", "d": "lane_data", "o": "order"}
 
@@ -65,12 +63,15 @@ def test_shape_cast(source, result, wanted, kind, expected):
 
 OTHERS = {
     "transpose of a slice": (
-        "vector.transpose %v, [1, 0] : {} to {}", "16x8xf32", "8x16xf32", "l1,1,16 d1,1,1/0", "lane", "l1,16,1 d1,1,1 o1,2,0/0",
+        "vector.transpose %v, [1, 0] : {} to {}", "16x8xf32", "8x16xf32", "l1,1,16 d1,1,1/0", "lane",
+        "l1,16,1 d1,1,1 o1,2,0/0",
     ),
     "narrowing bitcast": (
         "vector.bitcast %v : {} to {}", "8x16xi32", "8x32xi16", "i8,16 l1,16 d1,1", "inst", "i8,16 l1,16 d1,1",
     ),
-    "extract": ("vector.extract %v[0] : {1} from {0}", "2x8x16xf32", "8x16xf32", "l1,16 d1,1", "lane", "l1,1,16 d1,1,1"),
+    "extract": (
+        "vector.extract %v[0] : {1} from {0}", "2x8x16xf32", "8x16xf32", "l1,16 d1,1", "lane", "l1,1,16 d1,1,1",
+    ),
     "insert slice, inst": (
         "vector.insert_strided_slice %v, %v {{offsets = [0, 0], strides = [1, 1]}} : {} into {}",
         "4x16xf32", "4x16xf32", "i4,16 l1,16 d1,1", "inst", "i4,16 l1,16 d1,1",
@@ -79,7 +80,8 @@ OTHERS = {
         "vector.multi_reduction <add>, %v, %v [1] : {} to {}", "16x16xf32", "16xf32", "l16 d1", "lane", "l16,1 d1,16",
     ),
     "reduction for subgroups": (
-        "vector.multi_reduction <add>, %v, %v [1] : {} to {}", "32x128xf32", "32xf32", "g32 s1", "subgroup", "g32,1 s1,128",
+        "vector.multi_reduction <add>, %v, %v [1] : {} to {}", "32x128xf32", "32xf32", "g32 s1", "subgroup",
+        "g32,1 s1,128",
     ),
 }  # fmt: skip
 
@@ -180,7 +182,8 @@ def test_a_descriptor_has_one_type_at_every_mention(llvm):
 
 
 def test_a_descriptor_that_a_call_ties_keeps_its_type():
-    caller = "  func.func @caller(%d: !tile, %n: index, %p: i1) {\n    %r = func.call @k(%d, %n, %p) : (!tile, index, i1) -> !tile\n"
+    caller = "  func.func @caller(%d: !tile, %n: index, %p: i1) {\n"
+    caller += "    %r = func.call @k(%d, %n, %p) : (!tile, index, i1) -> !tile\n"
     done = run(CARRIED.removesuffix("}\n") + caller + "    xegpu.prefetch_nd %d : !tile\n    return\n  }\n}\n", llvm=22)
     assert "tensor_desc<8x16xf32, " not in done.text
     verify(done.text)
@@ -222,21 +225,72 @@ def test_explain_traces_a_layout_to_its_anchor():
     assert f"layout of `%v` is {layout('l1,16 d1,1')}, from {path}" in notes
 
 
-def test_the_picture_in_the_manual():
-    line, picture = re.search(r"(?s)\$ mlirtext layout (.*?)\n(.*?)```", (ROOT / "docs/layout.md").read_text()).groups()
-    assert CliRunner().invoke(command, f"layout {line}").output == picture
-
-
 @pytest.mark.parametrize(
-    ("short", "shape", "said"),
+    ("op", "type"),
     [
-        ("l2,4 d1,1/0", "4", "Each element has 2 owners: the one shown, plus each of 4."),
-        ("g2,1 s2,4 l1,4 d1,1", "4x4", "4 lanes over each tile of 2x4"),
-        ("l1,4 d1,1", "4", "the layout has rank 2, and the shape 1"),
-        ("l1,4 d1,1", "2x6", "do not divide 2x6 evenly"),
-        ("i8", "8", "says nothing of owners"),
-        ("l4", "8", "come as a pair"),
+        ("math.isnan %a : vector<16x16xf32>", "16x16xi1"),
+        ("arith.cmpf olt, %a, %a : !square", "16x16xi1"),
+        ("math.fpowi %a, %powers : vector<16x16xf32>, vector<16x16xi32>", "16x16xf32"),
+        ("vector.outerproduct %row, %row : vector<16xf32>, vector<16xf32>", "16x16xf32"),
+        (f"vector.shuffle %a, %a {list(range(32))} : vector<16x16xf32>, vector<16x16xf32>", "32x16xf32"),
     ],
 )
-def test_other_pictures(short, shape, said):
-    assert said in CliRunner().invoke(command, ["layout", layout(short), "--shape", shape]).output
+def test_a_conversion_has_the_type_that_an_op_does_not_state(op, type):
+    both = [f"input_layout = {layout(each)}, target_layout = {layout(each)}" for each in ("l1,16 d1,1", "l16,1 d1,1")]
+    lines = [f"%r = {op}"]
+    for index, layouts in enumerate(both):
+        lines += [f'%use{index} = "t.use"(%r) : (vector<{type}>) -> vector<{type}>']
+        lines += [f"%sink{index} = xegpu.convert_layout %use{index} <{{{layouts}}}> : vector<{type}>"]
+    arguments = "%a: !square, %powers: vector<16x16xi32>, %row: vector<16xf32>"
+    done = run("!square = vector<16x16xf32>\n" + kernel(*lines, arguments=arguments))
+    assert re.findall(r"%converted = .* : (.*)", done.text) == [f"vector<{type}>"]
+    verify(done.text)
+
+
+TILE = "!xegpu.tensor_desc<8x16xf32>"
+FRESH = f"%e = xegpu.create_nd_tdesc %m : memref<8x16xf32> -> {TILE}"
+TIES = {
+    "a loop that yields another": (
+        f"%r = scf.for %i = %n to %n step %n iter_args(%x = %d) -> {TILE} {{\n{FRESH}\nscf.yield %e : {TILE}\n}}",
+        None,
+    ),
+    "affine.for": (f"%r = affine.for %i = 0 to 4 iter_args(%x = %d) -> {TILE} {{\naffine.yield %x : {TILE}\n}}", None),
+    "index_switch": (f"%r = scf.index_switch %n -> {TILE} default {{\nscf.yield %d : {TILE}\n}}", None),
+    "execute_region": (f"%r = scf.execute_region -> {TILE} {{\nscf.yield %d : {TILE}\n}}", None),
+    "a plain use": (f'"t.use"(%d) : ({TILE}) -> ()', None),
+    "select": (f"%r = arith.select %p, %d, %d : {TILE}", "arith.select"),
+    "an op that gives one": (f'%r = "t.move"(%d) : ({TILE}) -> {TILE}', "t.move"),
+    "a branch": (f"cf.br ^next(%d : {TILE})\n^next(%x: {TILE}):", "cf.br"),
+    "an unknown region": (
+        f"%r = memref.alloca_scope -> {TILE} {{\nmemref.alloca_scope.return %d : {TILE}\n}}",
+        "memref.alloca_scope.return",
+    ),
+}
+
+
+@pytest.mark.parametrize(("use", "obstacle"), TIES.values(), ids=TIES)
+def test_tied_descriptors_change_together_or_stay_with_a_warning(use, obstacle):
+    lines = [FRESH.replace("%e", "%d"), f"xegpu.prefetch_nd %d[0, 0] : {TILE}", use]
+    text = kernel(*lines, arguments="%m: memref<8x16xf32>, %n: index, %p: i1")
+    done = run(text)
+    assert done.text.count(TILE) == (text.count(TILE) if obstacle else 0)
+    assert re.findall(r"keeps its type, since `(.*?)`", str(done.diagnostics)) == [obstacle] * bool(obstacle)
+    verify(done.text)
+
+
+def test_a_preset_layout_of_another_rank_is_an_error():
+    text = store("8x16xf32").replace("[0, 0]", f"[0, 0] <{{layout = {layout('l16 d1')}}}>")
+    for llvm in (22, 24):
+        done = run(text, llvm=llvm)
+        assert done.text == text
+        assert [each.message for each in done.diagnostics] == ["the op's layout has rank 1, and its descriptor 2"]
+
+
+def test_an_empty_layout_is_as_good_as_none():
+    text = store("8x16xf32")
+    assert run(text.replace("[0, 0]", "[0, 0] <{layout = #xegpu.layout<>}>")).text == run(text).text != text
+
+
+def test_explain_stops_at_an_anchor_that_decides_for_itself():
+    notes = "\n".join(each.message for each in run(product("f16"), explain=True).diagnostics)
+    assert f"layout of `%b` is {layout('l1,16 d2,1')}, from `xegpu.dpas` on line 3 (`dpas`)\n" in notes

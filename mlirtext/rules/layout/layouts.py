@@ -131,8 +131,6 @@ class Layout(NamedTuple):
         for counts, sizes in (("sg_layout", "sg_data"), ("lane_layout", "lane_data")):
             if (counts in present) != (sizes in present):
                 return f"`{counts}` and `{sizes}` come as a pair"
-        if not present.keys() - {"order"}:
-            return "it needs `sg_layout`, `inst_data` or `lane_layout`"
         if len({len(entries) for entries in present.values()}) > 1:
             return "its fields differ in rank"
         if any(entry < 1 for field, entries in present.items() if field != "order" for entry in entries):
@@ -161,6 +159,8 @@ def _read(text: str) -> Layout:
     if attribute.name != "#xegpu.layout":
         raise Decline(f"`{text}` is not a layout")
     fields = {key.strip(): value for key, _, value in (each.partition("=") for each in attribute.parameters)}
+    if len(fields) < len(attribute.parameters):
+        raise Decline("it has a field twice")
     if unknown := sorted(fields.keys() - set(_FIELDS)):
         raise Decline(f"a layout has no field `{unknown[0]}`")
     return Layout(**{key: _integers(value) for key, value in fields.items()})  # type: ignore[arg-type]
@@ -184,6 +184,7 @@ class Tile(NamedTuple):
     layout: str | None = None
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def parse(cls, text: str) -> Tile:
         name, parameters = parse_parametric(text)
         if name not in ("vector", DESCRIPTOR) or not parameters:
@@ -204,8 +205,8 @@ class Tile(NamedTuple):
 
 @function
 def as_layout(layout: Layout | None) -> Layout | None:
-    """The layout that text spells, or none for none."""
-    return layout
+    """The layout that text spells. None for none, and for `#xegpu.layout<>`, which says nothing."""
+    return layout if layout and layout.whole_rank else None
 
 
 @function
@@ -245,6 +246,12 @@ def kind_of(layout: Layout) -> str:
 
 
 @function
+def dialect_of(op: str) -> str:
+    """What an op's name has before its first dot."""
+    return op.partition(".")[0]
+
+
+@function
 def is_vector(type: str | None) -> bool:
     """Whether there is a type, and it is a vector of at least one dim."""
     return type is not None and type.startswith("vector<") and type[7:].lstrip()[:1].isdigit()
@@ -278,7 +285,7 @@ def tile_rank(type: Tile) -> int:
 @function
 def descriptor_layout(type: Tile) -> Layout | None:
     """The layout in a descriptor's type, or none."""
-    return Layout.parse(type.layout) if type.layout else None
+    return as_layout(Layout.parse(type.layout)) if type.layout else None
 
 
 @function

@@ -4,7 +4,7 @@ from math import prod
 from typing import NamedTuple
 
 from ...engine.functions import function
-from .layouts import Entries, Layout, Tile
+from .layouts import COUNTS, SIZES, Entries, Layout, Tile
 from .ownership import keeps_owners
 from .vectors import check_rank
 
@@ -185,7 +185,7 @@ def _dealt(layout: Layout, shape: Entries, groups: Groups) -> Layout | None:
     places, removed = [], []
     group_of = dict(zip(layout.kept, groups, strict=True))
     for dim in range(layout.whole_rank):
-        own = {field: [entries[dim]] for field, entries in zip(Layout._fields[:5], layout, strict=False) if entries}
+        own = {field: [whole[dim]] for field in (*COUNTS, *SIZES) if (whole := getattr(layout, field))}
         is_shared = prod(own.get("sg_layout", []) + own.get("lane_layout", [])) > 1
         is_removed = dim not in group_of or (not group_of[dim] and is_shared)
         entries = (

@@ -1,0 +1,155 @@
+// RUN: mlirtext rewrite %s -r layout --set llvm=22
+
+// A product has its layouts in a plain dictionary.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @product(%a: !xegpu.tensor_desc<8x16xf16>, %b: !xegpu.tensor_desc<16x16xf16>, %c: !xegpu.tensor_desc<8x16xf32>) {
+    %left = xegpu.load_nd %a[0, 0] : !xegpu.tensor_desc<8x16xf16> -> vector<8x16xf16>
+    %right = xegpu.load_nd %b[0, 0] : !xegpu.tensor_desc<16x16xf16> -> vector<16x16xf16>
+    %product = xegpu.dpas %left, %right : vector<8x16xf16>, vector<16x16xf16> -> vector<8x16xf32>
+    xegpu.store_nd %product, %c[0, 0] : vector<8x16xf32>, !xegpu.tensor_desc<8x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// The last use wins, and the conflict stays.
+#columns = #xegpu.layout<lane_layout = [16, 1], lane_data = [1, 1]>
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @last_use(%in: !xegpu.tensor_desc<16x16xf32>, %out: !xegpu.tensor_desc<16x16xf32>, %side: !xegpu.tensor_desc<16x16xf32>) {
+    %v = xegpu.load_nd %in[0, 0] : !xegpu.tensor_desc<16x16xf32> -> vector<16x16xf32>
+    xegpu.store_nd %v, %out[0, 0] : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    xegpu.store_nd %v, %side[0, 0] <{layout = #columns}> : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// A moved descriptor keeps its type.
+// Near miss for `descriptor-updated`: nothing asks a layout of the second.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @moved(%memory: memref<64x64xf32>) {
+    %first = xegpu.create_nd_tdesc %memory[0, 0] : memref<64x64xf32> -> !xegpu.tensor_desc<16x16xf32>
+    %next = xegpu.update_nd_offset %first, [16, 0] : !xegpu.tensor_desc<16x16xf32>
+    xegpu.prefetch_nd %next : !xegpu.tensor_desc<16x16xf32>
+    %spare = xegpu.create_nd_tdesc %memory[0, 0] : memref<64x64xf32> -> !xegpu.tensor_desc<16x16xf32>
+    %unused = xegpu.update_nd_offset %spare, [16, 0] : !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// A scattered descriptor's offsets have a lane each.
+// Near miss for `scattered-descriptor`: nothing asks a layout of the spare one.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @scattered(%flat: memref<64xf32>) {
+    %offsets = vector.step : vector<16xindex>
+    %mask = arith.constant dense<true> : vector<16xi1>
+    %d = xegpu.create_tdesc %flat, %offsets : memref<64xf32>, vector<16xindex> -> !xegpu.tensor_desc<16xf32, #xegpu.scatter_tdesc_attr<>>
+    %v = xegpu.load %d, %mask : !xegpu.tensor_desc<16xf32, #xegpu.scatter_tdesc_attr<>>, vector<16xi1> -> vector<16xf32>
+    xegpu.store %v, %d, %mask : vector<16xf32>, !xegpu.tensor_desc<16xf32, #xegpu.scatter_tdesc_attr<>>, vector<16xi1>
+    %others = vector.step : vector<16xindex>
+    %spare = xegpu.create_tdesc %flat, %others : memref<64xf32>, vector<16xindex> -> !xegpu.tensor_desc<16xf32, #xegpu.scatter_tdesc_attr<>>
+    gpu.return
+  }
+}
+
+// -----
+
+// A reduction's result keeps its consumer's layout, and a transpose writes no order.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @reduce(%in: !xegpu.tensor_desc<16x16xf32>, %out: !xegpu.tensor_desc<16x16xf32>) {
+    %v = xegpu.load_nd %in[0, 0] : !xegpu.tensor_desc<16x16xf32> -> vector<16x16xf32>
+    %t = vector.transpose %v, [1, 0] : vector<16x16xf32> to vector<16x16xf32>
+    %zero = arith.constant dense<0.0> : vector<16xf32>
+    %sums = vector.multi_reduction <add>, %t, %zero [0] : vector<16x16xf32> to vector<16xf32>
+    %row = vector.shape_cast %sums : vector<16xf32> to vector<1x16xf32>
+    %all = vector.broadcast %row : vector<1x16xf32> to vector<16x16xf32>
+    xegpu.store_nd %all, %out[0, 0] : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// A load's own layout goes to its descriptor, and its consumer's replaces it.
+#columns = #xegpu.layout<lane_layout = [16, 1], lane_data = [1, 1]>
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @preset_load(%in: !xegpu.tensor_desc<16x16xf32>, %out: !xegpu.tensor_desc<16x16xf32>) {
+    %v = xegpu.load_nd %in[0, 0] <{layout = #columns}> : !xegpu.tensor_desc<16x16xf32> -> vector<16x16xf32>
+    xegpu.store_nd %v, %out[0, 0] : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// A gather of chunks has a lane for each row, even without a consumer.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @chunks(%flat: memref<64xf32>) {
+    %offsets = vector.step : vector<16xindex>
+    %mask = arith.constant dense<true> : vector<16xi1>
+    %d = xegpu.create_tdesc %flat, %offsets
+      : memref<64xf32>, vector<16xindex> -> !xegpu.tensor_desc<16x2xf32, #xegpu.scatter_tdesc_attr<chunk_size = 2>>
+    %v = xegpu.load %d, %mask
+      : !xegpu.tensor_desc<16x2xf32, #xegpu.scatter_tdesc_attr<chunk_size = 2>>, vector<16xi1> -> vector<16x2xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// Offsets move a scattered descriptor.
+// Unlike upstream: which gives them the descriptor's layout, of another rank.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @moved_offsets(%flat: memref<64xf32>) {
+    %offsets = vector.step : vector<16xindex>
+    %mask = arith.constant dense<true> : vector<16xi1>
+    %d = xegpu.create_tdesc %flat, %offsets
+      : memref<64xf32>, vector<16xindex> -> !xegpu.tensor_desc<16x2xf32, #xegpu.scatter_tdesc_attr<chunk_size = 2>>
+    %next = xegpu.update_offset %d, %offsets
+      : !xegpu.tensor_desc<16x2xf32, #xegpu.scatter_tdesc_attr<chunk_size = 2>>, vector<16xindex>
+    %v = xegpu.load %next, %mask
+      : !xegpu.tensor_desc<16x2xf32, #xegpu.scatter_tdesc_attr<chunk_size = 2>>, vector<16xi1> -> vector<16x2xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// A dim that a broadcast adds is sliced off.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @broadcast(%out: !xegpu.tensor_desc<16x16xf32>) {
+    %row = arith.constant dense<1.0> : vector<16xf32>
+    %v = vector.broadcast %row : vector<16xf32> to vector<16x16xf32>
+    xegpu.store_nd %v, %out[0, 0] : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// A conversion passes its consumer's layout on, whatever it says.
+#columns = #xegpu.layout<lane_layout = [16, 1], lane_data = [1, 1]>
+#quarters = #xegpu.layout<lane_layout = [2, 8], lane_data = [1, 1]>
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @conversion(%in: !xegpu.tensor_desc<16x16xf32>, %out: !xegpu.tensor_desc<16x16xf32>) {
+    %v = xegpu.load_nd %in[0, 0] : !xegpu.tensor_desc<16x16xf32> -> vector<16x16xf32>
+    %w = xegpu.convert_layout %v <{input_layout = #columns, target_layout = #quarters}> : vector<16x16xf32>
+    xegpu.store_nd %w, %out[0, 0] : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// Unlike upstream: which writes a type that it cannot read back.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @narrow(%out: !xegpu.tensor_desc<8x8xf32>) {
+    %v = arith.constant dense<1.0> : vector<8x8xf32>
+    xegpu.store_nd %v, %out[0, 0] : vector<8x8xf32>, !xegpu.tensor_desc<8x8xf32>
+    gpu.return
+  }
+}

@@ -1,0 +1,12 @@
+// RUN: mlirtext rewrite %s -r layout
+
+// Offsets on the descriptor date the file, so the product's layouts go where its compiler reads them.
+// Unlike upstream: whose reference build no longer reads this.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @product(%memory: memref<64x64xf32>, %a: vector<16x16xf16>, %b: vector<16x16xf16>) {
+    %out = xegpu.create_nd_tdesc %memory[0, 0] : memref<64x64xf32> -> !xegpu.tensor_desc<16x16xf32>
+    %product = xegpu.dpas %a, %b : vector<16x16xf16>, vector<16x16xf16> -> vector<16x16xf32>
+    xegpu.store_nd %product, %out : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
