@@ -11,12 +11,30 @@ from re import _compiler, _parser  # type: ignore[attr-defined]
 
 programs: dict[str, tuple[int, bytes, int]] = {}
 
+# Before Python 3.11.5, which means Debian 12's, a possessive group keeps what its last, failed pass has read.
+_IS_FAULTY = sys.version_info < (3, 11, 5)
+
+
+def _make_atomic(node: object) -> None:
+    """Turn each `(?:x)*+` into `(?>(?:x)*)`, which means the same and is a little slower."""
+    if isinstance(node, _parser.SubPattern):
+        for index, (kind, argument) in enumerate(node.data):
+            _make_atomic(argument)
+            if kind is _parser.POSSESSIVE_REPEAT and not _compiler._simple(argument[2]):
+                greedy = _parser.SubPattern(node.state, [(_parser.MAX_REPEAT, argument)])
+                node.data[index] = (_parser.ATOMIC_GROUP, greedy)
+    elif isinstance(node, tuple | list):
+        for child in node:
+            _make_atomic(child)
+
 
 def regex(pattern: str) -> re.Pattern[str]:
     """Compile `pattern` with ASCII classes. Groups are numbered, never named."""
     program = programs.get(pattern)
     if program is None:
         parsed = _parser.parse(pattern, re.ASCII.value)
+        if _IS_FAULTY:
+            _make_atomic(parsed)
         # As bytes, the programs that a run does not use cost nothing to load.
         words = b"".join([word.to_bytes(4, sys.byteorder) for word in _compiler._code(parsed, re.ASCII.value)])
         program = programs[pattern] = (parsed.state.flags, words, parsed.state.groups)

@@ -7,6 +7,7 @@ from typing import Any
 import pyparsing as pp
 
 from ...syntax.lexicon import COMMENT, STRING
+from ...syntax.regex import regex
 from ..errors import suggestion
 from .source import Node, Source
 
@@ -16,7 +17,7 @@ CLAUSES = (
     *("set", "insert", "each", "retype", "only", "forward", "infer", "for", "if", "redirect", "error", "warning"),
 )
 _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewrite|rule|migration|define"
-_brace_or_text = re.compile(rf"{STRING}|{COMMENT}|[{{}}]")
+_brace_or_text = regex(rf"{STRING}|{COMMENT}|[{{}}]")
 
 
 def closing_brace(text: str, opening: int) -> int:
@@ -108,7 +109,7 @@ def _expressions() -> tuple[pp.ParserElement, pp.ParserElement, pp.ParserElement
 
     atom = (
         _node("integer", pp.Regex(r"0x[0-9A-Fa-f]{1,64}\b|[0-9]{1,64}\b"))
-        | _node("string", pp.Regex(r'"(?:\$\$|\$\{(?:[^}"\n]|"[^"\n]*")*\}|[^"\\\n]|\\.)*+"'))
+        | _node("string", pp.Regex(r'"(?>(?:\$\$|\$\{(?:[^}"\n]|"[^"\n]*")*\}|[^"\\\n]|\\.)*)"'))
         | _node("constant", pp.Regex(r"(?:true|false|none)\b"))
         | _node("call", name + _mark("(") - _listed(expression) - _mark(")"))
         | name
@@ -252,12 +253,13 @@ _KNOWN = {
 
 
 def _parser(element: pp.ParserElement) -> Callable[[Source, int, int], list[Node]]:
-    element.parse_with_tabs()
+    # Padding keeps the offsets those of the file. A regex skips it, since pyparsing would take a step for each space.
+    padded = (pp.Regex(" *").leave_whitespace().suppress() + element).parse_with_tabs()
+    padded.ignoreExprs = element.ignoreExprs
 
     def parse(source: Source, start: int, end: int) -> list[Node]:
         try:
-            # Padding keeps the offsets those of the file.
-            return list(element.parse_string(" " * start + source.text[start:end], parse_all=True))
+            return list(padded.parse_string(" " * start + source.text[start:end], parse_all=True))
         except pp.ParseBaseException as failure:
             offset = _start(source.text, failure.loc)
             found = re.compile(r"[\w-]+|\S").match(source.text, offset, end)

@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 
 from ...syntax.brackets import opens_region
 from ...syntax.lexicon import BARE_OP, CLOSER_OF, DOTTED, STRING, TRIVIA
+from ...syntax.regex import regex
 from ...syntax.tokens import TOKEN
 from .grammar import closing_brace, parse_expression, parse_loop
 from .source import Node, Source
 
 MAX_DEPTH = 50
 
-_trivia = re.compile(TRIVIA)
+_trivia = regex(TRIVIA)
 _value = re.compile(r"%(\w+(?:[.-]\w+)*(?:#\d+)?)(\.\.\.)?")
 _hole = re.compile(r"\$(\w+)(\.\.\.)?|\$\{(\w+)(?:(\.\.\.)\}|\}(\.\.\.)?)")
-_word = re.compile(rf"(?<=[0-9?*\]}}])x|[#!]?[A-Za-z_](?:[\w.]|\$\$)*|\$\$|{TOKEN}")
+_word = regex(rf"(?<=[0-9?*\]}}])x|[#!]?[A-Za-z_](?:[\w.]|\$\$)*|\$\$|{TOKEN}")
 _control = re.compile(r"\$(for|if|else\s+if|else)\b")
-_until_brace = re.compile(rf'(?:{STRING}|[^"{{])*+')
+_until_brace = regex(rf'(?:{STRING}|[^"{{])*+')
 _is_dotted = re.compile(DOTTED).fullmatch
 _is_bare_op = re.compile(BARE_OP).fullmatch
 
