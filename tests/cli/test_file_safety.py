@@ -218,7 +218,9 @@ def test_the_cache_changes_nothing_but_speed(monkeypatch, tmp_path):
         entries = list(Path("cache/mlirtext").iterdir())
         assert any(b"my.new" in entry.read_bytes() for entry in entries)
         for entry in entries:
+            entry.chmod(0o600)
             entry.write_bytes(spoil(entry.read_bytes()))
+            entry.chmod(0o400)
         assert mlirtext(*REWRITE, text=OLD) == (0, NEW, "")
 
     status = os.stat("swap.rules")
