@@ -10,7 +10,7 @@ import click
 
 from ..engine.pieces import Mapper
 from ..project.config import Config, Configs, read_config
-from ..project.files import Stamp, decode, read_stamped
+from ..project.files import Stamp, read_stamped, read_stream
 from ..project.walking import walk
 from ..syntax.diagnostics import Diagnostic
 from ..workers import parallel_map
@@ -38,7 +38,7 @@ class Input(NamedTuple):
         return "<stdin>" if self.path == STANDARD_INPUT else self.path
 
     def read(self) -> tuple[str, Stamp | None]:
-        return (decode(sys.stdin.buffer.read()), None) if self.path == STANDARD_INPUT else read_stamped(self.path)
+        return (read_stream(sys.stdin.buffer), None) if self.path == STANDARD_INPUT else read_stamped(self.path)
 
 
 def file_error(path: str, verb: str, error: OSError) -> Diagnostic:

@@ -11,6 +11,19 @@ from .writing import EMPTY, UNKNOWN, Partial, spell
 
 MAX_INTEGER = 1 << 4096
 MAX_LENGTH = 1_000_000
+MAX_PASSES = 4_000_000
+
+
+class Budget:
+    """Counts the passes of loops and the calls of defines, for one try of a rule."""
+
+    passes = 0
+
+    def loop(self, values: Any) -> tuple[Any, ...]:
+        self.passes += len(values if isinstance(values, tuple) else members(values))
+        if self.passes > MAX_PASSES:
+            raise OverflowError(f"loops and defines may take at most {MAX_PASSES} passes for one op")
+        return values  # type: ignore[no-any-return]
 
 
 def _check_known(*values: Any) -> None:

@@ -48,6 +48,7 @@ _RUNTIME: dict[str, Any] = {
     **{
         name: getattr(operators, name)
         for name in (
+            "Budget",
             "add",
             "attempt",
             "contains",

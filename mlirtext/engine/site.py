@@ -10,7 +10,7 @@ from ..syntax.values import Value, key, lookup, rename_values
 from .change import Change, Finding, Retype
 from .edits import Edit, History, apply_edits
 from .errors import Decline
-from .operators import equal
+from .operators import Budget, equal
 from .placement import insertions, replacement_edits, without_repeats
 from .restating import restated
 from .safety import undefined_results
@@ -44,7 +44,7 @@ class Surroundings:
         self.reasons = reasons
 
 
-class Site:
+class Site(Budget):
     # As in `Change`, what most sites never touch starts as a class attribute.
     _before: Sequence[str] = ()
     _after: Sequence[str] = ()

@@ -134,7 +134,7 @@ def read_config(path: str) -> Config | None:
 
     try:
         table: Any = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise RuleError.unplaced(f"this is not valid TOML: {error}", path=path) from None
     tools = table.get("tool")
     if is_pyproject or (isinstance(tools, dict) and "mlirtext" in tools):

@@ -5,16 +5,17 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import BinaryIO
 
 from ..engine.payloads import pieces
 
-MAX_FILE_SIZE = 2 << 30
+MAX_FILE_SIZE = 4 << 30
 
 # What tells one version of a file from the next.
 Stamp = tuple[int, int, int]
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes | bytearray) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
@@ -35,9 +36,22 @@ def read_stamped(path: str) -> tuple[str, Stamp]:
     """A file's text, and what `replace_text` needs to tell whether someone has changed it since."""
     with open(path, "rb", buffering=0) as file:
         status = os.fstat(file.fileno())
-        if status.st_size > MAX_FILE_SIZE:
-            raise OSError(errno.EFBIG, f"it is larger than {MAX_FILE_SIZE >> 30} GiB")
-        return decode(file.read()), _stamp(status)
+        _check_size(status.st_size)
+        return decode(file.read()) if stat.S_ISREG(status.st_mode) else read_stream(file), _stamp(status)
+
+
+def read_stream(stream: BinaryIO) -> str:
+    """The text of a pipe or a device, which may never end."""
+    data = bytearray()
+    while block := stream.read(1 << 20):
+        _check_size(len(data) + len(block))
+        data += block
+    return decode(data)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_SIZE:
+        raise OSError(errno.EFBIG, f"it is larger than {MAX_FILE_SIZE >> 30} GiB")
 
 
 def read_text(path: str) -> str:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
-_PIECES = r"(?:^|(?<=/))\*{2,}/|(?<=/)\*{2,}$|\*+|\?|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]|\\.|."
+_PIECES = r"(?:^|(?<=/))\*{2,}/|(?<=/)\*{2,}$|\*+|\?|\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]|\\.|."
 _CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -15,11 +16,13 @@ _CLASSES = {
     "xdigit": "0-9a-fA-F",
 }
 _NOTHING = "(?!)"
+_STAR = "[^/]*"
+_FOLDERS = "(?:[^/]*/)*"
 
 
 def _translate(piece: str, is_last_name: bool) -> str:
     if piece[0] == "*":
-        return "(?:.*/)?" if piece[-1] == "/" else ".+" if len(piece) > 1 and is_last_name else "[^/]*"
+        return _FOLDERS if piece[-1] == "/" else ".+" if len(piece) > 1 and is_last_name else _STAR
     if piece in ("[", "\\"):
         return _NOTHING
     if piece[0] == "[":
@@ -36,9 +39,23 @@ def _member(found: re.Match[str]) -> str:
 def _expression(body: str) -> str:
     pieces = re.findall(_PIECES, body)
     last_name = len(pieces) - 1 if body.rstrip("*").endswith("/") else -1
-    translated = "".join(_translate(piece, index == last_name) for index, piece in enumerate(pieces))
-    # Text between two stars is taken at its first place, or `*a*a*a*a*b` would try them all.
-    return re.sub(r"\[\^/\]\*((?:\w|\\[^/])+)(?=\[\^/\]\*)", r"(?>[^/]*?\1)", translated)
+    translated = [_translate(piece, index == last_name) for index, piece in enumerate(pieces)]
+    runs = [
+        "/".join(_joined(map("".join, _split(name, _STAR)), _STAR) for name in _split(run, "/"))
+        for run in _split(translated, _FOLDERS)
+    ]
+    return _joined(runs, _FOLDERS)
+
+
+def _split(pieces: list[str], separator: str) -> list[list[str]]:
+    cuts = [index for index, piece in enumerate(pieces) if piece == separator]
+    return [pieces[start + 1 : end] for start, end in pairwise([-1, *cuts, len(pieces)])]
+
+
+def _joined(runs: Iterable[str], wildcard: str) -> str:
+    """What lies between two wildcards is taken at its first place, or `*a*a*a*a*b` would try them all."""
+    first, *others = runs
+    return first + "".join([f"(?>{wildcard}?{run})" for run in others[:-1]] + [wildcard + run for run in others[-1:]])
 
 
 class Globs:

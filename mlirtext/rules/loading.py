@@ -18,6 +18,8 @@ from .plugins import is_built_in, load_installed_plugins, load_plugin, visible_f
 if TYPE_CHECKING:
     from ..engine.language.source import Source
 
+MAX_RULE_FILE = 4_000_000
+
 _HERE = os.path.dirname(os.path.abspath(__file__))
 _PRELUDE = "core"
 
@@ -44,11 +46,13 @@ def _set_path(name: str) -> str:
 def _read(path: str) -> str:
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            text = file.read()
+            text = file.read(MAX_RULE_FILE + 1)
     except OSError as error:
         raise RuleError.unplaced(f"cannot read the rule file `{path}`: {error.strerror}") from None
     if "\0" in text[:4]:
         raise RuleError.unplaced("this is UTF-16 or binary data; save it as UTF-8", path=path)
+    if len(text) > MAX_RULE_FILE:
+        raise RuleError.unplaced(f"a rule file may have at most {MAX_RULE_FILE} characters", path=path)
     return text
 
 

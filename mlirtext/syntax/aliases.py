@@ -9,7 +9,9 @@ from .lexicon import ALIAS, CLOSER_OF, COMMENT, STRING
 from .regex import regex
 from .tokens import Item, inside, items, split_items
 
+# Aliases may expand to this many characters, plus so many times the length of their definitions.
 MAX_EXPANSION = 64_000_000
+MAX_EXPANSION_FACTOR = 16
 
 # With a `<` after it, the name is a dialect's and not an alias.
 _reference = regex(rf"({ALIAS})(?!<)|{STRING}|({COMMENT})")
@@ -20,11 +22,12 @@ _is_word = regex(r"%?+[\w.]++").fullmatch
 class Aliases:
     """The aliases of one chunk."""
 
-    __slots__ = ("_expanded", "definitions")
+    __slots__ = ("_expanded", "_room", "definitions")
 
     def __init__(self, definitions: dict[str, str]) -> None:
         self.definitions = definitions
         self._expanded: dict[str, str] = {}
+        self._room = MAX_EXPANSION + MAX_EXPANSION_FACTOR * sum(map(len, definitions.values()))
 
     def resolve(self, text: str) -> str:
         """`text` without comments, and with each alias replaced by what it stands for."""
@@ -32,7 +35,7 @@ class Aliases:
             return self._expand(text)
         if "#" not in text and "!" not in text and "//" not in text:
             return text
-        room = MAX_EXPANSION
+        room = self._room
 
         def replace(found: re.Match[str]) -> str:
             nonlocal room
@@ -48,10 +51,34 @@ class Aliases:
 
     def _expand(self, name: str) -> str:
         if name not in self._expanded:
-            # An alias that refers to itself stays a name.
-            self._expanded[name] = name
-            self._expanded[name] = self.resolve(self.definitions[name]).strip()
+            definition = self.definitions[name]
+            if "#" in definition or "!" in definition:
+                self._expand_all_under(name)
+            else:
+                self._expanded[name] = self.resolve(definition).strip()
         return self._expanded[name]
+
+    def _expand_all_under(self, name: str) -> None:
+        """Innermost first and without recursion, since locations form long chains."""
+        expanded, definitions = self._expanded, self.definitions
+        # Until it is done an alias stands for its own name, so one that refers to itself stays a name.
+        expanded[name] = name
+        path = [(name, _reference.finditer(definitions[name]))]
+        try:
+            while path:
+                name, references = path[-1]
+                inner = next((each[1] for each in references if each[1] in definitions and each[1] not in expanded), "")
+                if inner:
+                    expanded[inner] = inner
+                    path.append((inner, _reference.finditer(definitions[inner])))
+                else:
+                    expanded[name] = self.resolve(definitions[name]).strip()
+                    self._room -= len(expanded[name])
+                    path.pop()
+        except PastLimit:
+            for unfinished, _ in path:
+                del expanded[unfinished]
+            raise
 
     def same(self, left: str, right: str) -> bool:
         """Whether two texts differ only in aliases, spacing, comments and the order of dictionary keys."""

@@ -6,10 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .affine import parse_affine_map
-from .diagnostics import Unreadable
+from .diagnostics import PastLimit, Unreadable
 from .lexicon import STRING, TRIVIA, WORD
 from .regex import regex
 from .tokens import inside, is_group, items, spelled, split_items, split_list, unwrap
+
+MAX_ATTRIBUTE_DEPTH = 200
 
 _dictionary = regex(rf"\{{{TRIVIA}(?:\}}|(?:{WORD}|{STRING}){TRIVIA}[=,}}])").match
 _integer = regex(r"\s*+(-?+)\s*+(0x[0-9A-Fa-f]++|[0-9]++)\s*+(?::\s*+(?:[su]?i[0-9]++|index)\s*+)?+").fullmatch
@@ -87,7 +89,12 @@ def parse_parametric(text: str) -> Parametric:
 
 def parse_attribute(text: str) -> object:
     """A bool, int, float, str, list, dict or `AffineMap`; None for `unit`; otherwise a `Parametric`."""
-    text = text.strip()
+    return _attribute(text.strip(), 0)
+
+
+def _attribute(text: str, depth: int) -> object:
+    if depth > MAX_ATTRIBUTE_DEPTH:
+        raise PastLimit(f"attributes are nested more than {MAX_ATTRIBUTE_DEPTH} deep")
     if text in ("true", "false", "unit"):
         return None if text == "unit" else text == "true"
     if is_integer(text):
@@ -97,13 +104,13 @@ def parse_attribute(text: str) -> object:
     if text.startswith('"'):
         return parse_string(items(text)[0][0])
     if text.startswith("["):
-        return [parse_attribute(element) for element in split_list(unwrap(text, "["))]
+        return [_attribute(element, depth + 1) for element in split_list(unwrap(text, "["))]
     if text.startswith("{"):
-        return {key: parse_attribute(value) for key, value in parse_dictionary(text).items()}
+        return {key: _attribute(value, depth + 1) for key, value in parse_dictionary(text).items()}
     if text.startswith("affine_map"):
         return parse_affine_map(text)
     parametric = parse_parametric(text)
     if parametric.name == "array":
         elements = ", ".join(parametric.parameters).partition(":")[2]
-        return [parse_attribute(element) for element in split_list(elements)]
+        return [_attribute(element, depth + 1) for element in split_list(elements)]
     return parametric

@@ -3,7 +3,9 @@
 Nearly all text is right, so each check has a quick screen, and looks closely only at what that cannot clear.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from .brackets import read_brackets
@@ -16,6 +18,9 @@ from .values import key, lookup, mentions
 
 # Ops of these dialects see the values around them, so their regions cannot reuse those names.
 _NEVER_ISOLATED = ("scf.", "affine.", "linalg.", "tensor.")
+
+# Each of so many names is compared with an undefined one, for a suggestion.
+_MOST_SUGGESTED = 200
 
 _reference = regex(rf"{STRING}|{COMMENT}|(?<![\w$.])({ALIAS})(<)?+|\^((?:{SUFFIX}))").finditer
 _prose = regex(rf"{STRING}|{COMMENT}")
@@ -64,9 +69,10 @@ def _names_are_known(op: Op, code: str) -> bool:
         (_, end), *others = op.own_spans()
         spans = [(op.name_start, end), *others]
         names = [name for span in spans for name in _value_names(code, *span)]
-        for argument in op.regions[0].arguments:
-            if argument.offset < end and argument.name in names:
-                names.remove(argument.name)
+        if declared := {argument.name for argument in op.regions[0].arguments if argument.offset < end}:
+            # Only the first mention of each declares it.
+            first = {name: index for index, name in reversed(list(enumerate(names))) if name in declared}
+            names = [name for index, name in enumerate(names) if first.get(name) != index]
     else:
         names = _value_names(code, op.name_start, op.end)
     for name in names:
@@ -91,8 +97,15 @@ def _undefined_value(op: Op, name: str, offset: int) -> Fault:
     if number and lookup(op.region, stem):
         return Fault(f"`{stem}` has no result number {number}", offset, len(name))
     regions = [op.region, *(ancestor.region for ancestor in op.ancestors())]
-    visible = [known for region in regions for known, value in region.definitions.items() if value.offset < offset]
-    return Fault(f"`{name}` is not defined", offset, len(name), tuple(visible[-500:]), name)
+    nearby = (value for region in regions for value in _defined_before(region, offset))
+    return Fault(f"`{name}` is not defined", offset, len(name), tuple(islice(nearby, _MOST_SUGGESTED)), name)
+
+
+def _defined_before(region: Region, offset: int) -> Iterator[str]:
+    """Nearest first."""
+    for index in reversed(range(bisect_left(region.ops, offset, key=lambda op: op.start))[-_MOST_SUGGESTED:]):
+        yield from (key(result.name) for result in region.ops[index].results)
+    yield from (argument.name for argument in region.arguments[:_MOST_SUGGESTED] if argument.offset < offset)
 
 
 def _runs_in_order(region: Region, user: Op) -> bool:

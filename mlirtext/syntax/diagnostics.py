@@ -44,12 +44,14 @@ class Diagnostic(NamedTuple):
 class Locator:
     """Turns offsets into lines. It counts from the last answer, so a pass over a text is linear."""
 
-    __slots__ = ("_line", "_offset", "text")
+    __slots__ = ("_line", "_offset", "_source_line", "text")
 
     def __init__(self, text: str) -> None:
         self.text = text
         self._offset = 0
         self._line = 1
+        # The start, end and text of the last line shown, which all diagnostics on it share.
+        self._source_line = (0, -1, "")
 
     def line(self, offset: int) -> int:
         if offset >= self._offset:
@@ -65,9 +67,12 @@ class Locator:
     def diagnostic(
         self, severity: Severity, message: str, offset: int, length: int = 1, help: str = "", rule: str = ""
     ) -> Diagnostic:
-        start = self.line_start(offset)
-        end = self.text.find("\n", offset)
-        source_line = self.text[start : end if end >= 0 else None].rstrip("\r")
+        start, end, source_line = self._source_line
+        if not start <= offset <= end:
+            start, end = self.line_start(offset), self.text.find("\n", offset)
+            end = end if end >= 0 else len(self.text)
+            source_line = self.text[start:end].rstrip("\r")
+            self._source_line = (start, end, source_line)
         return Diagnostic(severity, message, self.line(offset), offset - start + 1, source_line, length, help, rule)
 
 

@@ -7,7 +7,7 @@ from .diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from .garbage import collected_after
 from .regex import regex
 from .skeleton import read_chunk
-from .tree import Chunk, Op, Span
+from .tree import Chunk, Op, Span, masked
 
 _marker = regex(r"// -----(?!-)").finditer
 _expects_error = regex(r"expected-error\b").search
@@ -62,8 +62,13 @@ class Document:
         if failed and marker_is_a_comment(text, failed):
             self.chunks = [read_chunk(text, 0, len(text))]
         locator = Locator(text)
+        # One masked copy serves all chunks.
+        slashes = [slash for chunk in self.chunks for slash in chunk.slashes]
+        code = masked(text, slashes) if slashes else text
         for chunk in self.chunks:
             chunk.locator = locator
+            if chunk.slashes:
+                chunk.code = code
             if chunk.error and not is_on_purpose(chunk.error, text, chunk.start, chunk.end):
                 self.diagnostics.append(locator.diagnostic("error", chunk.error.message, chunk.error.offset))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -36,15 +37,16 @@ def own_items(op: Op) -> list[Item]:
 def attributes_of(op: Op) -> dict[str, str]:
     aliases = op.region.chunk.aliases
     entries: dict[str, str] = {}
-    previous = ""
+    earlier = previous = ""
     for spelling, _ in own_items(op)[1:]:
         if spelling.startswith("<{"):
             spelling = spelling[1:-1]
         elif spelling[0] == "#" and previous in (op.name, "", "attributes"):
             spelling = aliases.resolve(spelling)
-        if is_dictionary(spelling):
+        # `window = {...}` is a clause of the op, but `attrs = {...}` is its dictionary.
+        if is_dictionary(spelling) and (previous != "=" or earlier in ("attrs", "attributes")):
             entries.update(parse_dictionary(aliases.resolve(spelling)))
-        previous = spelling
+        earlier, previous = previous, spelling
     return entries
 
 
@@ -104,12 +106,12 @@ def _types(code: str, sequence: list[Item]) -> list[Item]:
 
 def leading_type(code: str, run: list[Item]) -> Item:
     """The type with which `run` starts, without the attributes or location that may follow it."""
-    length = 1
-    if is_group(run[0][0], "(") and len(run) > 2 and run[1][0] == "->":
-        return code[run[0][1] : end_of(leading_type(code, run[2:]))], run[0][1]
-    if len(run) > 1 and is_group(run[1][0], "<"):
-        length = 2
-    return spelled(code, run[:length]), run[0][1]
+    last = 0
+    while is_group(run[last][0], "(") and len(run) > last + 2 and run[last + 1][0] == "->":
+        last += 2
+    if len(run) > last + 1 and is_group(run[last + 1][0], "<"):
+        last += 1
+    return code[run[0][1] : end_of(run[last])], run[0][1]
 
 
 def declared_type(value: Value) -> Item | None:
@@ -119,8 +121,8 @@ def declared_type(value: Value) -> Item | None:
         types = signature_of(value.op)[1] if value.op.is_generic else []
         return types[value.index] if value.index < len(types) else None
     region = value.region
-    label_ends = [end for start, end in region.labels if start < value.offset < end]
-    end = label_ends[0] if label_ends else region.start
+    labels_before = bisect_left(region.labels, (value.offset,))
+    end = region.labels[labels_before - 1].end if labels_before else region.start
     if found := _plainly_typed(code, value.offset, end):
         return found[1], found.start(1)
     following = items(code, value.offset, end, unclosed=True)

@@ -13,8 +13,8 @@ SUFFIX = r"[A-Za-z0-9_$.\-]++(?<!-(?=>))|[A-Za-z0-9_$.\-]+(?=->)"
 NAME = rf"%(?:{SUFFIX})"
 VALUE = rf"{NAME}(?:#[0-9]++)?+"
 ALIAS = r"[#!][A-Za-z_][A-Za-z0-9_$.\-]*+"
-_RESULT = r"%[A-Za-z0-9_$.\-]++[ \t]*+(?::[ \t]*+[0-9]++[ \t]*+)?+"
-RESULTS = rf"{_RESULT}(?:,{TRIVIA}{_RESULT})*+[ \t\r\n]*+={TRIVIA}"
+RESULT = r"%[A-Za-z0-9_$.\-]++[ \t]*+(?::[ \t]*+[0-9]++[ \t]*+)?+"
+RESULTS = rf"{RESULT}(?:,{TRIVIA}{RESULT})*+[ \t\r\n]*+={TRIVIA}"
 
 # The builtin and func ops that are written without their dialect, and the commonest others.
 BARE_OP = r"(?:return|call|call_indirect|module|func|yield|unrealized_conversion_cast)(?![\w$.(])"

@@ -14,7 +14,7 @@ from .brackets import (
     read_brackets,
 )
 from .diagnostics import PastLimit, Unreadable
-from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULTS, STRING, SUFFIX, TRIVIA, WORD, group
+from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULT, RESULTS, STRING, SUFFIX, TRIVIA, WORD, group
 from .regex import regex
 from .tree import Alias, Chunk, Op, Region, Span
 
@@ -37,7 +37,10 @@ _step = regex(
 ).match
 _START, _NAME, _QUOTED_NAME, _CLOSE, _ALIAS, _LABEL, _REGION, _OBSTACLE = range(1, 9)
 
+MAX_REGIONS = 10_000
+
 _trivia = regex(TRIVIA).match
+_lines_of_values = regex(rf"(?:{RESULT},{TRIVIA})+{RESULT},(?=[ \t]*+[\r\n/])").match
 _label = regex(rf"\^(?:{SUFFIX}){TRIVIA}").match
 _resources = regex(rf'\{{-#(?:[^"#/]++|{STRING}|//[^\n]*+|/|#(?!-\}}))*+#-\}}').match
 _word = regex(r"[\w$.]++").match
@@ -52,6 +55,7 @@ _clause = regex(
     r"|default|attributes|ins|outs|loc|iter_args|shared_outs|output_shape)(?![\w$.])"
 ).match
 _surely_an_op = regex(r"[\w$.]++(?:(?<=return)|(?<=yield)|(?<=terminator)| [%@])").match
+_outer_colon = regex(r":(?![^()]*+\))").search
 _bare_word = regex(WORD).match
 
 
@@ -116,7 +120,7 @@ class _Reader:
                     region = self.region
                     continue
             elif step[_LABEL] and region is not chunk.body:
-                region.labels += (Span(start, step.end(_LABEL)),)
+                region.add_label(Span(start, step.end(_LABEL)))
                 current = None
                 continue
             elif step[_ALIAS] and region is chunk.body:
@@ -126,6 +130,10 @@ class _Reader:
                 break
             else:
                 current = self._continued(current, start)
+                # These were just read in search of a `=`, and would be again from each of their lines.
+                if values := _lines_of_values(text, start, end):
+                    current.end = position = values.end()
+                    continue
 
             if last == _REGION and isinstance(current, Op) and step[_QUOTED_NAME] is None:
                 region = self._open_region(current, position - 1)
@@ -142,6 +150,8 @@ class _Reader:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise PastLimit(f"regions are nested more than {MAX_NESTING} deep", brace)
+        if len(op.regions) == MAX_REGIONS:
+            raise PastLimit(f"an op may have at most {MAX_REGIONS} regions", brace)
         self.region = region = Region(self.chunk, op, brace)
         op.regions += (region,)
         return region
@@ -220,8 +230,8 @@ class _Reader:
             first = current.name_start if isinstance(current, Op) else current.start
             before = text[max(first, start - 200) : start].rstrip()
             results = before.endswith("=") and _results_before(text, max(current.start + 1, start - 2000), start)
-            # `torch.operator "a.b"(%x)` and `my.op a.keyword` are one op each.
-            is_argument = ":" not in before and not before.endswith("}") and not _surely_an_op(text, start)
+            # `torch.operator "a.b"(%x)` and `my.op(%a init: %b) a.keyword` are one op each.
+            is_argument = not _outer_colon(before) and not before.endswith("}") and not _surely_an_op(text, start)
             if results or not (is_argument or before.endswith(("=", ",", ":", "->"))):
                 start = results.start() if results else start
                 self._end_at(current, start)
@@ -265,7 +275,7 @@ class _Reader:
         if label and text.startswith(":", position, end):
             if self.region is self.chunk.body:
                 raise Unreadable("a block label must stand in a region", start)
-            self.region.labels += (Span(start, position + 1),)
+            self.region.add_label(Span(start, position + 1))
             return None, position + 1
         if label is None or current is None:
             raise Unreadable("expected a block label, such as `^bb0(%x: i32):`", start)

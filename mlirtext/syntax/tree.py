@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -18,6 +18,12 @@ _start_of = attrgetter("start")
 
 # Stands for the second slash of a `//` that starts no comment, as in `!net.route<north // south>`.
 MASKED_SLASH = "\x1f"
+
+
+def masked(text: str, slashes: list[int]) -> str:
+    starts = [0] + [slash + 2 for slash in slashes]
+    ends = [slash + 1 for slash in slashes] + [len(text)]
+    return MASKED_SLASH.join(text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
 class Span(NamedTuple):
@@ -142,7 +148,14 @@ class Region:
         self.op = op
         self.start = self.end = start
         self.ops: list[Op] = []
-        self.labels: tuple[Span, ...] = ()
+        self.labels: Sequence[Span] = ()
+
+    def add_label(self, label: Span) -> None:
+        # Most regions have no label, and share the empty tuple.
+        if isinstance(self.labels, list):
+            self.labels.append(label)
+        else:
+            self.labels = [label]
 
     @property
     def arguments(self) -> list[values.Value]:
@@ -218,12 +231,12 @@ class Chunk:
     def code(self) -> str:
         """The text, masked so that outside strings every `//` starts a comment."""
         if self._code is None:
-            self._code = self.text
-            if self.slashes:
-                starts = [0] + [slash + 2 for slash in self.slashes]
-                ends = [slash + 1 for slash in self.slashes] + [len(self.text)]
-                self._code = MASKED_SLASH.join(self.text[a:b] for a, b in zip(starts, ends, strict=True))
+            self._code = masked(self.text, self.slashes) if self.slashes else self.text
         return self._code
+
+    @code.setter
+    def code(self, code: str) -> None:
+        self._code = code
 
     @property
     def aliases(self) -> Aliases:

@@ -29,6 +29,7 @@ _defines_symbol = regex(r'[\w$.]++(?:[ \t]++\w++)*+\s*+@|"[^\n]*\bsym_name = ').
 _declares_function = regex(
     r'(?:(?:\w++\.)?+func|[\w.]++ (?:private|public|nested))(?: \w++)*+ @(?:[\w$.\-]++|"[^"\n]*+")\s*+\('
 ).match
+_declares_ports = regex(r"[\w.]++(?: \w++)*+ @[^(\n]*+\(\s*+(?:out [^%]*?)?(?:in|out|inout) %").match
 # The `%a` of `-> %a as T` only says in which operand a result is stored.
 _tied_result = regex(rf"(?:(?<=-> )|(?<= in )){VALUE} as [^%]").match
 
@@ -169,7 +170,7 @@ def use_at(region: Region, name: str, offset: int) -> Use | None:
 def _declared_offsets(op: Op) -> set[int]:
     code = op.region.chunk.code
     # A function may name its arguments without having a body, and again among its results.
-    if _declares_function(code, op.start, op.end):
+    if _declares_function(code, op.start, op.end) or (not op.regions and _declares_ports(code, op.start, op.end)):
         return {offset for _, offset in mentions(code, *op.own_spans()[0])}
     if not op.regions:
         return set()

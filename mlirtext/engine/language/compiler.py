@@ -208,7 +208,7 @@ class _Compiler:
 
     def _when(self, conditions: list[str]) -> str:
         holds = " and ".join(condition for condition in conditions if condition)
-        return f"lambda site=None, aliases=NO_ALIASES: {holds}" if holds else "None"
+        return f"lambda site=Budget(), aliases=NO_ALIASES: {holds}" if holds else "None"
 
     def _define(self, declaration: Declaration, function: str) -> list[Line]:
         name, body, source = declaration.name, declaration.node.parts[2], declaration.source
@@ -223,6 +223,8 @@ class _Compiler:
             value = scope.compile(body)
         self._calls.setdefault(name.text, set()).update(scope.calls)
         lines, earlier = with_frame([Line(f"return {value}", source.place(name.at))], scope), []
+        if not scope.calls.isdisjoint(self.globals.defines):
+            lines.insert(0, Line("site.loop((0,))", source.place(name.at)))
         if declaration.otherwise:
             fallback = f"d{next(self.globals.numbers)}"
             earlier = self._define(declaration.otherwise, fallback)

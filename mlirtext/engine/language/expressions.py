@@ -106,7 +106,7 @@ class Scope:
 
     def loop_parts(self, node: Node, *, numbered: bool) -> tuple[str, str]:
         targets, values, condition = node.parts
-        members = self._list(values)
+        members = f"site.loop({self.compile(values)})"
         names = ", ".join(self.bind(target.text) for target in targets)
         if numbered:
             index = f"v{next(self.globals.numbers)}"

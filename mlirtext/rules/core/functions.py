@@ -1,12 +1,12 @@
 """Functions on lists, numbers, text, dictionaries and types."""
 
-import math
+from functools import reduce
 from operator import itemgetter
 from typing import Any
 
 from ...engine.errors import Decline, Undecided
 from ...engine.functions import WithGaps, function, plain
-from ...engine.operators import MAX_LENGTH, members
+from ...engine.operators import MAX_LENGTH, members, multiply
 from ...engine.writing import spell, spread
 from ...syntax import types
 from ...syntax.attributes import Parametric, is_integer, parse_entry, parse_string
@@ -102,7 +102,7 @@ def sum_(numbers: list[int]) -> int:
 @function
 def product(numbers: list[int]) -> int:
     """The product of a list."""
-    return math.prod(numbers)
+    return reduce(multiply, numbers, 1)
 
 
 @function
