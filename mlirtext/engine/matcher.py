@@ -185,7 +185,7 @@ class Matcher:
             self._take(element, sequence, index, index)
             return rest(0, index)
         # After passing over a dictionary that did not fit, the complaint is about that one.
-        has_complaint = taken or (kind == patterns.DICTIONARY and index and is_dictionary(sequence[index - 1][0]))
+        has_complaint = taken or (kind == patterns.DICTIONARY and index and _unmentioned(sequence, index - 1))
         return -1 if has_complaint else self._fail(_wanted(element), sequence, index)
 
     def _run_ends(self, element: Element, sequence: list[Item], index: int, top: bool) -> list[int]:

@@ -72,7 +72,8 @@ def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> lis
     while pending:
         sequence, reached = pending.pop(), -1
         for index, item in enumerate(sequence):
-            if item[1] < reached:
+            # A symbol or a block may be called like a type or a keyword.
+            if item[1] < reached or (index and sequence[index - 1][0] in ("@", "^")):
                 continue
             matches = matcher.match_prefix(fragment.elements, sequence, index)
             if layout := matches and layout_of(fragment, matcher, outline, is_part=True):

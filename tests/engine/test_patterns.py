@@ -1,7 +1,7 @@
 """What a pattern matches, and what of the matched op survives a rewrite."""
 
 import pytest
-from rewriting import reasons, rewritten, rule, simple
+from rewriting import reasons, rewritten, rule, run, simple
 
 SWAP = ("%r = a.old %x, %y : $t", "%r = a.new %y, %x : $t")
 LIST = ("a.old($first, $rest...)", "a.new($rest..., $first)")
@@ -169,3 +169,14 @@ def test_a_user_is_found_through_def_use():
     rules = rule('set flag = "yes"', match="a.sink %r\n %r = a.op $flag")
     text = "%0 = a.op no\n%1 = a.op no\na.other %0\na.sink %1"
     assert rewritten(rules, text) == "%0 = a.op no\n%1 = a.op yes\na.other %0\na.sink %1"
+
+
+def test_a_part_leaves_names_that_are_spelt_like_it():
+    text = "!i64 = T\nfunc.func @i64(%i64: !i64) -> T {\n  cf.br ^i64\n^i64:\n  a.b @m::@i64 : T\n}\n"
+    result = run("migration test { match part { i64 } rewrite { i32 } }", text.replace("T", "i64"))
+    assert (result.text, result.diagnostics) == (text.replace("T", "i32"), [])
+
+
+def test_properties_with_another_key_are_explained_by_that_key():
+    pattern = '"a.b"() <{p = $p}> {$attrs...} : $_'
+    assert "no other key, found `q`" in reasons(simple(pattern, "a.c"), '"a.b"() <{p = 1, q}> {r} : () -> ()')

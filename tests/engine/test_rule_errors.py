@@ -86,3 +86,8 @@ def test_a_rule_file_as_people_save_it(tmp_path, encode):
     text = "rule a {\n\tmatch { a.b }\n\trewrite {\n\t\ta.c\n\t\ta.d\n\t}\n} // "
     (tmp_path / "a.rules").write_bytes(encode(text) + b"caf\xe9")
     assert mlirtext.rewrite("a.b\n", tmp_path / "a.rules").text == "a.c\na.d\n"
+
+
+def test_pythons_spelling_of_a_constant_gets_this_languages():
+    with pytest.raises(mlirtext.RuleError, match="write `none`"):
+        load("rule a { match { a.b $x } where x == None erase }")

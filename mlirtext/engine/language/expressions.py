@@ -80,6 +80,8 @@ class Scope:
         help = suggestion(name, known, "it binds", sigil)
         if not sigil and self.globals.library.function(name):
             help = f"`{name}` is a function: call it, as in `{name}(...)`"
+        elif not sigil and name.lower() in ("true", "false", "none"):
+            help = f"write `{name.lower()}`"
         where = f"the pattern of {self.owner}" if self.owner.startswith("rule") else self.owner
         return self.source.error(f"`{spelling}` is not bound by {where}", at, len(spelling), help)
 

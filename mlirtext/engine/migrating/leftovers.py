@@ -24,6 +24,8 @@ class Leftovers:
 
     def reason(self, name: str, offset: int) -> tuple[Rule, str] | None:
         """The migration that leaves the mention and why, or None if it needs no change."""
+        if "." not in name and self.chunk.text.endswith(("#", "!"), 0, offset):
+            return None  # An alias may be called like a type.
         migrations = migrations_of(name, self.rules)
         for subject in subjects_at(self.chunk, offset):
             op = subject.op
