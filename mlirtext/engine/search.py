@@ -16,6 +16,7 @@ from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import lookup
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .matcher import Matcher
+from .names import is_generic
 from .patterns import OPTIONAL, SPARE, TEXT, TEXTS, WORD, Element, Fragment, OpPattern, Pattern, RegionPattern
 from .scope import Scopes
 from .subject import Outline, Subject
@@ -109,6 +110,8 @@ class Searcher:
     @cached_property
     def words(self) -> list[re.Pattern[str]]:
         """What a text with all the literals must also have: `call` is not in `locally`, nor `offset:` in `offsets`."""
+        if self.name and is_generic(self.pattern.root.fragment):
+            return [regex(rf'"{re.escape(self.name)}"{TRIVIA}\(')]
         if self.name:
             return [regex(rf"{re.escape(self.name)}(?<!\w{re.escape(self.name)})(?!\w)")]
         elements = self.pattern.root.fragment.elements

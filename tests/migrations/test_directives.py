@@ -213,6 +213,12 @@ def test_a_written_reason_is_reported_though_the_op_fits_the_new_form():
     assert (result.text, result.left) == (text, 2)
 
 
+def test_a_key_of_any_alternative_marks_the_old_form():
+    text = lines("CHECK: memref.load {{.*}} {alignment = 16 : i64}")
+    new = lines("CHECK: memref.load {{.*}} alignment(16)")
+    assert mlirtext.rewrite(text, "upgrade", {"llvm": 24})[:2] == (new, [])
+
+
 def test_a_written_reason_is_about_one_part_of_an_op():
     rules = load('migration m { match part { !a.t<$n> } where n != 1 else "" where n == 2 else "odd" set n = 1 }')
     result = mlirtext.rewrite("a.b : !a.t<3>, !a.t<2>, !a.t<1>\n", rules)

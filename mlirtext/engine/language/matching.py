@@ -211,7 +211,7 @@ class _FragmentBuilder:
         if piece.kind == "hole":
             return Element(patterns.NAME, piece.text, token, self._slot(piece.text, piece, patterns.NAME))
         self._literal(piece.text)
-        # Few chunks have an op in the generic form, and many its name.
+        # Few chunks have an op in the generic form, and many have its name.
         self.alternative.literals += [piece.text] * piece.text.startswith('"')
         return Element(patterns.WORD, piece.text, token)
 

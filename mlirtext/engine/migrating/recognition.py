@@ -41,7 +41,10 @@ class Forms:
         self.keys = dictionary_keys(self.old)
         self.words = frozenset(_words(self.old.elements))
         current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
-        self._current = [] if self.is_retired else [(form, self.keys - dictionary_keys(form)) for form in current]
+        # A key that any of the rule's patterns takes out of the dictionary speaks against a current form.
+        olds = [each.pattern.root.fragment for each in rule.searchers]
+        keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
+        self._current = [] if self.is_retired else [(form, keys - dictionary_keys(form)) for form in current]
 
     def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
         return self._completed(self.old, place, frozenset(), most=most)
