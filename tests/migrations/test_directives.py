@@ -232,7 +232,7 @@ RESHAPING = """
       rewrite { a.read $operands... flags($flags) {$rest...} : $type }
     }
     migration brackets { match { a.call %values... : $type } rewrite { a.call(%values...) : $type } }
-    migration turn { match { a.fill ins($in...) outs($out...) } rewrite { a.fill outs($out...) from($in...) } }
+    migration turn { match { a.fill ins($in...) outs($out...) -> $_ } rewrite { a.fill outs($out...) from($in...) } }
     migration arrow { match { a.cut %x[$at...] : $from to $to } rewrite { a.cut %x at [$at...] : $from -> $to } }
     migration order { match { a.put %x, %m[$at...] : $type } rewrite { a.put %m[$at...], %x : $type } }
 """
@@ -266,3 +266,26 @@ def test_a_gap_that_could_be_read_in_several_ways_is_reported(directive):
     text = lines(f"CHECK: {directive}")
     result = mlirtext.rewrite(text + OLD_OPS, load(RESHAPING))
     assert result.text.startswith(text) and [each.line for each in result.diagnostics] == [1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("linalg.add ins(%a, %b : | + outs(%c :", "linalg.elementwise <add> ins(%a, %b : | + outs(%c :"),
+        ("linalg.add ins(%a{{.*}} outs(%c", "linalg.elementwise <add> ins(%a{{.*}} outs(%c"),
+        ("linalg.add", "linalg.elementwise{{.*}}<add>"),
+        (
+            "spirv.GroupNonUniformRotateKHR <Subgroup>, %{{.+}}, %{{.+}} : f32, i32 -> f32",
+            "spirv.GroupNonUniformRotateKHR <Subgroup> %{{.+}}, %{{.+}} : f32, i32 -> f32",
+        ),
+    ],
+    ids=["a break closes a bracket", "a wildcard closes a bracket", "the name's meaning stays", "a value is no comma"],
+)
+def test_upgraded(old, new):
+    for text in (old, new):
+        assert mlirtext.rewrite(lines(f"CHECK: {text}"), "upgrade", {"llvm": 24})[:2] == (lines(f"CHECK: {new}"), [])
+
+
+def test_a_not_is_left_if_the_new_name_covers_more_ops():
+    text = lines("CHECK-NOT: linalg.add")
+    assert mlirtext.rewrite(text, "upgrade", {"llvm": 24})[::4] == (text, 1)

@@ -124,6 +124,9 @@ class GapMatcher(Matcher):
             return reached
         del self.trail[kept:]
         stretches = ELASTIC in spelling and spelling[0] not in CLOSER_OF and not prefix
+        # However far `%{{.*}}` runs on, it starts with a value.
+        if spelling.startswith("%") and at < len(elements) and elements[at].kind in (patterns.WORD, patterns.GROUP):
+            stretches = False
         if not is_gap_first and (stretches or is_gap(spelling)):
             return self._gap(elements, at, sequence, index, top, prefix)
         return -1

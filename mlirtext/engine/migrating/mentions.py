@@ -50,10 +50,11 @@ class Disputed(Undecided):
 class Excerpt:
     """The op that a mention names, or the text around a part: `known`, between `before` and `after`."""
 
-    def __init__(self, mention: Mention, *, is_part: bool) -> None:
+    def __init__(self, mention: Mention, clauses: frozenset[str], *, is_part: bool) -> None:
         plain, offset = mention.plain, mention.offset
         start = 0 if is_part else offset - plain.endswith('"', 0, offset)
-        window = window_around(plain, offset, start, is_op=not is_part)
+        clauses = clauses if mention.is_directive and not is_part else frozenset()
+        window = window_around(plain, offset, start, is_op=not is_part, clauses=clauses)
         results = None if is_part else _results_before(plain, max(0, start - 400), start)
         self.mention = mention
         self.results = results[0] if results else ""
@@ -64,7 +65,7 @@ class Excerpt:
         self.is_broken = not is_part and (window.is_broken or bool(window.open and not mention.is_directive))
         self.is_cut = self.is_broken or bool(window.open) or (mention.may_go_on and not self.after)
         if mention.is_directive or self.is_cut:
-            text = sketched(self.known, window.open, is_cut=self.is_cut)
+            text = sketched(self.known, window, is_cut=self.is_cut)
         else:
             text = self.known.replace("\n", NEWLINE)
         self._occurrence = self.known.count(mention.name, 0, offset - window.start)
@@ -101,9 +102,10 @@ class Excerpt:
     def _crossing_drafts(self, forms: Forms, least: Completion) -> Iterator[Rewrite]:
         """The results if a gap leaves its brackets and enters others, of which the pattern has more than are shown."""
         for text in crossings(self.place.text):
-            completion = forms.as_old(Place(text, self._offset_in(text)), most=True)
-            if completion and completion.literals > least.literals:
-                yield self._draft(forms, completion)
+            place = Place(text, self._offset_in(text))
+            for completion in (forms.as_old(place), forms.as_old(place, most=True)):
+                if completion and completion.literals > least.literals:
+                    yield self._draft(forms, completion)
 
     def _draft(self, forms: Forms, completion: Completion) -> Rewrite:
         text = completion.text
@@ -114,7 +116,7 @@ class Excerpt:
             return Rewrite("", is_whole=True)
         is_decided = UNKNOWN_TEXT not in new
         new = unsketched(completion.restored(new))
-        new = self._trimmed(new) if self.is_cut and not self.after else new
+        new = self._trimmed(new, forms) if self.is_cut and not self.after else new
         lost = set(_words(self.known)).difference(_words(new), forms.words)
         if self.mention.is_negative and (lost or UNKNOWN_TEXT in new):
             raise Decline("in the new form, this `-NOT` would forbid more than it did")
@@ -122,11 +124,14 @@ class Excerpt:
             raise Undecided
         return Rewrite(self.before + new + self.after, is_decided)
 
-    def _trimmed(self, new: str) -> str:
+    def _trimmed(self, new: str, forms: Forms) -> str:
         """`new` up to the first unknown after all that the directive said. Any start of it would be right."""
         known = set(_words(self.known))
         said = [index for index, piece in enumerate(new.split(UNKNOWN_TEXT)) if known.intersection(_words(piece))]
         pieces = new.split(UNKNOWN_TEXT)
+        # What a retired name said may now follow the name, as when `linalg.add` becomes `linalg.elementwise <add>`.
+        if forms.is_retired and len(pieces) > 1 and set(_words(pieces[1])) - forms.words:
+            said.append(1)
         count = max(said, default=0) + 1
         if count == len(pieces):
             return new

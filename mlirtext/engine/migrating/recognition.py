@@ -1,6 +1,7 @@
 """Tells which of a migration's forms some text has, or has a start of. It serves IR and sketches alike."""
 
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from ...syntax.aliases import Aliases
@@ -40,6 +41,8 @@ class Forms:
         self.is_generic = is_generic(self.old)
         self.keys = dictionary_keys(self.old)
         self.words = frozenset(_words(self.old.elements))
+        pairs = pairwise(self.old.elements)
+        self.clauses = frozenset(word.text for word, group in pairs if word.kind == patterns.WORD and group.text == "(")
         current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
         # A key that any of the rule's patterns takes out of the dictionary speaks against a current form.
         olds = [each.pattern.root.fragment for each in rule.searchers]

@@ -31,6 +31,7 @@ _AFTER_MADE_UP = "\t \t"
 _WILD = re.escape(WILDCARD)
 _tokens = regex(TOKEN).finditer
 _written_wildcard = regex(rf"{_WILD}[0-9]++_")
+_gaps_before_clauses = regex(rf"(?:{_WILD}[0-9]++_|\n) *+(\w++) ?+\(").finditer
 is_gap = regex(rf"{_WILD}(?:[0-9]++|b|c)_").fullmatch
 _is_whole_word = regex(rf"(?:[su]?i|b?f)(?:8|16|32|64)|i1|index|.*{PLACEHOLDER}|%.*[0-9]").fullmatch
 _after_the_op = regex(rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOTTED}|\")").match
@@ -50,20 +51,32 @@ _SKIPPED = f"{WILDCARD}s_"
 class Window(NamedTuple):
     """A stretch of text in which no bracket closes that has not opened. `open` are those that stay open.
 
-    It `is_broken` if it ends at a bracket or a quote that makes no sense there.
+    It `is_broken` if it ends at a bracket or a quote that makes no sense there. `closed` has the offset of each gap
+    in which brackets must have closed, with those brackets.
     """
 
     start: int
     end: int
     open: str
     is_broken: bool
+    closed: tuple[tuple[int, str], ...] = ()
 
 
-def window_around(plain: str, offset: int, start: int = 0, *, is_op: bool = False) -> Window:
-    """The longest window from `start` on that holds `offset`. An op's also ends where the next thing starts."""
+def window_around(
+    plain: str, offset: int, start: int = 0, *, is_op: bool = False, clauses: frozenset[str] = frozenset()
+) -> Window:
+    """The longest window from `start` on that holds `offset`. An op's also ends where the next thing starts.
+
+    `clauses` are words such as `outs` that stand outside all brackets, so a gap before one closes those that are open.
+    """
     stack: list[str] = []
+    closed: tuple[tuple[int, str], ...] = ()
+    gaps = [found.start() for found in _gaps_before_clauses(plain, offset) if found[1] in clauses]
     for token in _tokens(plain, start):
         spelling, at = token[0], token.start()
+        if gaps and gaps[0] < token.end():
+            closed += ((gaps.pop(0) - start, "".join(stack)),)
+            stack = []
         if spelling in CLOSER_OF:
             stack.append(spelling)
         elif stack and spelling == CLOSER_OF[stack[-1]]:
@@ -71,21 +84,26 @@ def window_around(plain: str, offset: int, start: int = 0, *, is_op: bool = Fals
         elif spelling in (")", "]", "}", ">", '"'):
             if at > offset:
                 ends_a_region = spelling == "}" and not stack and plain[at - 1] in " \n"
-                return Window(start, len(plain[:at].rstrip()), "".join(stack), not ends_a_region)
+                return Window(start, len(plain[:at].rstrip()), "".join(stack), not ends_a_region, closed)
             start, stack = token.end(), []
         elif is_op and not stack and _after_the_op(plain, at):
-            return Window(start, len(plain[:at].rstrip()), "", is_broken=False)
-    return Window(start, len(plain.rstrip()), "".join(stack), is_broken=False)
+            return Window(start, len(plain[:at].rstrip()), "", is_broken=False, closed=closed)
+    return Window(start, len(plain.rstrip()), "".join(stack), is_broken=False, closed=closed)
 
 
 def made_up(tokens: Iterable[str]) -> str:
     return "\t" + "".join(token + _AFTER_MADE_UP for token in tokens)
 
 
-def sketched(text: str, open_brackets: str, *, is_cut: bool) -> str:
+def _closing(brackets: str) -> str:
+    return "".join(made_up([CUT, CLOSER_OF[opener]]) for opener in reversed(brackets))
+
+
+def sketched(text: str, window: Window, *, is_cut: bool) -> str:
     """The sketch of a window's text."""
+    text = apply_edits(text, [(at, at, _closing(brackets)) for at, brackets in window.closed])
     text = _written_wildcard.sub("\t\\g<0>\t", text).replace("\n", f"\t{BREAK}\t{NEWLINE}")
-    text += "".join(made_up([CUT, CLOSER_OF[opener]]) for opener in reversed(open_brackets)) + f"\t{CUT}\t" * is_cut
+    text += _closing(window.open) + f"\t{CUT}\t" * is_cut
     return apply_edits(text, sorted(_separations(text, items(text)))) if "{" in text else text
 
 

@@ -60,7 +60,9 @@ def judge(mention: Mention, rules: RuleSet) -> Verdict:
 def _verdict(mention: Mention, rules: RuleSet) -> Verdict:
     migrations = migrations_of(mention.name, rules)
     try:
-        excerpts = {is_part: Excerpt(mention, is_part=is_part) for is_part in {forms.is_part for forms in migrations}}
+        clauses = frozenset().union(*(forms.clauses for forms in migrations))
+        kinds = {forms.is_part for forms in migrations}
+        excerpts = {is_part: Excerpt(mention, clauses, is_part=is_part) for is_part in kinds}
         return _judged(mention, [(forms, excerpts[forms.is_part]) for forms in migrations])
     except Unreadable:
         first = migrations[0]
@@ -142,7 +144,8 @@ def _starts_as_current(readings: Readings) -> bool:
         mention = excerpt.mention
         end = mention.plain.find("\n", mention.offset)
         if end >= 0 and not any(key in mention.plain[end:] for key in forms.keys):
-            start = Excerpt(mention._replace(plain=mention.plain[:end], may_go_on=True), is_part=forms.is_part)
+            line = mention._replace(plain=mention.plain[:end], may_go_on=True)
+            start = Excerpt(line, forms.clauses, is_part=forms.is_part)
             if any(forms.as_current(start.place)):
                 return True
     return False
