@@ -119,7 +119,9 @@ class _Reader:
                     current, position = self._brackets(current, start + 1, brackets)
                     region = self.region
                     continue
-            elif step[_LABEL] and region is not chunk.body:
+            elif step[_LABEL]:
+                if region is chunk.body:
+                    raise Unreadable("a block label must stand in a region", start)
                 region.add_label(Span(start, step.end(_LABEL)))
                 current = None
                 continue
