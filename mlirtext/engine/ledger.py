@@ -124,7 +124,8 @@ class Ledger:
         edits, names = [], set()
         if change.hoisted:
             parent = site.op.parent
-            if parent is None or site.op.region is self.chunk.body or defines_symbol(parent):
+            is_outermost = site.op.region is self.chunk.body
+            if parent is None or is_outermost or defines_symbol(parent) or parent.name.endswith("module"):
                 raise Decline("there is no place before its parent from which values can be seen")
             lines = without_repeats(change.hoisted, {})
             names |= audit_hoisted(parent, lines)

@@ -13,12 +13,14 @@ from ..syntax.garbage import collected_after
 from ..syntax.lexicon import ANONYMOUS, TRIVIA
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
-from ..syntax.tree import Chunk, Span
+from ..syntax.tree import Chunk, Op, Span
 from ..syntax.values import defines_symbol
 from .fixpoint import Fixpoint, Frame, Outcome
 from .job import Job
 from .repeats import repeated
+from .rules import RuleSet
 from .scope import Scopes
+from .site import LEFT_OUT
 
 PIECE_SIZE = 1 << 16
 
@@ -26,7 +28,7 @@ PIECE_SIZE = 1 << 16
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 _symbol_line = regex(r'(?m)^([ \t]*+(?:[\w.]++(?=(?: \w++)*+ @)|"[\w.]*(?:func|module)"))')
-_GAP = "// \x03\n"
+_GAP = f"// {LEFT_OUT}\n"
 
 
 def _cuts(text: str) -> list[int]:
@@ -52,6 +54,21 @@ def _is_separable(chunk: Chunk) -> bool:
     )
 
 
+def _may_need_contents(op: Op, rules: RuleSet) -> bool:
+    """Whether a rule could tell that `op` has lost the functions in it. One that names the op may read any hole."""
+    return any(
+        rule.reads_regions or not rule.keeps_regions or any(searcher.name for searcher in searchers)
+        for rule, searchers in rules.by_name[op.name]
+    )
+
+
+def _surroundings(chunk: Chunk, offset: int) -> tuple[dict[str, str], list[str]]:
+    """What a piece at `offset` can see of the rest: the aliases, and the own text of the ops around it."""
+    parent = chunk.op_at(offset)
+    around = [parent, *parent.ancestors()] if parent else []
+    return chunk.aliases.definitions, [chunk.code[start:end] for op in around for start, end in op.own_spans()]
+
+
 def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | None:
     """The outcome for a chunk, or None if it must be done whole."""
     if chunk_span.end - chunk_span.start <= 4 * PIECE_SIZE:
@@ -67,13 +84,15 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
     around = [parent, *parent.ancestors()] if parent else []
     if outer.error or "mlirtext:" in outer_text:
         return None
-    tried = [rule for op in around for rule, _ in rules.by_name[op.name]]
-    if any(rule.reads_regions or not rule.keeps_regions for rule in tried) or not _holds_only_symbols(outer, first):
+    if any(_may_need_contents(op, rules) for op in around) or not _holds_only_symbols(outer, first):
         return None
     fixpoint = Fixpoint(outer, job, chunk_span.start + first)
     rest = fixpoint.run()
     head, _, tail = rest.text.partition(_GAP)
     if rest.failed or rest.text.count(_GAP) != 1 or not _holds_only_symbols(fixpoint.chunk, len(head)):
+        return None
+    # Rules must see the surroundings as they were at first, and then as they become.
+    if rest.applied and rules.rules and _surroundings(outer, first) != _surroundings(fixpoint.chunk, len(head)):
         return None
     frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases, text)
 

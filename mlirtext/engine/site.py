@@ -9,7 +9,7 @@ from ..syntax.tree import Op, Region
 from ..syntax.values import Value, key, lookup, rename_values
 from .change import Change, Finding, Retype
 from .edits import Edit, History, apply_edits
-from .errors import Decline
+from .errors import Decline, RunFailure
 from .operators import Budget, equal
 from .placement import insertions, replacement_edits, without_repeats
 from .restating import restated
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 _is_stem = regex(r"[A-Za-z_$.][\w$.\-]*+").fullmatch
 _is_value = regex(r"%[\w$.\-]++(?:#[0-9]++)?+").fullmatch
+
+# In the text around a piece of a large chunk, a comment with this stands for all the pieces.
+LEFT_OUT = "\x03"
 
 # The holes of a nested pattern that the rule has already bound: their numbers and their values.
 Known = tuple[tuple[int, Any], ...]
@@ -124,10 +127,13 @@ class Site(Budget):
     def _first_match(self, searchers: tuple[Searcher, ...], op: Op) -> Match | None:
         fitting = [searcher for searcher in searchers if searcher.name in (None, op.name)]
         subject = self.around.scopes.subject(op) if fitting else None
-        return next(
+        match = next(
             (found for each in fitting if subject and (found := each.match(subject, self.around.scopes))),
             None,
         )
+        if match and op.region.chunk is not self.op.region.chunk and LEFT_OUT in spell(match.holes):
+            raise RunFailure("a hole holds the other pieces, so the chunk must be done whole")
+        return match
 
     def _agrees(self, match: Match, known: Known) -> bool:
         return all(equal(self.aliases, match.holes[hole], value) for hole, value in known)

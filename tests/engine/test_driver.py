@@ -208,6 +208,33 @@ def test_functions_that_differ_only_in_name_get_what_each_would_alone(reader, mo
     assert run(rules, text) == whole
 
 
+WARN_BECOMES = "rule r {{ match {{ a.warn }}\n {}\n rewrite {{ a.seen }} }}\n".format
+SURROUNDINGS = {
+    "a changed module": WARN_BECOMES('where inherited("k")')
+    + 'rule m { match { module @m {$rest...} $_ }\n where "k" in keys(rest)\n set rest = [] }',
+    "a changed part": WARN_BECOMES('where inherited("k")') + "rule m { match part { {k = 1} }\n rewrite { {j} } }",
+    "a changed alias": "rule r { match { %r = a.old %x : i1 }\n rewrite { %r = a.seen } }\nrename i1 -> i2",
+    "a module's text": 'rule r { match { module @m $body }\n where "@f100" in body\n warning "seen" }',
+    "a module's ops": 'rule r { match { $_ $_... }\n only module\n where has_op("a.rare")\n warning "seen" }',
+    "the ops around": WARN_BECOMES('inside { module @m { $ops... } }\n where "a.rare" in all_op_names(ops)'),
+}
+
+
+@pytest.mark.parametrize("rules", SURROUNDINGS.values(), ids=SURROUNDINGS)
+def test_rules_see_the_same_surroundings_in_pieces(rules, monkeypatch):
+    head, name, tail = LARGE["in a module"]().partition("@f100")
+    text = head + name + tail.replace("a.warn", "a.rare", 1)
+    whole = run(rules, text)
+    assert whole.applied.get("r", 0) >= 199 or whole.diagnostics
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    assert run(rules, text) == whole
+
+
+def test_nothing_is_hoisted_out_of_a_module():
+    rules = "rule r { match { a.old }\n insert before parent { a.new }\n erase }"
+    assert not run(rules, "module {\n  a.old\n}\n").applied
+
+
 def test_a_repeated_function_is_rewritten_once(monkeypatch):
     monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
     read = []

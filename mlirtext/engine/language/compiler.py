@@ -282,7 +282,7 @@ class _Compiler:
             body.templates.needs_audit or "inline" in calls,
             not body.edits and not body.infers and "declined" not in calls,
         )
-        reads_regions = body.templates.needs_audit or bool(calls & {"inline", "op_names"})
+        reads_regions = body.templates.needs_audit or bool(calls & {"inline", "op_names", "all_op_names", "has_op"})
         traits = (body.keeps_regions, reads_regions, body.only, declaration.stage, body.infers)
         head = ", ".join(map(repr, (name.text, kind, _doc(clauses), self.origin, tuple(body.alternatives.holes))))
         rule = f"Rule({head}, {body.alternatives.name}, {body.function}, *{flags}, {migration}, {when}, *{traits!r})"
