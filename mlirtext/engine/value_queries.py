@@ -1,6 +1,7 @@
 """The functions through which rules ask about an op's values, whatever its form, and about facts."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -138,16 +139,20 @@ def attribute(site: Site, value: str, name: str) -> str | None:
 
 
 @query
-def is_pure(site: Site, value: str) -> bool:
-    """Whether a value is the one result of a pure op without regions, as are all that it is computed from."""
+def is_pure(site: Site, value: str, at_most: int | None = None) -> bool:
+    """Whether a value is the one result of a pure op without regions, as are all that it is computed from.
+
+    With `at_most`, writing it out with an op for each use must also take no more ops than that.
+    """
     scopes, rules = site.around.scopes, site.around.inference.rules
     pending: list[Value | None] = [site.value(value)]
-    seen = set()
+    seen, count = set(), 0
     while pending:
         op = found.op if (found := pending.pop()) else None
-        if op is None or op.regions or len(op.results) != 1 or not rules.is_pure(op.name):
+        count += 1
+        if op is None or op.regions or len(op.results) != 1 or not rules.is_pure(op.name) or count > (at_most or count):
             return False
-        if op not in seen:
+        if at_most or op not in seen:
             seen.add(op)
             pending += scopes.operands(op)
     return True
@@ -199,10 +204,21 @@ def demands(site: Site, fact: str) -> tuple[Any, ...]:
 
 @query
 def demands_on(site: Site, fact: str, value: str) -> tuple[Any, ...]:
-    """For each use of a value, what it asks of the value, or none."""
-    solution, found = site.around.inference.usable(_declared(site, fact), site.op), site.value(value)
-    asked = (solution.demands.get(use.op, ()) for use in site.around.scopes.uses(found))
-    return tuple([next((wanted for each, wanted in pairs if each is found), None) for pairs in asked])
+    """What the uses of a value ask of it, in order and without repeats. None stands for nothing."""
+    scopes, found = site.around.scopes, site.value(value)
+    solution = site.around.inference.usable(_declared(site, fact), site.op)
+
+    def answer(*_: object) -> tuple[Any, ...]:
+        asked = (solution.demands.get(use.op, ()) for use in scopes.uses(found))
+        return tuple(dict.fromkeys([wanted for pairs in asked for wanted in _asked_of(found, pairs)]))
+
+    # Each of a value's many users may ask.
+    remembered: tuple[Any, ...] = scopes.remembered((fact, found), scopes.chunk.ops[0], answer)
+    return remembered
+
+
+def _asked_of(value: Value, pairs: Sequence[tuple[Value, Any]]) -> list[Any]:
+    return [wanted for each, wanted in pairs if each is value] or [None]
 
 
 def _declared(site: Site, fact: str) -> str:

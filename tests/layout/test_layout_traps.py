@@ -286,6 +286,27 @@ def test_a_preset_layout_of_another_rank_is_an_error():
         assert [each.message for each in done.diagnostics] == ["the op's layout has rank 1, and its descriptor 2"]
 
 
+@pytest.mark.parametrize(("depth", "copies", "conversions"), [(3, 15, 0), (30, 0, 1)])
+def test_copies_do_not_double_without_end(depth, copies, conversions):
+    type = "vector<16x16xf32>"
+    lines = [f"%v0 = arith.constant dense<1.0> : {type}"]
+    lines += [f"%v{index + 1} = arith.addf %v{index}, %v{index} : {type}" for index in range(depth)]
+    for lanes in ("l1,16 d1,1", "l16,1 d1,1"):
+        lines += [f"xegpu.store_matrix %v{depth}, %m[0, 0] <{{layout = {layout(lanes)}}}> : {type}, !shared"]
+    done = run("!shared = !xegpu.mem_desc<16x16xf32>\n" + kernel(*lines, arguments="%m: !shared"))
+    assert not done.diagnostics
+    assert (len(re.findall(r"%copy\w* =", done.text)), done.text.count("convert_layout")) == (copies, conversions)
+
+
+def test_a_cast_that_nothing_asks_a_layout_of_settles_in_one_run():
+    lines = ["%v = arith.constant dense<1.0> : vector<16xf32>"]
+    lines += ["xegpu.store_matrix %v, %m[0] : vector<16xf32>, !xegpu.mem_desc<16xf32>"]
+    lines += ["%row = vector.shape_cast %v : vector<16xf32> to vector<1x16xf32>"]
+    once = run(kernel(*lines, arguments="%m: !xegpu.mem_desc<16xf32>")).text
+    assert f"{{layout_result_0 = {layout('l1,16 d1,1')}}} : vector<16xf32> to" in once
+    assert run(once).text == once
+
+
 def test_an_empty_layout_is_as_good_as_none():
     text = store("8x16xf32")
     assert run(text.replace("[0, 0]", "[0, 0] <{layout = #xegpu.layout<>}>")).text == run(text).text != text

@@ -49,6 +49,9 @@ def uncast(layout: Layout, source: Tile, result: Tile, kind: str) -> Cast:
 @function
 def cast(layout: Layout, source: Tile, result: Tile) -> Layout | None:
     """From the source's layout, the result's, or none."""
+    inserted = _inserted_dims(source.shape, result.shape)
+    if inserted is not None and layout.slices[-1:] == (tuple(inserted),):
+        return layout._replace(slices=layout.slices[:-1])
     return uncast(layout, result, source, "written").source
 
 
