@@ -259,6 +259,7 @@ def test_a_gap_after_operands_may_hold_more(old, new):
         "a.fill ins(%a{{.*}}%b : i8)",
         "a.fill ins(%a | + %b : i8)",
         "a.cut %[[X]]{{.*}} : i8 to i8",
+        "a.read {{.*}}%j], %x {flags = 1}",
         "a.put {{.*}} %[[M]]{{.*}} : i8",
     ],
 )
@@ -273,7 +274,7 @@ def test_a_gap_that_could_be_read_in_several_ways_is_reported(directive):
     [
         ("linalg.add ins(%a, %b : | + outs(%c :", "linalg.elementwise <add> ins(%a, %b : | + outs(%c :"),
         ("linalg.add ins(%a{{.*}} outs(%c", "linalg.elementwise <add> ins(%a{{.*}} outs(%c"),
-        ("linalg.add", "linalg.elementwise{{.*}}<add>"),
+        ("linalg.add", "linalg.elementwise <add>"),
         (
             "spirv.GroupNonUniformRotateKHR <Subgroup>, %{{.+}}, %{{.+}} : f32, i32 -> f32",
             "spirv.GroupNonUniformRotateKHR <Subgroup> %{{.+}}, %{{.+}} : f32, i32 -> f32",
@@ -286,6 +287,16 @@ def test_upgraded(old, new):
         assert mlirtext.rewrite(lines(f"CHECK: {text}"), "upgrade", {"llvm": 24})[:2] == (lines(f"CHECK: {new}"), [])
 
 
-def test_a_not_is_left_if_the_new_name_covers_more_ops():
-    text = lines("CHECK-NOT: linalg.add")
+def test_a_not_forbids_no_more_when_the_new_name_covers_more_ops():
+    result = mlirtext.rewrite(lines("CHECK-NOT: linalg.add"), "upgrade", {"llvm": 24})
+    assert result.text == lines("CHECK-NOT: linalg.elementwise <add>")
+    text = lines("CHECK-NOT: memref.tensor_store")
     assert mlirtext.rewrite(text, "upgrade", {"llvm": 24})[::4] == (text, 1)
+
+
+def test_a_start_of_the_old_form_that_is_whole_in_the_new_is_reported_in_an_old_file():
+    rules = load("migration m { match { a.cast %x : $from to $to } rewrite { a.cast %x : $to } }")
+    result = mlirtext.rewrite(lines("CHECK: a.cast %x : i8 | CHECK: a.cast %y : i8 to i1"), rules)
+    assert result.text == lines("CHECK: a.cast %x : i8 | CHECK: a.cast %y : i1")
+    assert [each.line for each in result.diagnostics] == [1]
+    assert mlirtext.rewrite(result.text, rules).diagnostics == []

@@ -53,6 +53,9 @@ class File:
     def verdict(self, passage: Passage, name: str, offset: int) -> Verdict:
         """The verdict on a mention in a comment, in the light of the rest of the file."""
         verdict = self._verdict_alone(passage, name, offset)
+        if verdict.reason and verdict.is_surely_new and passage.text[passage.start : passage.end] not in self.text:
+            # A rule has just written it.
+            return Verdict()
         return verdict if verdict.needs == Age.CURRENT or verdict.needs <= self._age(name) else Verdict()
 
     def _verdict_alone(self, passage: Passage, name: str, offset: int) -> Verdict:

@@ -115,7 +115,7 @@ class Excerpt:
                 raise Decline("the line has more on it than the op")
             return Rewrite("", is_whole=True)
         is_decided = UNKNOWN_TEXT not in new
-        new = unsketched(completion.restored(new))
+        new = self._joined_to_name(new, unsketched(completion.restored(new)), forms)
         new = self._trimmed(new, forms) if self.is_cut and not self.after else new
         lost = set(_words(self.known)).difference(_words(new), forms.words)
         if self.mention.is_negative and (lost or UNKNOWN_TEXT in new):
@@ -123,6 +123,13 @@ class Excerpt:
         if not is_decided and any(word.startswith(("%", OPAQUE)) and not word.startswith(WILDCARD) for word in lost):
             raise Undecided
         return Rewrite(self.before + new + self.after, is_decided)
+
+    def _joined_to_name(self, sketch: str, new: str, forms: Forms) -> str:
+        """A retired name that stood alone has no gap before the words that the template puts next to its successor."""
+        name, _, rest = new.partition(UNKNOWN_TEXT)
+        is_alone = forms.is_retired and self.known == self.mention.name
+        words = rest.partition(UNKNOWN_TEXT)[0].split()
+        return f"{name} {rest}" if is_alone and words and sketch.split()[:2] == [name, words[0]] else new
 
     def _trimmed(self, new: str, forms: Forms) -> str:
         """`new` up to the first unknown after all that the directive said. Any start of it would be right."""

@@ -5,6 +5,7 @@ from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from ...syntax.aliases import Aliases
+from ...syntax.regex import regex
 from ...syntax.tokens import is_group
 from .. import patterns
 from ..names import dictionary_keys, is_generic
@@ -14,6 +15,9 @@ from ..search import Searcher
 from .completion import NO_ALIASES, Completion, GapMatcher, levels_at
 
 _BUILTINS = ("affine_map", "affine_set", "array", "complex", "dense", "loc", "memref", "tensor", "tuple", "vector")
+
+_in_braces = regex(r"\{([^{}]*+)").findall
+_keys = regex(r"(?:\A|,)\s*+([\w.]++)").findall
 
 
 class Place:
@@ -48,6 +52,11 @@ class Forms:
         olds = [each.pattern.root.fragment for each in rule.searchers]
         keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
         self._current = [] if self.is_retired else [(form, keys - dictionary_keys(form)) for form in current]
+        self._retired_keys = self.keys.difference(*map(dictionary_keys, current))
+
+    def shows_a_retired_key(self, text: str) -> bool:
+        """Whether text has, inside braces, a key that the migration takes out of the dictionary."""
+        return any(not self._retired_keys.isdisjoint(_keys(entries)) for entries in _in_braces(text))
 
     def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
         return self._completed(self.old, place, frozenset(), most=most)

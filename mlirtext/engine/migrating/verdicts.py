@@ -76,7 +76,11 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
     shows_current = any(each.is_shown for each in as_current)
     most_old = max((each.literals for each in as_old), default=0)
     is_likely_current = shows_current or any(each.literals > most_old for each in as_current)
+    if hidden := _hidden_old_form(readings) if mention.is_directive else None:
+        return Verdict(hidden.rule.name, reason=UNREADABLE)
     if is_likely_current and not shows_old:
+        if as_old and mention.is_directive and all(each.literals <= most_old for each in as_current):
+            return _perhaps_cut_short(mention, readings)
         return Verdict(is_surely_new=shows_current)
     rule, outcome = _outcome(readings)
     if isinstance(outcome, Reported) and shows_old:
@@ -91,6 +95,9 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
         if outcome.is_whole:
             # A directive that both forms satisfy is changed only where the old form is about.
             needs = Age.OLD if implies(outcome.plain, mention.plain) else Age.UNKNOWN
+            # The new form fits only because one of its holes takes a keyword of the old.
+            if needs == Age.UNKNOWN and all(each.is_shown and each.literals < most_old for each in as_current):
+                needs = Age.CURRENT
             return Verdict(rule, outcome.plain, needs=needs if mention.is_directive else Age.CURRENT)
         return Verdict() if is_likely_current else Verdict(rule, reason=_EITHER, needs=Age.OLD)
     is_likely_old = shows_old or isinstance(outcome, Disputed) or all(each.literals < most_old for each in as_current)
@@ -102,6 +109,24 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
     # A part that is only begun need not go on as either form does.
     is_begun = not shows_old and all(forms.is_part and not forms.is_retired for forms, _ in readings)
     return Verdict(rule, reason=str(outcome), needs=Age.OLD if is_unclear or is_begun else Age.CURRENT)
+
+
+def _hidden_old_form(readings: Readings) -> Forms | None:
+    """A migration whose key a directive shows, in text that gaps have made unreadable."""
+    for forms, excerpt in readings:
+        is_in_question = forms.keys and not forms.is_part and forms.is_generic == excerpt.place.is_quoted
+        if is_in_question and forms.shows_a_retired_key(excerpt.known + excerpt.after * excerpt.is_broken):
+            is_read = not excerpt.is_broken and any(other.as_old(each.place) for other, each in readings)
+            return None if is_read or excerpt.is_prose(forms) else forms
+    return None
+
+
+def _perhaps_cut_short(mention: Mention, readings: Readings) -> Verdict:
+    """The verdict on a whole op in the new form that is also a start of the old, as when a type is dropped."""
+    rule, outcome = _outcome(readings)
+    if isinstance(outcome, Rewrite) and not implies(outcome.plain, mention.plain):
+        return Verdict(rule, reason=_EITHER, needs=Age.OLD, is_surely_new=True)
+    return Verdict(is_surely_new=True)
 
 
 def _outcome(readings: Readings) -> tuple[str, Rewrite | Decline | None]:
