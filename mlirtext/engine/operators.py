@@ -20,7 +20,8 @@ class Budget:
     passes = 0
 
     def loop(self, values: Any) -> tuple[Any, ...]:
-        self.passes += len(values if isinstance(values, tuple) else members(values))
+        # A directive's list may be one that can be looped over, though its length is not known.
+        self.passes += tuple.__len__(values if isinstance(values, tuple) else members(values))
         if self.passes > MAX_PASSES:
             raise OverflowError(f"loops and defines may take at most {MAX_PASSES} passes for one op")
         return values  # type: ignore[no-any-return]
