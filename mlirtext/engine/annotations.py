@@ -13,7 +13,8 @@ _directive_follows = regex(r"\s*+//[ \t]*+(?!RUN|TODO|NOTE|FIXME)[A-Z][A-Z0-9_-]
 _rule_names = regex(r"[\w./-]++").findall
 _expectation = regex(
     r"expected-(error|warning|note|remark)(-re)?+ *+(?:@([+-][0-9]{1,9}+|above|below|unknown))?+ *+"
-    r"\{\{(.*)\}\}(?=[ \t\r]*+(?:\n|\Z))"
+    # A line that does not end in `}}` is passed over whole, and not tried again from each later `{{`.
+    r"\{\{(?:(.*)\}\}(?=[ \t\r]*+(?:\n|\Z))|.*+)"
 )
 
 
@@ -77,7 +78,8 @@ def line_starts(text: str) -> list[int]:
 
 
 def expectations(text: str, starts: list[int]) -> Iterator[Expectation]:
-    found = {bisect_right(starts, match.start()) - 1: match for match in _expectation.finditer(text)}
+    matches = (match for match in _expectation.finditer(text) if match[4] is not None)
+    found = {bisect_right(starts, match.start()) - 1: match for match in matches}
     for number, match in found.items():
         where = match[3]
         line: int | None = number

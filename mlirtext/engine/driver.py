@@ -18,7 +18,9 @@ from .pieces import PIECE_SIZE, Mapper, rewrite_in_pieces
 from .rules import RuleSet
 
 _LARGE = 1 << 20
-_check_line = regex(r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|[\w-]*CHECK[\w-]*+)(?:\{LITERAL\})?+:").search
+_check_line = regex(
+    r"//[ \t]*+(?:[A-Z][\w-]*-(?:NEXT|SAME|DAG|NOT|LABEL)|(?>[\w-]*?CHECK)[\w-]*+)(?:\{LITERAL\})?+:"
+).search
 
 
 class Result(NamedTuple):

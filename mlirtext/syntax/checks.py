@@ -51,13 +51,13 @@ def faults_in(chunk: Chunk) -> Iterator[Fault]:
     twice = [fault for region in regions for fault in _redefinitions(region)]
     yield from twice
     yield from (fault for region in regions if len(region.labels) > 1 for fault in _repeated_labels(region))
-    code = chunk.code
+    code, redefined = chunk.code, {fault.word for fault in twice}
     for op in chunk.ops:
         if code.endswith((":", ",", "=", "->"), 0, op.end):
             yield Fault(f"this `{op.name}` stops in the middle", op.end - 1)
         if not _names_are_known(op, code):
             yield from _repeated_parameters(op)
-            yield from _bad_uses(op, {fault.word for fault in twice})
+            yield from _bad_uses(op, redefined)
     yield from _repeated([(alias.name, alias.start) for alias in chunk.alias_definitions], "alias ")
 
 

@@ -222,13 +222,17 @@ class Passage:
         """
         from difflib import SequenceMatcher
 
+        from .comparison import Alignment
+
         old = [unit.text for unit in self.units]
         new = ["\n" if "\n" in text else text for text in _units(plain)]
         lost = old.count("\n") - new.count("\n")
         for _ in range(-lost):
             new[len(new) - 1 - new[::-1].index("\n")] = " "
         aligned: list[tuple[str, int | None]] = []
-        for tag, first, last, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        # difflib alone finds the better pairing, but in more than quadratic time.
+        pairing = SequenceMatcher(None, old, new, autojunk=False) if len(old) < 500 else Alignment(old, new)
+        for tag, first, last, start, end in pairing.get_opcodes():
             if tag == "equal":
                 aligned += zip(new[start:end], range(first, last), strict=True)
                 continue

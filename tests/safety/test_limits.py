@@ -33,6 +33,8 @@ REFUSED = {
     "generic regions": (lambda: '"a.b"() ({\n' * 200_000, "regions are nested more than 500 deep"),
     "on purpose": (lambda: "// expected-error {{x}}\na.b " + "(" * 500_000, "nested more than 500 deep"),
     "sibling regions": (lambda: "a.b " + "{\n} " * 200_000, "at most 10000 regions"),
+    "mentions": (lambda: "// CHECK: " + "a.old %x " * 50_000, "at most 200 mentions"),
+    "continued mentions": (lambda: "// CHECK: a\n" + "// CHECK-SAME: a.old %x\n" * 50_000, "at most 200 mentions"),
     "unclosed string": (lambda: 'a.b "' + '\\"' * 500_000, "this string is never closed"),
     "unclosed strings": (lambda: "a.b [" + '"x\n' * 500_000, "this string is never closed"),
 }
@@ -63,6 +65,16 @@ LONG = {
 def test_long_text_takes_linear_work(name):
     done = capped("check", text="%x = a.make\n" + LONG[name]())
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda op: f"// CHECK: {op} %x " + "a " * 20_000, lambda op: f"{op} %x\n" + "// expected-error {{" * 50_000],
+    ids=["directive", "expectations"],
+)
+def test_a_long_comment_takes_linear_work(make):
+    done = capped("rewrite", "--match", "a.old $x", "--to", "a.new $x", text=make("a.old"))
+    assert (done.returncode, done.stdout) == (0, make("a.new"))
 
 
 def test_a_large_constant_needs_a_few_times_its_size(tmp_path):

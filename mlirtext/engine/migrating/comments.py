@@ -6,12 +6,15 @@ from ...syntax.filecheck import Directives, Line, Passage
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import without_comments
+from ..errors import RunFailure
 from ..rules import RuleSet
 from ..search import subjects_at
 from .leftovers import own_text
 from .mentions import Mention
 from .recognition import migrations_of
 from .verdicts import UNREADABLE, Age, Verdict, judge
+
+MAX_MENTIONS = 200
 
 _MOST_LINES = 40
 _starts_an_op = regex(r'(?:%[^=\n]*+=\s*+)?+"?+').match
@@ -32,9 +35,16 @@ class File:
 
     def passage(self, text: str, line: Line, offset: int) -> Passage:
         if line.prefix:
-            return Passage(text, self.directives.with_continuations(text, line))
-        name = _starts_an_op(text, line.content)
-        return Passage(text, self._lines_of_op(text, line) if name and name.end() == offset else [line])
+            lines = self.directives.with_continuations(text, line)
+        else:
+            name = _starts_an_op(text, line.content)
+            lines = self._lines_of_op(text, line) if name and name.end() == offset else [line]
+        # A passage is read anew for each of its mentions.
+        if lines[-1].end - lines[0].start > MAX_MENTIONS:
+            found = list(self._rules.mentions.find(text[lines[0].start : lines[-1].end]))
+            if len(found) > MAX_MENTIONS:
+                raise RunFailure(f"one comment may have at most {MAX_MENTIONS} mentions to migrate", lines[0].start)
+        return Passage(text, lines)
 
     def _lines_of_op(self, text: str, first: Line) -> list[Line]:
         """Commented-out IR goes on for as long as its lines are still one op."""
