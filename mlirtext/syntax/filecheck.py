@@ -18,6 +18,8 @@ _REMARKS = frozenset(["RUN", "COM", "TODO", "FIXME", "NOTE", "NB", "XXX", "REQUI
 
 # An opaque piece whose regex may run on past one token, as in `%{{.*}}` and `[[X:.+]]`.
 ELASTIC = OPAQUE + "e"
+# What a rule may write for all that is inside a list, as long as that has no `]`.
+ANY_MEMBERS = OPAQUE + "m_"
 PLACEHOLDER = rf"{re.escape(OPAQUE)}[a-z]++[0-9]*+_"
 
 _special = regex(
@@ -270,7 +272,7 @@ class Passage:
         if text == "%" and index + 1 < len(units) and units[index + 1][0] in self._with_sigil:
             return ""
         if text.startswith(OPAQUE):
-            return self.sources.get(text, "{{.*}}")
+            return self.sources.get(text, "{{[^]]+}}" if text == ANY_MEMBERS else "{{.*}}")
         if origin is None:
             return text
         _, source, escape = self.units[origin]

@@ -234,6 +234,11 @@ RESHAPING = """
     migration brackets { match { a.call %values... : $type } rewrite { a.call(%values...) : $type } }
     migration turn { match { a.fill ins($in...) outs($out...) -> $_ } rewrite { a.fill outs($out...) from($in...) } }
     migration arrow { match { a.cut %x[$at...] : $from to $to } rewrite { a.cut %x at [$at...] : $from -> $to } }
+    migration loop {
+      match { a.for %i = %n $( with($args...) -> $type )? $body }
+      rewrite { a.for %i in %n $( with($args...) -> $type )? $body }
+    }
+    migration fold { match { a.set ins(%x : $_) outs(%m : $type) } rewrite { a.set %m with %x : $type } }
     migration order { match { a.put %x, %m[$at...] : $type } rewrite { a.put %m[$at...], %x : $type } }
 """
 OLD_OPS = "a.cut %x[0] : i8 to i8\na.put %x, %m[0] : i8\n"
@@ -260,6 +265,7 @@ def test_a_gap_after_operands_may_hold_more(old, new):
         "a.fill ins(%a | + %b : i8)",
         "a.cut %[[X]]{{.*}} : i8 to i8",
         "a.read {{.*}}%j], %x {flags = 1}",
+        "a.for %i = %n {{.*}} -> i8",
         "a.put {{.*}} %[[M]]{{.*}} : i8",
     ],
 )
@@ -275,12 +281,13 @@ def test_a_gap_that_could_be_read_in_several_ways_is_reported(directive):
         ("linalg.add ins(%a, %b : | + outs(%c :", "linalg.elementwise <add> ins(%a, %b : | + outs(%c :"),
         ("linalg.add ins(%a{{.*}} outs(%c", "linalg.elementwise <add> ins(%a{{.*}} outs(%c"),
         ("linalg.add", "linalg.elementwise <add>"),
+        ("linalg.matmul_transpose_b ins(%a", "linalg.matmul indexing_maps = [{{[^]]+}}] ins(%a"),
         (
             "spirv.GroupNonUniformRotateKHR <Subgroup>, %{{.+}}, %{{.+}} : f32, i32 -> f32",
             "spirv.GroupNonUniformRotateKHR <Subgroup> %{{.+}}, %{{.+}} : f32, i32 -> f32",
         ),
     ],
-    ids=["a break closes a bracket", "a wildcard closes a bracket", "the name's meaning stays", "a value is no comma"],
+    ids=["a break closes", "a wildcard closes", "a name's meaning", "maps may be aliases", "a value is no comma"],
 )
 def test_upgraded(old, new):
     for text in (old, new):
@@ -300,3 +307,22 @@ def test_a_start_of_the_old_form_that_is_whole_in_the_new_is_reported_in_an_old_
     assert result.text == lines("CHECK: a.cast %x : i8 | CHECK: a.cast %y : i1")
     assert [each.line for each in result.diagnostics] == [1]
     assert mlirtext.rewrite(result.text, rules).diagnostics == []
+
+
+def test_a_last_brace_may_open_a_region():
+    assert mlirtext.rewrite(lines("CHECK: a.for %i = %n {"), load(RESHAPING))[:2] == (
+        lines("CHECK: a.for %i in %n {"),
+        [],
+    )
+
+
+def test_a_value_that_moves_next_to_a_gap_is_still_checked():
+    result = mlirtext.rewrite(lines("CHECK: a.set ins(%{{.+}}) outs(%[[M]]"), load(RESHAPING))
+    assert result[:2] == (lines("CHECK: a.set{{.*}}%[[M]]"), [])
+
+
+def test_a_report_shows_no_placeholder():
+    (report,) = mlirtext.rewrite(
+        lines("CHECK: a.set {k = [[K]]} ins(%x : i8) outs(%m : i8)"), load(RESHAPING)
+    ).diagnostics
+    assert "`{k = ...}`" in report.message

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...syntax.filecheck import ELASTIC, PLACEHOLDER
+from ...syntax.filecheck import ANY_MEMBERS, ELASTIC, PLACEHOLDER
 from ...syntax.lexicon import OPAQUE, WILDCARD
 from ...syntax.regex import regex
 from ..errors import Decline, Undecided
@@ -12,7 +12,7 @@ from ..writing import UNKNOWN_TEXT
 from .completion import Completion
 from .drafts import draft_op, draft_part
 from .recognition import Forms, Place
-from .sketch import NEWLINE, crossings, sketched, unsketched, window_around
+from .sketch import NEWLINE, as_region, crossings, sketched, unsketched, window_around
 
 _RESULT = r"[%_][\w$.#:\-]*+"
 _results_before = regex(rf"(?:{_RESULT} *+, *+)*+{_RESULT} *+= *+\Z").search
@@ -22,6 +22,8 @@ _dangling = regex(r"(?:[ ,]++\w++ ?+=|[ \n([<{:,=]|->)*+\Z").search
 _WILD = rf"{re.escape(WILDCARD)}[0-9]*+_"
 _split_at_wildcards = regex(_WILD).split
 _split_at_gaps = regex(rf"{_WILD}|{re.escape(ELASTIC)}[0-9]++_|\n").split
+_MAP = r"affine_(?:map|set)<(?:->|[<>]=|[^<>])*+>"
+_maps = regex(rf"(?<=\[)({_MAP}(?:, {_MAP})*+)(?=\])|{_MAP}")
 _spacing = regex(r"\s++")
 
 
@@ -84,16 +86,29 @@ class Excerpt:
 
     def rewrite(self, forms: Forms) -> Rewrite | None:
         """None if the text cannot be in the old form. Declines if it can, and the result is not sure."""
-        least = None if self.is_prose(forms) else forms.as_old(self.place)
+        try:
+            return self._rewrite(forms, self.place)
+        except Decline:
+            # A `{` that ends the directive was read as a dictionary's, and may be a region's.
+            text = as_region(self.place.text)
+            if text and (rewrite := self._rewrite(forms, Place(text, self.place.offset))):
+                return rewrite
+            raise
+
+    def _rewrite(self, forms: Forms, place: Place) -> Rewrite | None:
+        least = None if self.is_prose(forms) else forms.as_old(place)
         if least is None:
             return None
         if self.is_broken or (forms.is_part and not least.is_shown and not forms.is_retired):
             raise Undecided
-        most = forms.as_old(self.place, most=True) or least
+        most = forms.as_old(place, most=True) or least
         drafts = [self._draft(forms, each) for each in ([least] if most == least else [least, most])]
         possible = drafts + ([] if least.is_shown else list(self._crossing_drafts(forms, least)))
+        # A result that passes only by checking less than the directive did would weaken the test unnoticed.
+        kept = set(_words(self.known)).intersection(word for draft in drafts for word in _words(draft.plain))
+        kept = {word for word in kept - forms.words if not word.startswith(WILDCARD)}
         for draft in drafts:
-            if all(implies(other.plain, draft.plain) for other in possible):
+            if kept.issubset(_words(draft.plain)) and all(implies(other.plain, draft.plain) for other in possible):
                 return Rewrite(draft.plain, least.is_shown and drafts[0].is_whole)
         if all(implies(other.plain, self.mention.plain) for other in possible):
             return Rewrite(self.mention.plain, is_whole=False)
@@ -117,8 +132,11 @@ class Excerpt:
         is_decided = UNKNOWN_TEXT not in new
         new = self._joined_to_name(new, unsketched(completion.restored(new)), forms)
         new = self._trimmed(new, forms) if self.is_cut and not self.after else new
+        if self.mention.is_directive and "affine_" not in self.known:
+            # A tool may print a map as an alias.
+            new = _maps.sub(lambda found: ANY_MEMBERS if found[1] else UNKNOWN_TEXT, new)
         lost = set(_words(self.known)).difference(_words(new), forms.words)
-        if self.mention.is_negative and (lost or UNKNOWN_TEXT in new):
+        if self.mention.is_negative and (lost or UNKNOWN_TEXT in new or ANY_MEMBERS in new):
             raise Decline("in the new form, this `-NOT` would forbid more than it did")
         if not is_decided and any(word.startswith(("%", OPAQUE)) and not word.startswith(WILDCARD) for word in lost):
             raise Undecided

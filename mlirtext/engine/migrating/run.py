@@ -7,6 +7,7 @@ from ..ledger import Ledger
 from .comments import File
 from .editing import passage_edits
 from .leftovers import Declined, Leftovers
+from .sketch import shown
 
 
 def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Finding]:
@@ -40,7 +41,7 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
         except Exception as error:
             raise rule_failure(error, rules.migrations[name][0][0], offset) from error
         if verdict.reason:
-            leave(verdict.rule, name, offset, verdict.reason)
+            leave(verdict.rule, name, offset, shown(verdict.reason))
         elif verdict.plain is not None:
             try:
                 ledger.edits += passage_edits(passage, verdict.plain, file.directives, file.text[end:])

@@ -32,10 +32,13 @@ _WILD = re.escape(WILDCARD)
 _tokens = regex(TOKEN).finditer
 _written_wildcard = regex(rf"{_WILD}[0-9]++_")
 _gaps_before_clauses = regex(rf"(?:{_WILD}[0-9]++_|\n) *+(\w++) ?+\(").finditer
+_placeholders = regex(PLACEHOLDER)
 is_gap = regex(rf"{_WILD}(?:[0-9]++|b|c)_").fullmatch
 _is_whole_word = regex(rf"(?:[su]?i|b?f)(?:8|16|32|64)|i1|index|.*{PLACEHOLDER}|%.*[0-9]").fullmatch
 _after_the_op = regex(rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOTTED}|\")").match
-_made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?: \t)?+(?:(?:(?!{_WILD})\S)++(?=\t \t))?+)++")
+# No value or variable is ever made up, whatever spacing a rule has put around it.
+_LITERAL = rf"(?:(?!{re.escape(OPAQUE)})[^\s%])++"
+_made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?: \t)?+(?:{_LITERAL}(?=\t \t))?+)++")
 _unknown_dictionary = regex(rf"(?:attributes\s++)?+(<)?\{{(?:[\s,]*+{re.escape(LIST_FILLER)}[0-9]++_)++\s*+\}}(?(1)>)")
 # A bracket that is still open at the cut may have closed in an earlier gap, so that what follows is outside it.
 may_have_closed = regex(rf"(?s){_WILD}(?:[0-9]++|b)_\s*+(?!{_WILD})\S.*{re.escape(CUT)}").search
@@ -128,6 +131,17 @@ def _separations(text: str, sequence: list[Item]) -> Iterator[Edit]:
             is_last = index + 1 == len(inner) or inner[index + 1][0] == ","
             if not is_last and (after == "," or next_after == "=" or (next_after == "," and not is_value)):
                 yield end_of(item), end_of(item), made_up(",")
+
+
+def as_region(sketch: str) -> str | None:
+    """A sketch that is cut right after a `{`, with an op in those braces."""
+    head, cut, tail = sketch.partition("{" + _closing("{"))
+    return head + "{" + made_up(["a.b", "(", ")", "}"]) + tail if cut else None
+
+
+def shown(text: str) -> str:
+    """A message that quotes a sketch, as a user can read it."""
+    return _placeholders.sub("...", text.replace(_AFTER_MADE_UP, "").replace("\t", ""))
 
 
 def crossings(sketch: str) -> Iterator[str]:
