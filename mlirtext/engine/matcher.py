@@ -19,6 +19,7 @@ from .patterns import Element, Fragment
 from .subject import SHAPE, VIRTUAL
 
 MAX_STEPS = 200_000
+_STEPS_PER_PLACE = 50
 
 _results = regex(RESULTS).match
 _shape = regex(SHAPE).match
@@ -96,7 +97,8 @@ class Matcher:
     def match_prefix(self, elements: tuple[Element, ...], sequence: list[Item], index: int) -> bool:
         """Match from `sequence[index]` on, as far as the elements go."""
         self.trail, self.expansions = [], []
-        self._steps = 0
+        # Each place earns some steps, so that all places together take linear time.
+        self._steps = max(0, self._steps - _STEPS_PER_PLACE)
         self._failures.clear()
         return self._sequence(elements, 0, sequence, index, prefix=True) >= 0
 

@@ -15,7 +15,8 @@ from ..syntax.tokens import inside, is_group, items
 from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import lookup
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
-from .matcher import Matcher
+from .errors import RunFailure
+from .matcher import MAX_STEPS, Matcher
 from .names import is_generic
 from .patterns import OPTIONAL, SPARE, TEXT, TEXTS, WORD, Element, Fragment, OpPattern, Pattern, RegionPattern
 from .scope import Scopes
@@ -172,6 +173,8 @@ class Searcher:
 class _Search:
     """One backtracking search. Each generator yields once for each way to fill its slots of `values`."""
 
+    _steps = 0
+
     def __init__(self, searcher: Searcher, scopes: Scopes, *, explain: bool = False) -> None:
         self.searcher = searcher
         self.scopes = scopes
@@ -182,6 +185,12 @@ class _Search:
 
     def complain(self, reason: str, progress: int = 0) -> None:
         self.complaint = max(self.complaint, ((len(self.found) << 32) + progress, reason))
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        # A few passes over a region, however long, are no fault of the pattern.
+        if self._steps > MAX_STEPS + 8 * len(self.scopes.chunk.ops):
+            raise RunFailure("matching took too many steps", help="use fewer ops, or holes for ops, in the pattern")
 
     def whole(self, subject: Subject) -> Iterator[None]:
         for _ in self._op(self.searcher.pattern.root, subject):
@@ -226,6 +235,8 @@ class _Search:
         fitting = [op for op in dict.fromkeys(ops) if op and wanted in (None, op.name)]
         if not fitting and self.explain:
             self.complain(f"`{name}` is not {'defined' if link.defines else 'used'} by `{wanted or 'an op'}`")
+        if len(ops) > 1:
+            self._spend(len(fitting) + len(ops) // 16)
         for op in fitting:
             if not any(subject.op is op for subject, _ in self.found):
                 for _ in self._op(link.op, Subject.of(op)):
@@ -264,10 +275,12 @@ class _Search:
                 self.complain(f"the region goes on with `{ops[index].name}`")
         elif isinstance(wanted[0], int):
             following = wanted[1] if len(wanted) > 1 else None
+            self._spend(1 if following is None else 1 + (len(ops) - index) // 2)
             for end in range(index, len(ops) + 1) if following is not None else [len(ops)]:
                 if isinstance(following, OpPattern) and not _may_match(following, ops, end):
                     continue
                 for _ in self._ops(wanted[1:], region, end):
+                    self._spend(end - index)
                     self.values[wanted[0]] = lifted(region, index, end, self._root())
                     yield
             self.complain("the region lacks an op of the pattern")

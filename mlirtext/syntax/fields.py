@@ -28,10 +28,14 @@ def own_items(op: Op) -> list[Item]:
     ends = [region.start for region in op.regions] + [op.end]
     found: list[Item] = []
     for start, end in zip(starts, ends, strict=True):
-        found += [item for item in items(code, start, end, unclosed=True) if item[0] not in ("(", ")", "[", "]")]
+        found += items_beside_regions(code, start, end)
         if end != op.end:
             found.append((REGION, end))
     return found
+
+
+def items_beside_regions(code: str, start: int, end: int) -> list[Item]:
+    return [item for item in items(code, start, end, unclosed=True) if item[0] not in ("(", ")", "[", "]")]
 
 
 def attributes_of(op: Op) -> dict[str, str]:

@@ -203,7 +203,7 @@ def _header_arguments(region: Region) -> list[Item]:
         return []
     if index == 0 and _declares_function(code, op.start, op.end):
         return _first_mentions(named)
-    header = [item for item in fields.own_items(op) if start <= item[1] < region.start]
+    header = fields.items_beside_regions(code, start, region.start)
     declared = {offset for _, offset in _declarations(header, nested=False)}
     # Whatever the syntax, a name that nothing outside defines is defined here, if the region uses it
     # or it stands in a list of parameters.

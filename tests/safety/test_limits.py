@@ -55,6 +55,7 @@ LONG = {
     "an operand a line": lambda: "a.b " + "%x,\n" * 100_000 + "%x\n",
     "blocks": lambda: "a.b {\n" + "".join(f"^b{number}:\n" for number in range(300_000)) + "}\n",
     "parameters": lambda: "a.f @f(" + "".join(f"%a{number}: i1, " for number in range(50_000)) + "%z: i1) {\n}\n",
+    "regions with headers": lambda: "a.b " + "(%a: i1) {a.c %a} " * 9000 + "\n",
     "ops on one line": lambda: "".join(f"%v{number} = a.b %x : i1 " for number in range(30_000)) + "\n",
     "chunks with slashes": lambda: "// -----\na.b : !a.t<b // c>\n" * 20_000,
     "escapes in a comment": lambda: "// " + '"\\' * 500_000 + "\n",
@@ -125,6 +126,27 @@ def test_an_expression_that_runs_away_stops_with_its_rule(expression, message, t
     (tmp_path / "my.rules").write_text(rules)
     done = capped("rewrite", "-r", tmp_path / "my.rules", text=OLD)
     assert (done.returncode, "rule `test` failed" in done.stderr, message in done.stderr) == (2, True, True)
+
+
+SEARCHES = {
+    "region": (
+        "match { a.b { $a...\n x.x %v\n $b...\n x.y %v\n $c...\n x.z %v\n $d... } } erase",
+        lambda: "a.b {\n" + "x.x %u\nx.y %v\nx.z %w\n" * 1000 + "}",
+    ),
+    "users": (
+        "match { %y = x.use %x, %k\n %z = x.use %x, %k\n %w = x.use %x, %k\n x.end %x, %k } erase",
+        lambda: "%x = x.make\n" + "".join(f"%v{n} = x.use %x, %k{n}\n" for n in range(1000)) + "x.end %x, %k",
+    ),
+    "part": ("match part { k $a z } rewrite { j }", lambda: "a.b z " + "k a " * 10_000),
+}
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_a_search_that_runs_away_stops_with_its_rule(name, tmp_path):
+    clauses, make = SEARCHES[name]
+    (tmp_path / "my.rules").write_text(f"rule test {{ {clauses} }}")
+    done = capped("rewrite", "-r", tmp_path / "my.rules", text=make())
+    assert (done.returncode, "rule `test`: matching took too many steps" in done.stderr) == (2, True), done.stderr
 
 
 def test_each_op_has_its_own_passes():
