@@ -49,6 +49,8 @@ def _read(path: str) -> str:
             text = file.read(MAX_RULE_FILE + 1)
     except OSError as error:
         raise RuleError.unplaced(f"cannot read the rule file `{path}`: {error.strerror}") from None
+    except ValueError:
+        raise RuleError.unplaced(f"{path!a} cannot be the name of a file") from None
     if "\0" in text[:4]:
         raise RuleError.unplaced("this is UTF-16 or binary data; save it as UTF-8", path=path)
     if len(text) > MAX_RULE_FILE:

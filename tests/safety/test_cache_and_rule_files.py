@@ -94,3 +94,9 @@ def test_a_rule_file_in_utf_16(encoding, tmp_path):
     (tmp_path / "my.rules").write_text(RULES, encoding)
     with pytest.raises(mlirtext.RuleError, match="UTF-16"):
         mlirtext.load_rules(tmp_path / "my.rules")
+
+
+def test_a_path_that_no_file_can_have(tmp_path):
+    (tmp_path / "my.rules").write_text('use "a\\00.rules"')
+    with pytest.raises(mlirtext.RuleError, match=r"my.rules:1:5: error: .* cannot be the name of a file"):
+        mlirtext.load_rules(tmp_path / "my.rules")
