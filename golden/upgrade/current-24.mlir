@@ -43,3 +43,8 @@ func.func @keywords(%t: tensor<4xf32>, %x: f32, %m: memref<4xf32>) {
   // CHECK: gpu.rotate %[[X]]
   return
 }
+
+func.func @indirect(%x: f32, %f: (f32) -> f32) {
+  %a = call_indirect %f(%x) res_attrs = [{my.r}] {no_inline} : (f32) -> f32
+  return
+}

@@ -57,3 +57,10 @@ func.func @keywords(%t: tensor<4xf32>, %x: f32) {
   %c = gpu.subgroup_id upper_bound 4 {tag} : index
   return
 }
+
+func.func @call_attributes(%x: f32, %f: (f32) -> f32) {
+  %a = func.call @callee(%x) <arg_attrs = [{my.a}], no_inline, res_attrs = [{my.r}]> {tag} : (f32) -> f32
+  %b = call_indirect %f(%x) res_attrs = [{my.r}] : (f32) -> f32
+  %c = func.call_indirect %f(%x) arg_attrs = [{my.a}], res_attrs = [{my.r}] {tag} : (f32) -> f32
+  return
+}

@@ -180,9 +180,11 @@ class RuleSet:
 
     def may_apply(self, text: str, *, explain: bool = False) -> bool:
         """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
+        absent: set[str] = set()
         for literals, searchers in self._literals.items():
             for literal in literals[:1] if explain else literals:
-                if literal not in text:
+                if literal in absent or literal not in text:
+                    absent.add(literal)
                     break
             else:
                 if explain or any(all(word.search(text) for word in each.words) for each in searchers):

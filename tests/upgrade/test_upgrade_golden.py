@@ -65,7 +65,7 @@ def test_every_rule_has_a_near_miss():
     staying = "".join(CASES[name] for name in REPORTED + CURRENT + UNJUDGED)
     missing, renames = set(), mlirtext.RuleSet([], rules(24).renames)
     for rule in rules(24).rules:
-        names = [searcher.pattern.root.fragment.name for searcher in rule.searchers]
+        names = rule.only or [searcher.pattern.root.fragment.name for searcher in rule.searchers]
         if not any(name in staying or mlirtext.rewrite(f"// {name}", renames).text[3:] in staying for name in names):
             missing.add(rule.name)
     assert sorted(missing) == []
