@@ -29,6 +29,7 @@ class RuleText(NamedTuple):
 
     path: str
     text: str
+    is_made: bool = False
 
 
 Reference = str | RuleText
@@ -154,8 +155,13 @@ def load_program(reference: Reference) -> Program:
     from ..engine.language.source import Source
 
     library = _Library()
-    source = Source(*reference) if isinstance(reference, RuleText) else library.read(reference)
-    code, functions = compile_rules(source, library.read(_set_path(_PRELUDE)), library)
+    source = Source(reference.path, reference.text) if isinstance(reference, RuleText) else library.read(reference)
+    try:
+        code, functions = compile_rules(source, library.read(_set_path(_PRELUDE)), library)
+    except RuleError as error:
+        # The user never saw the lines of a rule that was made from arguments.
+        is_made = isinstance(reference, RuleText) and reference.is_made
+        raise RuleError(error.diagnostic._replace(line=0)) if is_made else error from None
     cache.store(key, (_compiler_stamp(), library.texts, _signatures(functions), code))
     return Program(code, functions)
 

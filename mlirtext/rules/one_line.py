@@ -11,7 +11,7 @@ _STARTS_AN_OP = r'\s*(?:%|\$|"[^"]*"\s*\(|\w+\.[\w.]*(?![\w.]|\s*=)|(?:return|ca
 
 
 def rename_rule(old: str, new: str) -> RuleText:
-    return RuleText(_PLACE, f"rename {old} -> {new}\n")
+    return RuleText(_PLACE, f"rename {old} -> {new}\n", is_made=True)
 
 
 def match_rule(pattern: str, conditions: tuple[str, ...], action: str, kind: str = "migration") -> RuleText:
@@ -20,7 +20,9 @@ def match_rule(pattern: str, conditions: tuple[str, ...], action: str, kind: str
         raise RuleError.unplaced("the pattern is empty")
     part = "" if re.match(_STARTS_AN_OP, pattern) else "part "
     wheres = "".join(f"where\n{condition}\n" for condition in conditions)
-    return RuleText(_PLACE, f"{kind} command-line {{ match {part}{{\n{pattern}\n}}\n{wheres}{action} }}\n")
+    return RuleText(
+        _PLACE, f"{kind} command-line {{ match {part}{{\n{pattern}\n}}\n{wheres}{action} }}\n", is_made=True
+    )
 
 
 def rewrite_rule(pattern: str, conditions: tuple[str, ...], template: str) -> RuleText:

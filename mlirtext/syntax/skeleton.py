@@ -54,7 +54,7 @@ _clause = regex(
     rf"{WORD}(?:[ \t]*+[(<\[={{,]|:)|(?:[a-z]{{1,2}}[0-9]\w*+|index|else|do|to|into|from|in|as|with|step|case"
     r"|default|attributes|ins|outs|loc|iter_args|shared_outs|output_shape)(?![\w$.])"
 ).match
-_surely_an_op = regex(r"[\w$.]++(?:(?<=return)|(?<=yield)|(?<=terminator)| [%@])").match
+_surely_an_op = regex(r"[\w$.]++(?:(?<=return)|(?<=yield)|(?<=terminator)| [%@]| \(%)").match
 _outer_colon = regex(r":(?![^()]*+\))").search
 _bare_word = regex(WORD).match
 

@@ -204,3 +204,10 @@ def test_other_forms_of_a_builtin_type_are_no_mentions():
     text = "my.op : vector<2x4xf16>, vector<4xi1>\n"
     done = mlirtext("rewrite", "--match", "vector<${n}xf16>", "--to", "vector<${n}xbf16>", text=text)
     assert done == (0, text.replace("f16", "bf16"), "")
+
+
+def test_a_fault_in_a_one_line_rule_has_a_caret_and_no_line_number():
+    done = mlirtext("rewrite", "--match", "a.b %x", "--to", "a.c %y", text=OLD)
+    assert done.status == 2
+    assert done.errors.startswith("<command line>: error: `%y` is not bound")
+    assert "\na.c %y\n    ^^\n" in done.errors

@@ -9,6 +9,7 @@ from mlirtext import parse
     "pieces",
     [
         ["cf.br ^a", "^a:", "a.b %x : i1"],
+        ["%n = affine.apply #m()[%x]", "scf.parallel (%i) = (%x) to (%n) step (%x) { scf.reduce }"],
         ["cf.cond_br %c, ^a(%x : i1), ^a(%c : i1)", '^a(%y: i1 loc("y")):', "return"],
         ["a.invoke to ^a unwind ^a: () -> ()", "^a:", "%r = a.b"],
         ["%r = a.b %x : i1", '%s = "dotless"(%r) : (i1) -> i1', '"use"(%s) : (i1) -> ()'],
