@@ -1,7 +1,5 @@
 """Compiled patterns. They are plain records, so that `repr` writes them into a rule's compiled form."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 # The kinds of element.
@@ -35,7 +33,7 @@ class Element(NamedTuple):
     id: int = 0
     slot: int = -1
     length: int = 0
-    children: tuple[Element, ...] = ()
+    children: tuple["Element", ...] = ()
 
 
 class Fragment(NamedTuple):
@@ -56,7 +54,7 @@ class RegionPattern(NamedTuple):
 
     slot: int
     label: Fragment | None
-    ops: tuple[OpPattern | int, ...]
+    ops: tuple["OpPattern | int", ...]
 
 
 class OpPattern(NamedTuple):

@@ -1,7 +1,5 @@
 """Compiled rules, and the sets of them that a run uses."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -194,7 +192,7 @@ class RuleSet:
     def is_pure(self, op_name: str) -> bool:
         return op_name in self.pure or op_name.startswith(self._pure_prefixes)
 
-    def verifiers(self) -> RuleSet:
+    def verifiers(self) -> "RuleSet":
         """The rules that report and change nothing."""
         return RuleSet(
             [rule for rule in self.rules if rule.is_verifier or rule.infers], (), self.pure, [*self.facts.values()]
