@@ -98,7 +98,9 @@ def rows() -> Iterator[Row]:
         yield Row(
             "read and walk the corpus", f"{read} mlirtext corpus", peer, f"{read} {peer} corpus", goal, _copy_corpus
         )
-    each_file = f"find corpus -name '*.mlir' -print0 | xargs -0 -n1 -P2 mlir-opt-22 --split-input-file {COLLAPSE[1]}"
+    # It rejects many files and crashes on a few, which would stop xargs.
+    one_file = shlex.quote(f'mlir-opt-22 --split-input-file {COLLAPSE[1]} "$0" || true')
+    each_file = f"find corpus -name '*.mlir' -print0 | xargs -0 -n1 -P2 sh -c {one_file}"
     yield Row(
         "`collapse`, the corpus",
         f"{REWRITE} -r collapse --check corpus",
@@ -130,9 +132,9 @@ def measure(command: str, folder: Path, *, must_succeed: bool) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     cost = Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
     process.returncode = os.waitstatus_to_exitcode(status)
-    # Over the corpus, our status 1 means that there are changes, and xargs gives 123 if a file is refused.
+    # Over the corpus, our status 1 means that there are changes.
     has_crashed = b"Traceback (most" in (folder / "errors.txt").read_bytes()
-    if has_crashed or process.returncode not in ((0,) if must_succeed else (0, 1, 123)):
+    if has_crashed or process.returncode not in ((0,) if must_succeed else (0, 1)):
         raise click.ClickException(f"`{command}` gave exit status {process.returncode}")
     return cost
 
