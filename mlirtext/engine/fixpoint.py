@@ -42,7 +42,7 @@ class Frame(NamedTuple):
 class Fixpoint:
     """`chunk` has been read without error, and spans its whole text, which ends at `end` in the job's.
 
-    After `run`, it is the final tree.
+    After `run`, it is the final tree, unless `needs_tree` is off.
     """
 
     def __init__(self, chunk: Chunk, job: Job, end: int, frame: Frame | None = None) -> None:
@@ -53,6 +53,7 @@ class Fixpoint:
         self.history = History()
         self._whole_text = ""
         self._start = 0
+        self._needs_tree = True
         # Where the functions start that an error has stopped, for later stages too. None stands for all.
         self._failed: list[int | None] = []
         self.findings: list[Finding] = []
@@ -60,7 +61,8 @@ class Fixpoint:
         self._notes: dict[int, list[Finding]] = {}
         self._rules_by_round: list[set[str]] = []
 
-    def run(self) -> Outcome:
+    def run(self, *, needs_tree: bool = True) -> Outcome:
+        self._needs_tree = needs_tree
         original = self.chunk.text
         is_masked = bool(self.chunk.slashes)
         if is_masked:
@@ -128,6 +130,10 @@ class Fixpoint:
             if round_.ledger.expected and (corrections := round_.ledger.expected.corrections(text, revisions[0])):
                 text = apply_edits(text, corrections)
                 revisions.append(Revision(corrections))
+            may_stay_unread = not (self._needs_tree or self.job.rules.rules) and rules.renamer.keeps_structure
+            if may_stay_unread and not rules.may_apply(text):
+                self.chunk = Chunk(text, 0, len(text))
+                return round_
             self.chunk = self._read(text)
             if error := self.chunk.error:
                 offset = error.offset

@@ -3,8 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..syntax.lexicon import DOTTED
+from ..syntax.regex import regex
 from .edits import Edit
 from .names import NameFinder
+
+_is_dotted = regex(DOTTED).fullmatch
 
 
 class Rename(NamedTuple):
@@ -26,6 +30,8 @@ class Renamer:
     def __init__(self, renames: Sequence[Rename]) -> None:
         self._exact = {rename.old: rename for rename in reversed(renames) if not rename.old.endswith("*")}
         self._prefixes = [rename for rename in renames if rename.old.endswith("*")]
+        # One dotted name for another reads the same, so the text need not be read again.
+        self.keeps_structure = all(_is_dotted(rename.old) and _is_dotted(rename.new) for rename in renames)
         self._finder = NameFinder([*self._exact, *(rename.old for rename in self._prefixes)])
 
     def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:

@@ -148,4 +148,4 @@ def dominates(value: Value, user: Op) -> bool:
     """Whether `value`, which `user` can name, comes before it. Across blocks, text order says nothing."""
     if value.op is None or value.op.end <= user.start:
         return True
-    return any(user.start < start < value.offset for start, _ in value.region.labels)
+    return value.region.has_label_between(user.start, value.offset)

@@ -175,6 +175,10 @@ class Region:
             self._definitions = values.definitions_in(self)
             return self._definitions
 
+    def has_label_between(self, start: int, end: int) -> bool:
+        index = bisect_right(self.labels, start, key=_start_of)
+        return index < len(self.labels) and self.labels[index].start < end
+
     @property
     def has_entry_label(self) -> bool:
         return bool(self.labels) and (not self.ops or self.labels[0].start < self.ops[0].start)

@@ -225,7 +225,7 @@ def _visible(op: Op, name: str) -> bool:
     if value is None or value.op is op:
         return False
     # A later definition counts only across blocks, where text order says nothing.
-    return value.offset < op.start or any(op.start < start < value.offset for start, _ in value.region.labels)
+    return value.offset < op.start or value.region.has_label_between(op.start, value.offset)
 
 
 def _is_introduced(region: Region, name: str, offset: int) -> bool:

@@ -243,6 +243,12 @@ def test_a_repeated_function_is_rewritten_once(monkeypatch):
     assert sum(text.count("a.old") for text in read) == 3  # The first, the last, and one for all between.
 
 
+def test_renames_follow_each_other_and_a_broken_one_is_caught():
+    assert rewritten("rename a.one -> a.two\nrename a.two -> a.three", "a.one\n") == "a.three\n"
+    result = run("rename a.one -> one", "a.one\n")
+    assert (result.text, result.failed) == ("a.one\n", True)
+
+
 def test_a_piece_knows_the_ops_around_it(monkeypatch):
     monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
     rules = "rule r { match { a.warn }\n inside { module @m attributes {k = $k} $_ }\n rewrite { a.in $k } }"

@@ -54,6 +54,11 @@ def test_text_past_a_limit_is_refused(name, tmp_path):
 LONG = {
     "an operand a line": lambda: "a.b " + "%x,\n" * 100_000 + "%x\n",
     "blocks": lambda: "a.b {\n" + "".join(f"^b{number}:\n" for number in range(300_000)) + "}\n",
+    "a late value in each block": lambda: (
+        "a.b {\n"
+        + "".join(f"^b{number}:\n a.c %late {{\n a.d\n }}\n" for number in range(40_000))
+        + "^z:\n %late = a.e\n}\n"
+    ),
     "parameters": lambda: "a.f @f(" + "".join(f"%a{number}: i1, " for number in range(50_000)) + "%z: i1) {\n}\n",
     "regions with headers": lambda: "a.b " + "(%a: i1) {a.c %a} " * 9000 + "\n",
     "ops on one line": lambda: "".join(f"%v{number} = a.b %x : i1 " for number in range(30_000)) + "\n",
