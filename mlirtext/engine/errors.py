@@ -49,6 +49,12 @@ class RunFailure(Exception):
         self.rule = rule
 
 
+def refuse_utf16(text: str, path: str) -> None:
+    """For a rule file or a configuration that was read as UTF-8."""
+    if "\0" in text[:4]:
+        raise RuleError.unplaced("this is UTF-16 or binary data; save it as UTF-8", path=path)
+
+
 def suggestion(word: str, known: Iterable[str], what: str = "", prefix: str = "") -> str:
     """Help for a misspelt `word`: the closest known one or, if `what` names them, all of them."""
     from difflib import get_close_matches

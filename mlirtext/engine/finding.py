@@ -58,7 +58,7 @@ def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:
 
 
 def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
-    around = Surroundings(Scopes(chunk), History(), chunk.text, [])
+    around = Surroundings(Scopes(chunk), History(), chunk.text)
     for match in _matches(chunk, rule, around.scopes):
         op = match.subject.op
         if rule.only and not (op and any(each is rule for each, _ in rules.by_name[op.name])):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
 from ..syntax.skeleton import read_chunk
-from ..syntax.tree import MASKED_SLASH, Chunk, Op
+from ..syntax.tree import Chunk, Op, unmasked
 from .change import Finding
 from .edits import History, Revision, apply_edits
 from .errors import RunFailure, Undecided
@@ -45,15 +45,17 @@ class Fixpoint:
     After `run`, it is the final tree, unless `needs_tree` is off.
     """
 
-    def __init__(self, chunk: Chunk, job: Job, end: int, frame: Frame | None = None) -> None:
+    def __init__(
+        self, chunk: Chunk, job: Job, end: int, frame: Frame | None = None, *, needs_tree: bool = True
+    ) -> None:
         self.chunk = chunk
         self.job = job
         self.end = end
         self.frame = frame
         self.history = History()
         self._whole_text = ""
-        self._start = 0
-        self._needs_tree = True
+        self._start = end - len(chunk.text)
+        self._needs_tree = needs_tree
         # Where the functions start that an error has stopped, for later stages too. None stands for all.
         self._failed: list[int | None] = []
         self.findings: list[Finding] = []
@@ -61,8 +63,7 @@ class Fixpoint:
         self._notes: dict[int, list[Finding]] = {}
         self._rules_by_round: list[set[str]] = []
 
-    def run(self, *, needs_tree: bool = True) -> Outcome:
-        self._needs_tree = needs_tree
+    def run(self) -> Outcome:
         original = self.chunk.text
         is_masked = bool(self.chunk.slashes)
         if is_masked:
@@ -79,7 +80,7 @@ class Fixpoint:
         if self.job.is_abridged and Undecided.serial != serial:
             return Outcome(original, [], {}, failed=True)
         findings = self.findings + [note for notes in self._notes.values() for note in notes]
-        text = self.chunk.text.replace("/" + MASKED_SLASH, "//") if is_masked else self.chunk.text
+        text = unmasked(self.chunk.text) if is_masked else self.chunk.text
         return Outcome(text, sorted(dict.fromkeys(findings), key=lambda finding: finding.offset), dict(self.applied))
 
     def _read(self, text: str) -> Chunk:
@@ -87,7 +88,6 @@ class Fixpoint:
 
     def _stages(self) -> None:
         self._whole_text = self.frame.whole_text if self.frame else self.chunk.text
-        self._start = self.end - len(self.chunk.text)
         last: Round | None = None
         for rules in self.job.rules.stages:
             stage = rules.stage

@@ -6,7 +6,7 @@ A change that overlaps an earlier one, or rests on an op that one has changed, w
 from operator import itemgetter
 
 from ..syntax.tree import Op
-from ..syntax.values import Value, defines_symbol, key, lookup, rename_values
+from ..syntax.values import Value, is_function_or_module, key, lookup, rename_values
 from .annotations import Expected, Skips
 from .edits import Edit, Revision, deletion
 from .errors import Decline
@@ -125,7 +125,7 @@ class Ledger:
         if change.hoisted:
             parent = site.op.parent
             is_outermost = site.op.region is self.chunk.body
-            if parent is None or is_outermost or defines_symbol(parent) or parent.name.endswith("module"):
+            if parent is None or is_outermost or is_function_or_module(parent):
                 raise Decline("there is no place before its parent from which values can be seen")
             lines = without_repeats(change.hoisted, {})
             names |= audit_hoisted(parent, lines)

@@ -14,7 +14,7 @@ from ..syntax.lexicon import ANONYMOUS, TRIVIA
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Chunk, Op, Span
-from ..syntax.values import defines_symbol
+from ..syntax.values import is_function_or_module
 from .fixpoint import Fixpoint, Frame, Outcome
 from .job import Job
 from .repeats import repeated
@@ -48,10 +48,7 @@ def _is_separable(chunk: Chunk) -> bool:
     """Whether the chunk holds only functions and the like, which know nothing of their neighbours."""
     if chunk.error or chunk.alias_definitions or chunk.resources:
         return False
-    return all(
-        chunk.text[op.start] != "%" and (not op.regions or defines_symbol(op) or op.name.endswith("module"))
-        for op in chunk.body.ops
-    )
+    return all(chunk.text[op.start] != "%" and (not op.regions or is_function_or_module(op)) for op in chunk.body.ops)
 
 
 def _may_need_contents(op: Op, rules: RuleSet) -> bool:

@@ -47,19 +47,20 @@ def ancestors(site: Site) -> tuple[str, ...]:
 @query
 def inherited(site: Site, name: str) -> str | None:
     """The attribute `name` of the nearest enclosing op that has it, or none."""
-    for op in site.op.ancestors():
-        attributes = site.around.scopes.remembered("attributes", op, lambda _, each: each.attributes)
-        if name in attributes:
-            return attributes[name]  # type: ignore[no-any-return]
-    return None
+    return next(_inherited(site, name), None)
 
 
 @query
 def all_inherited(site: Site, name: str) -> tuple[str, ...]:
     """The attribute `name` of each enclosing op that has it, innermost first."""
-    remembered = site.around.scopes.remembered
-    each = [remembered("attributes", op, lambda _, each: each.attributes) for op in site.op.ancestors()]
-    return tuple([attributes[name] for attributes in each if name in attributes])
+    return tuple(_inherited(site, name))
+
+
+def _inherited(site: Site, name: str) -> Iterator[str]:
+    for op in site.op.ancestors():
+        attributes = site.around.scopes.remembered("attributes", op, lambda _, each: each.attributes)
+        if name in attributes:
+            yield attributes[name]
 
 
 @query
@@ -156,11 +157,7 @@ def _is_float_op(site: Site, value: Any) -> bool:
 @query
 def is_constant(site: Site, value: Any) -> bool:
     """Whether `constant` would give a number."""
-    try:
-        constant(site, value)
-    except Decline:
-        return False
-    return True
+    return constant_or_none(site, value) is not None
 
 
 @query

@@ -33,7 +33,7 @@ class Round:
         self.explain = job.explain
         self.is_once = rules.stage is not None and rules.stage.is_once
         self.scopes = Scopes(chunk)
-        self.around = Surroundings(self.scopes, history, whole_text, [])
+        self.around = Surroundings(self.scopes, history, whole_text)
         self.around.stage = rules.stage.name if rules.stage else ""
         self.inference = self.around.inference = Inference(rules, rules.stage, self.around)
         self.ledger = Ledger(rules, self.around)

@@ -7,7 +7,7 @@ from typing import Any
 from ..syntax.lexicon import NAME
 from ..syntax.regex import regex
 from ..syntax.tree import Chunk, Op, Region
-from ..syntax.values import Use, Value, defines_symbol, key, lookup, mentions, use_at
+from ..syntax.values import Use, Value, is_function_or_module, key, lookup, mentions, use_at
 from .subject import Subject
 
 _names = regex(NAME).findall
@@ -28,7 +28,7 @@ class Scope:
         self.counters: dict[str, int] = {}
         # The texts that this round's edits put here.
         self.written: list[str] = []
-        self._written_names: set[str] | None = None
+        self._written_names: set[str] = set()
         self._taken: set[str] | None = None
         self._mentions: dict[str, list[tuple[str, int]]] | None = None
 
@@ -48,8 +48,6 @@ class Scope:
 
     def is_written(self, name: str) -> bool:
         """Whether an edit of this round mentions `name`."""
-        if self._written_names is None:
-            self._written_names = set()
         for text in self.written:
             self._written_names.update([key(found) for found, _ in mentions(text)] if "%" in text else ())
         self.written.clear()
@@ -113,7 +111,7 @@ class Scopes:
 
     def _is_isolated(self, op: Op) -> bool:
         """Whether `op` is a function or a module with no value around it that it could see."""
-        return self.holds_only_symbols(op.region) and (defines_symbol(op) or op.name.endswith("module"))
+        return self.holds_only_symbols(op.region) and is_function_or_module(op)
 
     def holds_only_symbols(self, region: Region) -> bool:
         answer = self._holds_symbols.get(region)

@@ -39,12 +39,12 @@ class Surroundings:
     inference: "Inference"
     stage = ""
 
-    def __init__(self, scopes: Scopes, history: History, whole_text: str, reasons: list[str]) -> None:
+    def __init__(self, scopes: Scopes, history: History, whole_text: str) -> None:
         self.scopes = scopes
         self.history = history
         self.whole_text = whole_text
         # Why rules have declined the op that is being tried.
-        self.reasons = reasons
+        self.reasons: list[str] = []
 
 
 class Site(Budget):

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import compress
 from typing import Any, NamedTuple
 
-from ..engine.errors import RuleError, suggestion
+from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..syntax.diagnostics import Locator
 from .files import read_text
 from .globs import Globs
@@ -126,8 +126,7 @@ def read_config(path: str) -> Config | None:
     except OSError as error:
         raise RuleError.unplaced(f"cannot read it: {error.strerror}", path=path) from None
     is_pyproject = os.path.basename(path) == "pyproject.toml"
-    if "\0" in text[:4]:
-        raise RuleError.unplaced("this is UTF-16 or binary data; save it as UTF-8", path=path)
+    refuse_utf16(text, path)
     if is_pyproject and not re.search(r"tool\W+mlirtext|\[tool\]", text):
         return None
     import tomllib

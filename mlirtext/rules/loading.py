@@ -9,7 +9,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import cache
-from ..engine.errors import RuleError, suggestion
+from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..engine.functions import Function, registry
 from ..engine.program import Program, link
 from ..engine.rules import RuleSet
@@ -52,8 +52,7 @@ def _read(path: str) -> str:
         raise RuleError.unplaced(f"cannot read the rule file `{path}`: {error.strerror}") from None
     except ValueError:
         raise RuleError.unplaced(f"{path!a} cannot be the name of a file") from None
-    if "\0" in text[:4]:
-        raise RuleError.unplaced("this is UTF-16 or binary data; save it as UTF-8", path=path)
+    refuse_utf16(text, path)
     if len(text) > MAX_RULE_FILE:
         raise RuleError.unplaced(f"a rule file may have at most {MAX_RULE_FILE} characters", path=path)
     return text

@@ -6,7 +6,7 @@ from .document import chunk_spans, is_on_purpose
 from .lexicon import STRING
 from .regex import regex
 from .skeleton import read_chunk
-from .tree import MASKED_SLASH
+from .tree import unmasked
 
 _comment = regex(rf"(?m)({STRING}|\A// -----[^\n]*+)|^[ \t]*+//[^\n]*+\n?+|(?<![ \t])[ \t]*+//[^\r\n]*+")
 
@@ -25,5 +25,5 @@ def strip_comments(text: str, *, spare_unreadable: bool) -> str:
             pieces.append(chunk.text)
         else:
             stripped = _comment.sub(_kept, chunk.code)
-            pieces.append(stripped.replace("/" + MASKED_SLASH, "//") if chunk.slashes else stripped)
+            pieces.append(unmasked(stripped) if chunk.slashes else stripped)
     return "".join(pieces)

@@ -26,6 +26,10 @@ def masked(text: str, slashes: list[int]) -> str:
     return MASKED_SLASH.join(text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
+def unmasked(code: str) -> str:
+    return code.replace("/" + MASKED_SLASH, "//")
+
+
 class Span(NamedTuple):
     start: int
     end: int

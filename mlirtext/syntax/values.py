@@ -113,6 +113,11 @@ def defines_symbol(op: Op) -> bool:
     )
 
 
+def is_function_or_module(op: Op) -> bool:
+    """A module need not have a name."""
+    return defines_symbol(op) or op.name.endswith("module")
+
+
 def results_of(op: Op) -> tuple[Value, ...]:
     text = op.region.chunk.text
     if text[op.start] != "%":

@@ -80,7 +80,7 @@ def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
     if any(may_have_closed(", ".join(hole) if isinstance(hole, tuple) else hole or "") for hole in match.holes):
         raise Undecided
     change = Change()
-    site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text, []), change)
+    site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text), change)
     reason = forms.rule.body(site, *map(_as_far_as_known, match.holes))
     if reason is not None:
         raise Reported(reason) if reason and isinstance(reason, Objection) else Decline(reason)
