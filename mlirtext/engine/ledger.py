@@ -13,7 +13,7 @@ from .errors import Decline
 from .placement import following, insertions, without_repeats
 from .retyping import retype_edits
 from .rules import Rule, RuleSet
-from .safety import audit, audit_hoisted, dominates, rescued_comments, respell_packs, undefined_results
+from .safety import audit, audit_hoisted, dominates, dropped_doubt, rescued_comments, respell_packs, undefined_results
 from .site import Site, Surroundings
 from .writing import newline_at, reindented
 
@@ -89,6 +89,8 @@ class Ledger:
         if self.expected and any(self.expected.on(gone.start, gone.end) for gone in change.erased + (op,) * is_deleted):
             return "an `expected-` comment is about an op that would go"
         edits += [deletion(text, gone.start, gone.end) for gone in change.erased]
+        if self.chunk.doubts and (word := dropped_doubt(self.chunk, edits)) and word not in match.pattern.literals:
+            return f"`{word}` may be another op on the same line"
         touched = [*change.erased]
         if lost or renames or change.erased or change.retypes:
             edits += self._edits_elsewhere(rule, site, edits, renames, lost, touched)
@@ -231,7 +233,8 @@ class Ledger:
             uses = (use for result in op.results for use in self.scopes.uses(result))
             if not all(use.op in dead or revision.removes(use.offset) for use in uses):
                 continue
-            if not self.skips.cover(op.start, (rule.name, rule.origin)) and not self.expected.on(op.start, op.end):
+            is_kept = self.skips.cover(op.start, (rule.name, rule.origin)) or self.expected.on(op.start, op.end)
+            if not is_kept and not dropped_doubt(self.chunk, [(op.start, op.end, "")]):
                 dead.add(op)
                 pending += [(producer, rule) for producer in self._new_producers((op,))]
         deletions = Revision(sorted((op.start, op.end, "") for op in dead))

@@ -1,13 +1,14 @@
 """What the engine checks and repairs in every change, so that no rule has to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 from ..syntax.lexicon import VALUE
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from ..syntax.tokens import comments
-from ..syntax.tree import Op, Region
+from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import Value, key, lookup
 from .edits import Edit, apply_edits
 from .errors import Decline
@@ -58,6 +59,16 @@ def rescued_comments(text: str, edits: list[Edit]) -> list[Edit]:
             else:
                 extra.append((at, at, "".join(comment + newline for comment in lost)))
     return extra + edits
+
+
+def dropped_doubt(chunk: Chunk, edits: list[Edit]) -> str | None:
+    """A word that may be an op of its own, and that `edits` would not keep."""
+    for start, end, _ in edits:
+        for doubt in chunk.doubts[bisect_left(chunk.doubts, (start,)) : bisect_left(chunk.doubts, (end,))]:
+            word = chunk.text[doubt.start : doubt.end]
+            if not any(word in written for _, _, written in edits):
+                return word
+    return None
 
 
 def undefined_results(op: Op, edits: list[Edit]) -> list[Value] | None:

@@ -16,15 +16,18 @@ _continues_signature = regex(r"[ \t]*+[:=\w%]").match
 _next_region = regex(r"[ \t]*+(?:else|do|loc|attributes|case|default)\b").match
 _landmark = regex(rf'{STRING}|{ALIAS}<|[-=]>|<=|<-(?=[\s(%])|//|[()\[\]{{}}<>"]').search
 _dictionary_key = regex(rf"\{{{TRIVIA}(?:{WORD}|{STRING}){TRIVIA}[=,]").match
-_group = regex(group(r"\{")).match
+_group = regex(group(r"\{", r"\{")).match
 _TERMINATORS = ("return", "yield", "terminator", "unreachable")
 
 # An open bracket: its character, its offset, and whether it is inside `#d.a<...>` or `!d.t<...>`.
 Open = tuple[str, int, bool]
 
 
-def opens_region(text: str, brace: int, end: int) -> bool:
-    """Whether the `{` at `brace` opens a region, rather than a dictionary or a dialect's own list."""
+def opens_region(text: str, brace: int, end: int, *, is_due: bool = False) -> bool:
+    """Whether the `{` at `brace` opens a region, rather than a dictionary or a dialect's own list.
+
+    `is_due` says that the op must have a region, and has none yet.
+    """
     if _surely_a_region(text, brace + 1, end):
         return True
     first = _first_word(text, brace + 1, end)
@@ -37,7 +40,8 @@ def opens_region(text: str, brace: int, end: int) -> bool:
         after = first.end()
         return "\n" in space or not _continues_signature(text, after, end) or bool(_next_region(text, after))
     if following == "}":
-        return word.lower().endswith(_TERMINATORS) or ("\n" in space and "." in word)
+        is_branch = text.endswith((" else ", " do "), 0, brace) or text.startswith(" else", first.end())
+        return word.lower().endswith(_TERMINATORS) or ("." in word and ("\n" in space or is_due or is_branch))
     if "." in word:
         return following not in ("=", ",")
     # `{ read %buffer[...] }` is a dialect's list of ranges; `{ erase %op }` is an op without its dialect.

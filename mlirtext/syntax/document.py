@@ -1,7 +1,7 @@
 """A whole file: its `// -----` chunks, and what could not be read."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise, starmap
 
 from .diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from .garbage import collected_after
@@ -9,7 +9,7 @@ from .regex import regex
 from .skeleton import read_chunk
 from .tree import Chunk, Op, Span, masked
 
-_marker = regex(r"// -----(?!-)").finditer
+_marker = regex(r"// -----(?!-)[^\n]*+").finditer
 _expects_error = regex(r"expected-error\b").search
 
 
@@ -26,12 +26,16 @@ def refusal(text: str) -> str | None:
 
 def chunk_spans(text: str) -> list[Span]:
     """The chunks of `text`. Each but the first starts with its marker."""
+    return list(starmap(Span, pairwise(_boundaries(text))))
+
+
+def _boundaries(text: str) -> list[int]:
     starts = [0]
     for marker in _marker(text):
         start = marker.start()
         if start and (text[start - 1] == "\n" or text[text.rfind("\n", 0, start) + 1 : start].strip() in ("", "}")):
             starts.append(start)
-    return list(map(Span, starts, [*starts[1:], len(text)]))
+    return [*starts, len(text)]
 
 
 def marker_is_a_comment(text: str, failed: Chunk) -> bool:
@@ -57,18 +61,16 @@ class Document:
         if reason := refusal(text):
             self.diagnostics.append(Diagnostic("error", reason))
             return
-        self.chunks = [read_chunk(text, start, end) for start, end in chunk_spans(text)]
-        failed = next((chunk for chunk in self.chunks if chunk.error), None)
-        if failed and marker_is_a_comment(text, failed):
-            self.chunks = [read_chunk(text, 0, len(text))]
         locator = Locator(text)
+        self.chunks = [read_chunk(text, start, end, None, locator) for start, end in pairwise(_boundaries(text))]
+        unusual = [chunk for chunk in self.chunks if chunk.error or chunk.slashes]
+        failed = next((chunk for chunk in unusual if chunk.error), None) if unusual else None
+        if failed and marker_is_a_comment(text, failed):
+            self.chunks = unusual = [read_chunk(text, 0, len(text), None, locator)]
         # One masked copy serves all chunks.
-        slashes = [slash for chunk in self.chunks for slash in chunk.slashes]
-        code = masked(text, slashes) if slashes else text
-        for chunk in self.chunks:
-            chunk.locator = locator
-            if chunk.slashes:
-                chunk.code = code
+        code = masked(text, [slash for chunk in unusual for slash in chunk.slashes]) if unusual else text
+        for chunk in unusual:
+            chunk.code = code
             if chunk.error and not is_on_purpose(chunk.error, text, chunk.start, chunk.end):
                 self.diagnostics.append(locator.diagnostic("error", chunk.error.message, chunk.error.offset))
 

@@ -1,6 +1,7 @@
 """MLIR's tokens and balanced brackets, as fragments from which the other modules build their regexes.
 
-Every repetition is possessive, so that no text makes a regex backtrack.
+Every repetition is possessive, so that no text makes a regex backtrack. Where it can, a branch starts with a
+character, and looks behind only afterwards, since `re` passes over such a branch without entering it.
 """
 
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
@@ -19,11 +20,11 @@ RESULTS = rf"{RESULT}(?:,{TRIVIA}{RESULT})*+[ \t\r\n]*+={TRIVIA}"
 # The builtin and func ops that are written without their dialect, and the commonest others.
 BARE_OP = r"(?:return|call|call_indirect|module|func|yield|unrealized_conversion_cast)(?![\w$.(])"
 
-# What follows a `{` that is surely not a region: a key, or the sizes in `tensor<?xf32>{%n}`.
+# What follows a `{` that is surely not a region: a key, a list, or the sizes in `tensor<?xf32>{%n}`.
 NOT_A_REGION = (
     r"[ \t\r\n]*+[A-Za-z0-9_$.]++[ ]*+[=,]"
     r"|[A-Za-z0-9_$.]++(?<!return)(?<!yield)(?<!terminator)\}"
-    r"|(?<=>\{)%[A-Za-z0-9_]++[,}]"
+    r"|(?<=>\{)%[A-Za-z0-9_]++[,}]|\[|(?<=attributes \{) [A-Za-z0-9_$.]++ \}"
 )
 
 # In text read from a FileCheck directive, words that start so stand for what is not known: a piece that is
@@ -36,9 +37,10 @@ ANONYMOUS = "@$$anonymous$$"
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 _DEPTH = 6
-_PLAIN = r'[^()\[\]{}<>"/]*+'
+# ASCII but for brackets, `"` and `/`. A class that says "all but these" takes twice as long.
+_PLAIN = r"[\0-!#-'*-.0-;=?-Z\\^-z|~]*+"
 # Whether a comment hides a bracket depends on what encloses it, so such comments take the loop.
-_NO_BRACKET = rf'{STRING}|(?<=[-=])>|(?<= )[<>]=|/(?!/)|//[^\n()\[\]{{}}<>"]*+\n'
+_NO_BRACKET = rf'{STRING}|>(?<=[-=]>)|[<>]=(?<= ..)|/(?!/)|//[^\n()\[\]{{}}<>"]*+\n'
 
 
 def _nested(depth: int, brace: str) -> str:
@@ -51,9 +53,9 @@ def _nested(depth: int, brace: str) -> str:
     )
 
 
-def group(brace: str) -> str:
-    """A bracketed group, where `brace` is the `{` that may open one outside `<...>` and `{...}`."""
+def group(brace: str, first_brace: str) -> str:
+    """A bracketed group. `first_brace` is the `{` that may open it, and `brace` one inside `(...)` or `[...]`."""
     may_hold_regions = rf"{_PLAIN}(?:(?:{_nested(_DEPTH, brace)}){_PLAIN})*+"
     any_brace = r"\{"
     content = rf"{_PLAIN}(?:(?:{_nested(_DEPTH, any_brace)}){_PLAIN})*+"
-    return rf"<(?!=){content}>|\({may_hold_regions}\)|\[{may_hold_regions}\]|{brace}{content}\}}"
+    return rf"<(?!=){content}>|\({may_hold_regions}\)|\[{may_hold_regions}\]|{first_brace}{content}\}}"

@@ -1,6 +1,6 @@
 """The structural parser: where each op, region, block label and alias of a chunk starts and ends.
 
-One match of `_step` reads an op up to the end of its line or its first region; brackets may span lines.
+One match of `_steps` reads an op up to the end of its line or its first region; brackets may span lines.
 A custom op has no terminator, so a line that starts nothing new continues what came before it.
 """
 
@@ -13,7 +13,7 @@ from .brackets import (
     opens_region,
     read_brackets,
 )
-from .diagnostics import PastLimit, Unreadable
+from .diagnostics import Locator, PastLimit, Unreadable
 from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULT, RESULTS, STRING, SUFFIX, TRIVIA, WORD, group
 from .regex import regex
 from .tree import Alias, Chunk, Op, Region, Span
@@ -21,21 +21,22 @@ from .tree import Alias, Chunk, Op, Region, Span
 # `.`, `@`, `u` and `^` are left out to notice what else starts on the line: `a.b`, ` call @f`, ` return`, `^bb1:`.
 _PLAIN = r"[A-Za-tv-z0-9 \t%,:=_\-+*?$|&~']*+"
 _LIKE_A_LABEL = r"[\w$.\-]++(?:\((?:[^()\n]++|\([^()\n]*+\))*+\))?+:"
-_GROUP = group(rf"\{{(?={NOT_A_REGION})")
+# Outside other brackets, only the op can tell whether `{a.b}` is a region.
+_GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!{DOTTED}\}})")
+_CONTINUATION = r"\n(?<![ \t]\n)[ \t]*+(?=: |->|in |ins\(|outs\()"
 _REST_OF_LINE = (
-    rf"{_PLAIN}(?:(?:{_GROUP}|(?<=[-=])>|(?:[!#]|(?<! call )@)[A-Za-z0-9_$.]*+|u(?!rn\b)"
+    rf"{_PLAIN}(?:(?:{_GROUP}|>(?<=[-=]>)|u(?!rn\b)|[!#@](?<! call @)[A-Za-z0-9_$.]*+|{_CONTINUATION}"
     rf"|\.(?![A-Za-z_])|{STRING}(?!\()|/(?!/)|\^(?!{_LIKE_A_LABEL})){_PLAIN})*+"
 )
-_PLAIN_LABEL = r'\^\w++(?:\([^()"/{}]*+\))?+:'
-_step = regex(
-    rf"{TRIVIA}()(?:"
-    rf"(?:{RESULTS}|(?=(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)))({WORD})"
-    rf'|(?:{RESULTS})?+"([^"\n]*+)"(?=[ \t\r\n]*+\()'
-    rf"|(\}})|({ALIAS})[ \t]*+=|({_PLAIN_LABEL})(?=[ \t]*+(?:[\r\n]|//))|(?!\^|\{{-#)"
-    rf"){_REST_OF_LINE}"
-    rf"(?:(?<![ \t])(?=[\r\n]|\Z)|(\{{)(?={SURELY_A_REGION})|())"
-).match
-_START, _NAME, _QUOTED_NAME, _CLOSE, _ALIAS, _LABEL, _REGION, _OBSTACLE = range(1, 9)
+_PLAIN_LABEL = r'\^\w++(?:\([^()"/{}]*+\))?+:(?=[ \t]*+(?:[\r\n]|//))'
+_steps = regex(
+    rf"{TRIVIA}()(?:(?:"
+    rf"\}}()|(?:{RESULTS}|(?=(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)))({WORD})"
+    rf'|(?:{RESULTS})?+"([^"\n]*+)"(?=[ \t\r\n]*+\()|({ALIAS})[ \t]*+=|(?!\^|\{{-#)'
+    rf"){_REST_OF_LINE}(?:(?<![ \t])(?=[\r\n]|\Z)|\{{()(?={SURELY_A_REGION})|())"
+    rf"|{_PLAIN_LABEL}()|())"
+).finditer
+_START, _CLOSE, _NAME, _QUOTED_NAME, _ALIAS, _REGION, _OBSTACLE, _LABEL, _UNUSUAL = range(1, 10)
 
 MAX_REGIONS = 10_000
 
@@ -57,15 +58,24 @@ _clause = regex(
 _surely_an_op = regex(r"[\w$.]++(?:(?<=return)|(?<=yield)|(?<=terminator)| [%@]| \(%)").match
 _outer_colon = regex(r":(?![^()]*+\))").search
 _bare_word = regex(WORD).match
+_UNFINISHED = (",", ":", "=", "->")
+# How the names of ops end that a quoted name is known to follow.
+_TAKE_A_NAME = ("operator", "operation", "intrinsic", "opaque", "constraint", "rewrite", "format")
+# Upstream's ops whose first `{`, unless `attributes` comes before it, opens a region.
+_NEED_A_REGION = frozenset([
+    "scf.if", "scf.for", "scf.forall", "scf.parallel", "scf.execute_region", "affine.if", "affine.for",
+    "affine.parallel", "memref.alloca_scope", "gpu.launch", "omp.parallel", "module", "builtin.module", "gpu.module",
+    "func.func", "gpu.func", "llvm.func",
+])  # fmt: skip
 
 
-def read_chunk(text: str, start: int, end: int, parent: Op | None = None) -> Chunk:
+def read_chunk(text: str, start: int, end: int, parent: Op | None = None, locator: Locator | None = None) -> Chunk:
     """Read `text[start:end]`, as if it stood in a region of `parent`. Bad text gives a chunk with an error."""
-    chunk = Chunk(text, start, end, parent)
+    chunk = Chunk(text, start, end, parent, locator)
     try:
         _Reader(chunk).read()
     except Unreadable as error:
-        chunk = Chunk(text, start, end, parent)
+        chunk = Chunk(text, start, end, parent, locator)
         chunk.error = error
     return chunk
 
@@ -83,70 +93,77 @@ class _Reader:
         self.open_brackets: dict[Region, list[Open]] = {}
 
     def read(self) -> None:
-        chunk, text, end, region = self.chunk, self.text, self.end, self.region
-        position = chunk.start + text.startswith("\ufeff", chunk.start)
-        add_op = chunk.ops.append
-        # What the next line may continue.
+        chunk = self.chunk
         current: Op | Alias | None = None
-        while True:
-            step = _step(text, position, end)
-            if step is None:
-                current, position = self._label_or_resources(current, position)
-                continue
-            last = step.lastindex
-            if last == _NAME or last == _QUOTED_NAME:  # noqa: SIM109
-                position = step.end()
-                current = Op(step[last], step.start(_START), position, region)
-                add_op(current)
-                region.ops.append(current)
-                continue
+        position = chunk.start + self.text.startswith("\ufeff", chunk.start)
+        while position >= 0:
+            current, position = self._lines(current, position)
+        if self.region is not chunk.body:
+            raise Unreadable("this `{` is never closed", self.region.start)
 
-            start, position = step.start(_START), step.end()
-            name = step[_NAME] or step[_QUOTED_NAME]
-            if name is not None:
-                current = Op(name, start, position, region)
-                add_op(current)
-                region.ops.append(current)
-            elif step[_CLOSE]:
-                current = region.op
-                if current is None or region is chunk.body:
-                    raise Unreadable("this `}` closes nothing", start)
-                region.end = start + 1
-                brackets = self.open_brackets.pop(region) if region in self.open_brackets else None
-                self.region = region = current.region
-                self.depth -= 1
-                if brackets:
-                    current, position = self._brackets(current, start + 1, brackets)
-                    region = self.region
+    def _lines(self, current: Op | Alias | None, position: int) -> tuple[Op | Alias | None, int]:
+        """Read as far as the regex gets by itself. Returns where to go on, or -1 at the end.
+
+        `current` is what the next line may continue. This loop is most of the time that reading takes.
+        """
+        chunk, region = self.chunk, self.region
+        ops, body = chunk.ops, chunk.body
+        for step in _steps(self.text, position, self.end):
+            last = step.lastindex
+            if name := step[_NAME] or step[_QUOTED_NAME]:
+                current = op = Op()
+                op.name = name
+                op.start = step.start(_START)
+                op.end = step.end()
+                op.region = region
+                op.regions = ()
+                ops.append(op)
+                region.ops.append(op)
+                if last == _NAME:
                     continue
-            elif step[_LABEL]:
-                if region is chunk.body:
-                    raise Unreadable("a block label must stand in a region", start)
-                region.add_label(Span(start, step.end(_LABEL)))
+                if last == _REGION and step[_NAME]:
+                    region, current = self._open_region(op, op.end - 1), None
+                    continue
+            elif step[_CLOSE] is not None:
+                owner = region.op
+                if owner is None or region is body:
+                    raise Unreadable("this `}` closes nothing", step.start(_START))
+                region.end = step.start(_CLOSE)
+                self.region = owner.region
+                self.depth -= 1
+                if self.open_brackets and region in self.open_brackets:
+                    return self._brackets(owner, region.end, self.open_brackets.pop(region))
+                region, current = owner.region, owner
+                if last == _CLOSE:
+                    owner.end = step.end()
+                    continue
+            elif last == _LABEL:
+                if region is body:
+                    raise Unreadable("a block label must stand in a region", step.start(_START))
+                region.add_label(Span(step.start(_START), step.end()))
                 current = None
                 continue
-            elif step[_ALIAS] and region is chunk.body:
-                current = Alias(step[_ALIAS], start, position, chunk)
+            elif step[_ALIAS] and region is body:
+                current = Alias(step[_ALIAS], step.start(_START), step.end(), chunk)
                 chunk.alias_definitions.append(current)
-            elif start == end:
+            elif last == _UNUSUAL:
+                return self._label_or_resources(current, step.end())
+            elif (start := step.start(_START)) == self.end:
                 break
             else:
                 current = self._continued(current, start)
                 # These were just read in search of a `=`, and would be again from each of their lines.
-                if values := _lines_of_values(text, start, end):
-                    current.end = position = values.end()
-                    continue
+                if self.text[start] == "%" and (values := _lines_of_values(self.text, start, self.end)):
+                    current.end = values.end()
+                    return current, current.end
 
             if last == _REGION and isinstance(current, Op) and step[_QUOTED_NAME] is None:
-                region = self._open_region(current, position - 1)
-                current = None
+                region, current = self._open_region(current, step.end() - 1), None
             elif last == _OBSTACLE or last == _REGION:  # noqa: SIM109
-                current, position = self._obstacle(current, position - (last == _REGION))
-                region = self.region
+                return self._obstacle(current, step.end() - (last == _REGION))
             else:
-                current.end = position
-        if region is not chunk.body:
-            raise Unreadable("this `{` is never closed", region.start)
+                current.end = step.end()
+        return None, -1
 
     def _open_region(self, op: Op, brace: int) -> Region:
         self.depth += 1
@@ -166,14 +183,15 @@ class _Reader:
         word = _bare_word(text, start, self.end)
         if current is not None and (
             (_clause(text, start) if word else not _results(text, start, self.end))
-            or text.endswith((",", ":", "=", "->"), 0, current.end)
+            or text.endswith(_UNFINISHED, 0, current.end)
             or self._column(start) > self._indentation(current.start)
         ):
             return current
         if word is None or (self.region.op is None and "_" not in word[0]):
             found = "an op after `=`" if _results(text, start, self.end) else "an op, a block or an alias"
             raise Unreadable(f"expected {found}", start)
-        op = Op(word[0], start, word.end(), self.region)
+        op = Op()
+        op.name, op.start, op.end, op.region, op.regions = word[0], start, word.end(), self.region, ()
         self.chunk.ops.append(op)
         self.region.ops.append(op)
         return op
@@ -192,9 +210,11 @@ class _Reader:
         if char in "\r\n}" or text.startswith("//", position):
             self._end_at(current, position)
             return current, position
-        if char == "{" and isinstance(current, Op) and not current.is_generic and opens_region(text, position, end):
-            self._open_region(current, position)
-            return None, position + 1
+        if char == "{" and isinstance(current, Op) and not current.is_generic:
+            is_due = current.name in _NEED_A_REGION and not current.regions
+            if opens_region(text, position, end, is_due=is_due):
+                self._open_region(current, position)
+                return None, position + 1
         if char in "([{<":
             name_start = self._word_start(position)
             is_dialect_body = char == "<" and text[name_start - 1 : name_start] in ("#", "!")
@@ -234,10 +254,13 @@ class _Reader:
             results = before.endswith("=") and _results_before(text, max(current.start + 1, start - 2000), start)
             # `torch.operator "a.b"(%x)` and `my.op(%a init: %b) a.keyword` are one op each.
             is_argument = not _outer_colon(before) and not before.endswith("}") and not _surely_an_op(text, start)
-            if results or not (is_argument or before.endswith(("=", ",", ":", "->"))):
+            is_unfinished = before.endswith(_UNFINISHED)
+            if results or not (is_argument or is_unfinished):
                 start = results.start() if results else start
                 self._end_at(current, start)
                 return start
+            if token and not is_unfinished and not before.endswith(_TAKE_A_NAME):
+                self.chunk.doubts.append(Span(start, token.end()))
         current.end = token.end() if token else position + 1
         return current.end
 
@@ -261,9 +284,8 @@ class _Reader:
         current.end = position
         return current, position
 
-    def _label_or_resources(self, current: Op | Alias | None, position: int) -> tuple[Op | Alias | None, int]:
+    def _label_or_resources(self, current: Op | Alias | None, start: int) -> tuple[Op | Alias | None, int]:
         text, end = self.text, self.end
-        start = _skip_trivia(text, position, end)
         if text.startswith("{-#", start):
             resources = _resources(text, start, end)
             if resources is None:

@@ -40,14 +40,13 @@ class Op:
 
     __slots__ = ("_results", "end", "name", "region", "regions", "start")
 
+    # The skeleton sets these itself, since calling a constructor would add a tenth to its time.
+    name: str
+    start: int
+    end: int
+    region: Region
+    regions: tuple[Region, ...]
     _results: tuple[values.Value, ...]
-
-    def __init__(self, name: str, start: int, end: int, region: Region) -> None:
-        self.name = name
-        self.start = start
-        self.end = end
-        self.region = region
-        self.regions: tuple[Region, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Op {self.name} at line {self.line}>"
@@ -218,9 +217,19 @@ class Alias:
 
 
 class Chunk:
-    """What lies between two `// -----` lines. With an `error`, it has no ops."""
+    """What lies between two `// -----` lines. With an `error`, it has no ops.
 
-    def __init__(self, text: str, start: int, end: int, parent: Op | None = None) -> None:
+    `doubts` are the words that were read as part of an op, but may be another op on the same line.
+    """
+
+    __slots__ = (
+        "_aliases", "_code", "alias_definitions", "body", "doubts", "end", "error", "locator", "ops", "resources",
+        "slashes", "start", "text",
+    )  # fmt: skip
+
+    def __init__(
+        self, text: str, start: int, end: int, parent: Op | None = None, locator: Locator | None = None
+    ) -> None:
         self.text = text
         self.start = start
         self.end = end
@@ -230,10 +239,11 @@ class Chunk:
         self.alias_definitions: list[Alias] = []
         self.resources: list[Span] = []
         self.slashes: list[int] = []
+        self.doubts: list[Span] = []
         self.error: Unreadable | None = None
         self._code: str | None = None
         self._aliases: Aliases | None = None
-        self._locator: Locator | None = None
+        self.locator = locator or Locator(text)
 
     @property
     def code(self) -> str:
@@ -255,16 +265,6 @@ class Chunk:
     @aliases.setter
     def aliases(self, aliases: Aliases) -> None:
         self._aliases = aliases
-
-    @property
-    def locator(self) -> Locator:
-        if self._locator is None:
-            self._locator = Locator(self.text)
-        return self._locator
-
-    @locator.setter
-    def locator(self, locator: Locator) -> None:
-        self._locator = locator
 
     def op_at(self, offset: int) -> Op | None:
         """The innermost op whose text holds `offset`."""
