@@ -129,6 +129,10 @@ class Expected:
         return edits
 
 
+def may_speak_of_an_op(comments: str) -> bool:
+    return "mlirtext:" in comments or "@+" in comments or "@below" in comments
+
+
 def attached_comments_start(text: str, offset: int) -> int:
     """The start of the skip and `expected-` comments right above the op at `offset`, which stay right above it."""
     while True:
@@ -137,6 +141,6 @@ def attached_comments_start(text: str, offset: int) -> int:
             return offset
         above = text[text.rfind("\n", 0, line_start - 1) + 1 : line_start]
         comment = above.lstrip()
-        if not comment.startswith("//") or not ("mlirtext:" in comment or "@+" in comment or "@below" in comment):
+        if not comment.startswith("//") or not may_speak_of_an_op(comment):
             return offset
         offset = line_start - len(comment)

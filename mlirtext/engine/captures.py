@@ -13,13 +13,13 @@ from ..syntax.tokens import Item, split_items
 from . import patterns
 from .matcher import Matcher
 from .patterns import Fragment
-from .subject import VIRTUAL, Anchor, Outline, Subject
+from .subject import VIRTUAL, Anchor, Outline, Subject, split_variable
 
 # A hole's value: text, a tuple of texts, or None for an optional hole that is absent.
 Captured = Any
 AnchoredSpan = tuple[Anchor, Anchor]
 
-_LONGEST_KEY = 4096
+_LONGEST_OUTLINE = 4096
 _MOST_ENTRIES = 4096
 
 
@@ -66,6 +66,9 @@ class Layout:
                 self._fixed_text((a[1], b[0])) for a, b in pairwise(self.members[slot]) if a != b and a[1] <= b[0]
             }
             self.is_plain[slot] = between <= {", "} or len(set(self.members[slot])) < len(runs)
+            self.has_packs |= any(matcher.is_pack_member(run[0]) for run in runs if run)
+            if step.element.text == patterns.UNNAMED:
+                continue
             texts = [self._fixed_text(span) for span in self.members[slot]]
             if None not in texts:
                 constant_slots.append(slot)
@@ -81,12 +84,11 @@ class Layout:
         self._pick: Callable[[tuple[Captured, ...]], tuple[Captured, ...]] = itemgetter(*picks, -1, slice(0))
 
     def _add_cut(self, run: list[Item], start: Anchor, end: Anchor, fixed: str | None, matcher: Matcher) -> None:
-        spelling, offset = run[0]
+        spelling = run[0][0]
         if fixed is not None and start[0] < 0:
             self._patches.append((len(self._cuts), fixed, False))
             start = end = (0, 0)
-        elif spelling[0] == "%" and not matcher.text.startswith(spelling, offset):
-            self.has_packs = True
+        elif matcher.is_pack_member(run[0]):
             self._patches.append((len(self._cuts), spelling[spelling.index("#") :], True))
             end = (start[0] + 1, 0)
         self._cuts.append((*start, *end))
@@ -163,23 +165,23 @@ Attempt = Callable[[Fragment, Matcher, Outline], Any]
 
 
 class Memo:
-    """Remembers, for one fragment, what `attempt` gave for each outline."""
+    """Remembers, for one fragment, what `attempt` gave for each outline.
+
+    Where the matcher looked into a variable part, the entry is that part's number, and its text extends the key.
+    """
 
     __slots__ = ("_attempt", "_entries", "_reads_strings", "fragment")
 
     def __init__(self, fragment: Fragment, attempt: Attempt) -> None:
         self.fragment = fragment
         self._attempt = attempt
-        self._entries: dict[str, tuple[Any, tuple[tuple[str, str | None], ...]] | None] = {}
+        self._entries: dict[str, Any] = {}
         self._reads_strings = _has_variable_string(fragment.elements)
 
     def get(self, subject: Subject, aliases: Aliases) -> Any:
         key = subject.key
-        entry = self._entries.get(key)
-        if entry is None and key in self._entries:
-            # For this outline the pattern looks into shapes, so they are part of the key.
-            key += subject.shapes()
-            entry = self._entries.get(key)
+        while (entry := self._entries.get(key)).__class__ is int:
+            key = f"{key}\0{entry} {subject.parts[entry]}"
         if entry is not None:
             answer, lookups = entry
             if not lookups or all(aliases.definitions.get(name) == meaning for name, meaning in lookups):
@@ -187,12 +189,14 @@ class Memo:
         outline = Outline(subject)
         matcher = Matcher(outline.text, aliases)
         answer = self._attempt(self.fragment, matcher, outline)
-        if len(key) < _LONGEST_KEY and not self._reads_strings:
+        if len(outline.text) < _LONGEST_OUTLINE and not self._reads_strings:
             if len(self._entries) > _MOST_ENTRIES:
                 self._entries.clear()
-            if matcher.reads_shapes and subject.shapes():
-                self._entries[subject.key] = None
-                key = subject.key + subject.shapes()
+            key = subject.key
+            for part in dict.fromkeys(outline.anchor(offset)[0] for offset in matcher.inspected):
+                if part > 0 and part % 2:
+                    self._entries[key] = part
+                    key = f"{key}\0{part} {subject.parts[part]}"
             self._entries[key] = (answer, tuple(matcher.lookups.items()))
         return answer
 
@@ -200,11 +204,7 @@ class Memo:
 def _has_variable_string(elements: tuple[patterns.Element, ...]) -> bool:
     """Whether a literal holds what a subject's key leaves out."""
     return any(
-        (
-            element.kind in (patterns.WORD, patterns.ENTRY)
-            and len(element.text) > 2
-            and bool({"%", "<"} & {*element.text})
-        )
+        (element.kind in (patterns.WORD, patterns.ENTRY) and len(split_variable(element.text)) > 1)
         or _has_variable_string(element.children)
         for element in elements
     )

@@ -46,3 +46,6 @@ class Change:
         self.edits: list[Edit] = []
         self.names: dict[tuple[object, ...], str] = {}
         self.counters: dict[str, int] = {}
+
+    def findings_of(self, rule: str) -> Sequence[Finding]:
+        return [finding._replace(rule=rule) for finding in self.findings] if self.findings else ()

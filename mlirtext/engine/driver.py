@@ -100,7 +100,10 @@ def _rewrite_chunks(job: Job, spans: list[Span], mapper: Mapper) -> dict[Span, O
         piece = text[span.start : span.end]
         chunk = read_chunk(piece, 0, len(piece))
         if chunk.error is None:
-            return Fixpoint(chunk, job, span.end, needs_tree=False).run()
+            fixpoint = Fixpoint(chunk, job, span.end, needs_tree=False)
+            outcome = fixpoint.run()
+            fixpoint.chunk.discard()
+            return outcome
         if not job.is_test and is_on_purpose(chunk.error, piece, 0, len(piece)):
             return Outcome(piece, [], {})
         return Outcome(piece, [Finding("error", chunk.error.message, chunk.error.offset)], {}, failed=True)

@@ -2,11 +2,14 @@
 
 from bisect import bisect_right
 from itertools import accumulate
+from operator import itemgetter
 
 from .errors import RunFailure
 from .writing import EMPTY, line_end
 
 Edit = tuple[int, int, str]
+
+_start_of = itemgetter(0)
 
 
 def apply_edits(text: str, edits: list[Edit], base: int = 0) -> str:
@@ -107,7 +110,7 @@ class Revision:
         return new_starts[index] if offset < end else new_starts[index] + len(text) + offset - end
 
     def removes(self, offset: int) -> bool:
-        index = bisect_right(self._index()[0], offset) - 1
+        index = bisect_right(self.edits, offset, key=_start_of) - 1
         return index >= 0 and offset < self.edits[index][1]
 
 

@@ -1,6 +1,7 @@
 """Runs rounds over one chunk until nothing changes, and says why if that does not come."""
 
 from collections import Counter
+from contextlib import closing
 from typing import NamedTuple
 
 from ..syntax.aliases import Aliases
@@ -42,7 +43,7 @@ class Frame(NamedTuple):
 class Fixpoint:
     """`chunk` has been read without error, and spans its whole text, which ends at `end` in the job's.
 
-    After `run`, it is the final tree, unless `needs_tree` is off.
+    `run` discards each tree that it is done with. Afterwards `chunk` is the final one, unless `needs_tree` is off.
     """
 
     def __init__(
@@ -62,6 +63,10 @@ class Fixpoint:
         self.applied: Counter[str] = Counter()
         self._notes: dict[int, list[Finding]] = {}
         self._rules_by_round: list[set[str]] = []
+        # Where the latest round's changes start, and whose they are.
+        self._changes: list[tuple[int, str]] = []
+        # The facts on which the latest stage found no disagreement.
+        self._undisputed: set[str] = set()
 
     def run(self) -> Outcome:
         original = self.chunk.text
@@ -88,78 +93,85 @@ class Fixpoint:
 
     def _stages(self) -> None:
         self._whole_text = self.frame.whole_text if self.frame else self.chunk.text
-        last: Round | None = None
         for rules in self.job.rules.stages:
             stage = rules.stage
-            if stage and stage.needs not in self._whole_text:
-                continue
-            solution = last.inference.solutions.get(stage.if_disputed) if stage and last else None
-            if solution is None or solution.is_disputed:
-                last = self._rounds(rules)
+            if not stage or (stage.needs in self._whole_text and stage.if_disputed not in self._undisputed):
+                self._rounds(rules)
 
     def _line_of(self, offset: int) -> int:
         return self.job.locator.line(self._start + self.history.origin(offset)[0])
 
-    def _rounds(self, rules: RuleSet) -> Round:
-        """Returns the last."""
+    def _rounds(self, rules: RuleSet) -> None:
         is_once = rules.stage is not None and rules.stage.is_once
         self._rules_by_round = []
         longest = len(self.chunk.text) * MAX_GROWTH + (1 << 18)
         aliases = self.frame.aliases if self.frame else self.chunk.aliases
         seen = {hash(self.chunk.text): 0}
         while True:
-            chunk = self.chunk
             # Results are remembered for each table of aliases, so an equal table must be the same object.
-            if self.frame or chunk.aliases.definitions == aliases.definitions:
-                chunk.aliases = aliases
-            aliases = chunk.aliases
-            round_ = Round(chunk, rules, self.job, self.history, self._whole_text, self.end)
+            if self.frame or self.chunk.aliases.definitions == aliases.definitions:
+                self.chunk.aliases = aliases
+            aliases = self.chunk.aliases
+            text, revisions = self._round(rules, is_once=is_once)
+            if not revisions:
+                return
+            self.chunk.discard()
+            may_stay_unread = not (self._needs_tree or self.job.rules.rules) and rules.renamer.keeps_structure
+            if may_stay_unread and not rules.may_apply(text):
+                self.chunk = Chunk(text, 0, len(text))
+                return
+            self.chunk = self._read(text)
+            if error := self.chunk.error:
+                offset = error.offset
+                for revision in reversed(revisions):
+                    offset = revision.backward(offset)[0]
+                raise self._blame(offset, f"wrote text that cannot be read: {error.message}")
+            count = len(self._rules_by_round)
+            if (first := seen.setdefault(hash(text), count)) != count:
+                raise self._unsettled(first, "rules undo each other")
+            if count >= MAX_ROUNDS:
+                raise self._unsettled(count - 4, f"rules still apply after {MAX_ROUNDS} rounds")
+            if len(text) > longest:
+                raise self._unsettled(max(0, count - 4), f"rules made the text {MAX_GROWTH} times as long")
+            self.history.revisions += revisions
+            for revision in revisions:
+                self._failed = [start and revision.forward(start) for start in self._failed]
+            if is_once:
+                return
+
+    def _round(self, rules: RuleSet, *, is_once: bool) -> tuple[str, list[Revision]]:
+        """The next text, and the steps that lead to it. Nothing else of the round outlives this."""
+        chunk = self.chunk
+        with closing(Round(chunk, rules, self.job, self.history, self._whole_text, self.end)) as round_:
             for start in self._failed:
                 round_.inference.fail(chunk.op_at(start) if start is not None else None)
             edits = round_.run()
             body = round_.scopes.of(chunk.body)
             self._failed = [None if scope is body else scope.start for scope in round_.inference.failed]
             self._record(round_, is_last=is_once or not edits)
-            if not edits:
-                return round_
-            try:
-                text = apply_edits(chunk.text, edits)
-            except RunFailure as overlap:
-                raise self._blame(round_, overlap.offset, "has two actions that change the same text") from None
-            revisions = [Revision(edits)]
-            if round_.ledger.expected and (corrections := round_.ledger.expected.corrections(text, revisions[0])):
-                text = apply_edits(text, corrections)
-                revisions.append(Revision(corrections))
-            may_stay_unread = not (self._needs_tree or self.job.rules.rules) and rules.renamer.keeps_structure
-            if may_stay_unread and not rules.may_apply(text):
-                self.chunk = Chunk(text, 0, len(text))
-                return round_
-            self.chunk = self._read(text)
-            if error := self.chunk.error:
-                offset = error.offset
-                for revision in reversed(revisions):
-                    offset = revision.backward(offset)[0]
-                raise self._blame(round_, offset, f"wrote text that cannot be read: {error.message}")
-            count = len(self._rules_by_round)
-            if (first := seen.setdefault(hash(text), count)) != count:
-                raise self._unsettled(round_, first, "rules undo each other")
-            if count >= MAX_ROUNDS:
-                raise self._unsettled(round_, count - 4, f"rules still apply after {MAX_ROUNDS} rounds")
-            if len(text) > longest:
-                raise self._unsettled(round_, max(0, count - 4), f"rules made the text {MAX_GROWTH} times as long")
-            self.history.revisions += revisions
-            for revision in revisions:
-                self._failed = [start and revision.forward(start) for start in self._failed]
-            if is_once:
-                return round_
+        if not edits:
+            return chunk.text, []
+        try:
+            text = apply_edits(chunk.text, edits)
+        except RunFailure as overlap:
+            raise self._blame(overlap.offset, "has two actions that change the same text") from None
+        revision = Revision(edits)
+        if round_.ledger.expected and (corrections := round_.ledger.expected.corrections(text, revision)):
+            return apply_edits(text, corrections), [revision, Revision(corrections)]
+        return text, [revision]
 
     def _record(self, round_: Round, *, is_last: bool) -> None:
-        names = [name for _, name in round_.ledger.applied]
+        self._changes = round_.ledger.applied
+        names = [name for _, name in self._changes]
         self.applied.update(names)
         self._rules_by_round.append(set(names))
         # What is said of an op that stays counts only once nothing changes any more.
         for finding in round_.settled + (round_.standing + round_.inference.findings if is_last else []):
             self.findings.append(self._placed(finding))
+        if is_last:
+            watched = {each.stage.if_disputed for each in self.job.rules.stages if each.stage}
+            solved = round_.inference.solutions
+            self._undisputed = {name for name in watched & solved.keys() if not solved[name].is_disputed}
         if is_last and self.job.explain and not round_.inference.assumptions:
             self.findings += map(self._placed, round_.inference.notes(self._line_of))
         for offset, notes in round_.notes.items():
@@ -175,13 +187,11 @@ class Fixpoint:
         offset, is_written = self.history.origin(finding.offset)
         return finding._replace(offset=offset, length=1 if is_written else finding.length)
 
-    def _blame(self, round_: Round, offset: int, fault: str) -> RunFailure:
-        start, name = max(
-            (pair for pair in round_.ledger.applied if pair[0] <= offset), default=round_.ledger.applied[0]
-        )
+    def _blame(self, offset: int, fault: str) -> RunFailure:
+        start, name = max((pair for pair in self._changes if pair[0] <= offset), default=self._changes[0])
         return RunFailure(f"rule `{name}` {fault}", start, rule=name)
 
-    def _unsettled(self, round_: Round, first_round: int, reason: str) -> RunFailure:
+    def _unsettled(self, first_round: int, reason: str) -> RunFailure:
         names = ", ".join(f"`{name}`" for name in sorted(set().union(*self._rules_by_round[first_round:])))
         help = "add a `where` that the rule's own output fails"
-        return RunFailure(f"{reason}: {names}", round_.ledger.applied[0][0], help)
+        return RunFailure(f"{reason}: {names}", self._changes[0][0], help)

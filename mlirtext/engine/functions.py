@@ -1,7 +1,9 @@
 """The functions that rules may call, and how a rule's values become their arguments."""
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import repeat
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, NewType, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -22,6 +24,7 @@ Converter = Callable[[Aliases, Any], Any]
 WithGaps = NewType("WithGaps", str)
 
 _CO_VARARGS = 4
+_MOST_REMEMBERED = 8192
 
 
 class Function(NamedTuple):
@@ -86,22 +89,24 @@ def linked(declared: Function) -> Callable[..., Any]:
     names = declared.call.__code__.co_varnames[: len(declared.parameters) + (declared.arity[1] is None)]
     converters = [_converter(hints.get(name, Any)) for name in names]
 
-    @lru_cache(maxsize=8192, typed=True)
-    def remembered(aliases: Aliases, *arguments: Any) -> tuple[Any, str | None]:
+    refusals: dict[tuple[Any, ...], str] = {}
+
+    @lru_cache(maxsize=_MOST_REMEMBERED, typed=True)
+    def call(*arguments: Any) -> Any:
+        if refusals and (reason := refusals.get((*arguments, *map(type, arguments)))) is not None:
+            raise Decline(reason)
         try:
-            padded = converters + converters[-1:] * (len(arguments) - len(converters))
-            converted = [convert(aliases, value) for convert, value in zip(padded, arguments, strict=False)]
-            return _frozen(declared.call(*converted)), None
+            missing = len(arguments) - 1 - len(converters)
+            padded = converters + converters[-1:] * missing if missing > 0 else converters
+            result = declared.call(*map(operator.call, padded, repeat(arguments[0]), arguments[1:]))
         except (PastLimit, Undecided):
             raise
-        except (Decline, Unreadable) as reason:
-            return None, str(reason)
-
-    def call(*arguments: Any) -> Any:
-        result, reason = remembered(*arguments)
-        if reason is not None:
-            raise Decline(reason)
-        return result
+        except (Decline, Unreadable) as refusal:
+            if len(refusals) > _MOST_REMEMBERED:
+                refusals.clear()
+            refusals[(*arguments, *map(type, arguments))] = reason = str(refusal)
+            raise Decline(reason) from None
+        return _frozen(result)
 
     return call
 
@@ -111,9 +116,11 @@ def _frozen(value: Any) -> Any:
 
 
 def _text(aliases: Aliases, value: Any) -> str:
-    if value is None:
-        raise Decline("an optional piece is absent")
-    text = aliases.resolve("\n".join(value) if isinstance(value, Ops) else spell(value))
+    if value.__class__ is not str:
+        if value is None:
+            raise Decline("an optional piece is absent")
+        value = "\n".join(value) if isinstance(value, Ops) else spell(value)
+    text = aliases.resolve(value)
     if OPAQUE in text:
         raise Undecided
     return text

@@ -93,8 +93,8 @@ class Inference:
                 raise rule_failure(error, rule, op.name_start) from error
             for value, fact in change.inferred:
                 solution.state(op, value, fact)
-            for finding in change.findings:
-                self._report(finding._replace(rule=rule.name), op)
+            for finding in change.findings_of(rule.name):
+                self._report(finding, op)
             return
 
     def _report(self, finding: Finding, op: Op) -> None:

@@ -19,6 +19,7 @@ from .writing import newline_at, reindented
 
 NO_CHANGE = "it would change nothing"
 _SPAN = itemgetter(0, 1)
+_TEXT = itemgetter(2)
 
 
 class Postponed(Exception):
@@ -63,8 +64,8 @@ class Ledger:
         if op is None or match.layout.is_part:
             self._take(rule, match.subject.starts[0], rescued_comments(text, edits))
             return None
-        others = [subject.op for subject, _ in match.others if subject.op]
-        if any(other in self.touched or self.is_claimed(other) for other in others):
+        others = [subject.op for subject, _ in match.others if subject.op] if match.others else []
+        if others and any(other in self.touched or self.is_claimed(other) for other in others):
             raise Postponed
         edits.sort(key=_SPAN)
         renames = list(change.renames)
@@ -73,7 +74,7 @@ class Ledger:
             spellings = {key(value.name): name for value, name in respelled}
             edits = [(start, end, rename_values(written, spellings)) for start, end, written in edits]
             renames += [pair for pair in respelled if all(pair[0] is not value for value, _ in renames)]
-        names = {key(value.name): name for value, name in renames}
+        names = {key(value.name): name for value, name in renames} if renames else {}
         if names:
             edits = _with_renamed_uses(op, edits, names)
 
@@ -88,7 +89,8 @@ class Ledger:
             lost = audit(op, edits, names, change.erased, outside)
         if self.expected and any(self.expected.on(gone.start, gone.end) for gone in change.erased + (op,) * is_deleted):
             return "an `expected-` comment is about an op that would go"
-        edits += [deletion(text, gone.start, gone.end) for gone in change.erased]
+        for gone in change.erased:
+            edits.append(deletion(text, gone.start, gone.end))
         if self.chunk.doubts and (word := dropped_doubt(self.chunk, edits)) and word not in match.pattern.literals:
             return f"`{word}` may be another op on the same line"
         touched = [*change.erased]
@@ -102,12 +104,14 @@ class Ledger:
             edits = rescued_comments(text, edits)
 
         scope = self.scopes.of(op.region)
-        scope.written += [edit[2] for edit in edits + further_up]
+        scope.written += map(_TEXT, edits + further_up)
         if change.names:
             scope.counters.update(change.counters)
             scope.taken.update(change.names.values())
         # What is in a region that the change leaves alone may change in this round too.
-        if rule.keeps_regions and not any(a <= region.start < b for region in op.regions for a, b, _ in edits):
+        if rule.keeps_regions and not (
+            op.regions and any(a <= each.start < b for each in op.regions for a, b, _ in edits)
+        ):
             self._changed.add(op)
         else:
             self._claimed.add(op)

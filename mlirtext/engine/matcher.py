@@ -16,13 +16,12 @@ from ..syntax.values import MAX_RESULTS
 from . import patterns
 from .errors import RunFailure
 from .patterns import Element, Fragment
-from .subject import SHAPE, VIRTUAL
+from .subject import VIRTUAL
 
 MAX_STEPS = 200_000
 _STEPS_PER_PLACE = 50
 
 _results = regex(RESULTS).match
-_shape = regex(SHAPE).match
 
 
 class Step(NamedTuple):
@@ -53,7 +52,8 @@ class Matcher:
         self.expansions: list[Expansion] = []
         # Each name that was looked up as an alias, with the answer.
         self.lookups: dict[str, str | None] = {}
-        self.reads_shapes = False
+        # The offsets of the tokens and groups whose exact text mattered, which a subject's key may leave out.
+        self.inspected: list[int] = []
         self.location: tuple[int, int] | None = None
         self.results_end = 0
         self._top: list[Item] = []
@@ -103,7 +103,7 @@ class Matcher:
         return self._sequence(elements, 0, sequence, index, prefix=True) >= 0
 
     def open(self, item: Item) -> list[Item]:
-        self.reads_shapes = self.reads_shapes or _shape(item[0]) is not None
+        self.inspected.append(item[1])
         return inside(item)
 
     def _sequence(
@@ -213,6 +213,8 @@ class Matcher:
             return self._dictionary(element, sequence, index)
         if kind == patterns.WORD:
             fits = spelling == element.text
+            if _could_equal(spelling, element.text):
+                self.inspected.append(item[1])
         elif kind == patterns.VALUE:
             fits = spelling.startswith(("%", OPAQUE))
         elif kind == patterns.REGION:
@@ -288,9 +290,13 @@ class Matcher:
             start = stop = self.end_of(sequence[index - 1]) if index else self.trail[-1].end if self.trail else 0
         self.trail.append(Step(element, element.id, start, stop, run))
 
+    def is_pack_member(self, item: Item) -> bool:
+        """Whether it stands for one of the results `%r:2`."""
+        return item[0][0] == "%" and item[1] < VIRTUAL and not self.text.startswith(*item)
+
     def end_of(self, item: Item) -> int:
-        """Like `tokens.end_of`, but right for the items that stand for the members of `%r:2`."""
-        if item[0][0] == "%" and item[1] < VIRTUAL and not self.text.startswith(item[0], item[1]):
+        """Like `tokens.end_of`, but right for the members of a pack."""
+        if self.is_pack_member(item):
             pack = _pack(self.text, item[1])
             return pack.end() if pack else item[1]
         return end_of(item)
@@ -327,6 +333,11 @@ class Matcher:
 
 
 _pack = regex(r"%[\w$.\-]++[ \t]*+:[ \t]*+[0-9]++").match
+
+
+def _could_equal(token: str, word: str) -> bool:
+    """Whether both are numbers or both are names."""
+    return token.isdigit() == word.isdigit() and (word[0].isalnum() or word[0] == "_") and token[0] not in "%<@"
 
 
 def _result_items(text: str, end: int) -> list[Item]:

@@ -1,6 +1,7 @@
 """The operators of the expression language. Captured text that spells an integer counts as that integer."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from ..syntax.aliases import Aliases
@@ -13,6 +14,8 @@ MAX_INTEGER = 1 << 4096
 MAX_LENGTH = 1_000_000
 MAX_PASSES = 4_000_000
 
+_ARE_TEXTS = {str}.issuperset
+
 
 class Budget:
     """Counts the passes of loops and the calls of defines, for one try of a rule."""
@@ -21,7 +24,7 @@ class Budget:
 
     def loop(self, values: Any) -> tuple[Any, ...]:
         # A directive's list may be one that can be looped over, though its length is not known.
-        self.passes += tuple.__len__(values if isinstance(values, tuple) else members(values))
+        self.passes += len(values) if values.__class__ is tuple else tuple.__len__(members(values))
         if self.passes > MAX_PASSES:
             raise OverflowError(f"loops and defines may take at most {MAX_PASSES} passes for one op")
         return values  # type: ignore[no-any-return]
@@ -52,7 +55,9 @@ def number(aliases: Aliases, value: Any) -> int:
 
 def add(aliases: Aliases, left: Any, right: Any) -> Any:
     if isinstance(left, tuple) or isinstance(right, tuple):
-        if len(members(left)) + len(members(right)) > MAX_LENGTH:
+        if left.__class__ is not right.__class__:
+            left, right = members(left), members(right)
+        if len(left) + len(right) > MAX_LENGTH:
             raise OverflowError(f"a list may have at most {MAX_LENGTH} members")
         return left + right
     return number(aliases, left) + number(aliases, right)
@@ -71,7 +76,18 @@ def divide(left: int, right: int) -> tuple[int, int]:
     return divmod(left, right)
 
 
+@lru_cache(maxsize=4096)
+def _is_among(aliases: Aliases, text: str, *others: str) -> bool:
+    for other in others:
+        _check_known(text, other)
+        if aliases.same(other, text):
+            return True
+    return False
+
+
 def equal(aliases: Aliases, left: Any, right: Any) -> bool:
+    if left.__class__ is str is right.__class__:
+        return left == right or _is_among(aliases, left, right)
     if left == right and left is not UNKNOWN and right is not UNKNOWN:
         return True
     if (left is None or right is None) and left is not UNKNOWN and right is not UNKNOWN:
@@ -96,7 +112,11 @@ def contains(aliases: Aliases, container: Any, value: Any) -> bool:
             return True
         _check_known(container, value)
         return False
-    return value in container or any(equal(aliases, member, value) for member in container)
+    if value in container:
+        return True
+    if value.__class__ is str and _ARE_TEXTS(map(type, container)):
+        return _is_among(aliases, value, *container)
+    return any(equal(aliases, member, value) for member in container)
 
 
 def members(value: Any) -> tuple[Any, ...]:

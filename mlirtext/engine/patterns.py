@@ -18,6 +18,9 @@ SPARE = "spare"  # the same, tried last: a list hole together with its comma or 
 
 LISTS = (VALUES, TEXTS, DICTIONARY)
 
+# The name of a hole whose text no rule reads.
+UNNAMED = "_"
+
 # The `id` of the end of an op, for the spacing before it.
 END = -1
 

@@ -17,7 +17,7 @@ from ..syntax.tree import Chunk, Op, Span
 from ..syntax.values import is_function_or_module
 from .fixpoint import Fixpoint, Frame, Outcome
 from .job import Job
-from .repeats import repeated
+from .repeats import Repeat, repeated
 from .rules import RuleSet
 from .scope import Scopes
 from .site import LEFT_OUT
@@ -83,13 +83,14 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
         return None
     if any(_may_need_contents(op, rules) for op in around) or not _holds_only_symbols(outer, first):
         return None
+    seen_at_first = _surroundings(outer, first)
     fixpoint = Fixpoint(outer, job, chunk_span.start + first)
     rest = fixpoint.run()
     head, _, tail = rest.text.partition(_GAP)
     if rest.failed or rest.text.count(_GAP) != 1 or not _holds_only_symbols(fixpoint.chunk, len(head)):
         return None
     # Rules must see the surroundings as they were at first, and then as they become.
-    if rest.applied and rules.rules and _surroundings(outer, first) != _surroundings(fixpoint.chunk, len(head)):
+    if rest.applied and rules.rules and seen_at_first != _surroundings(fixpoint.chunk, len(head)):
         return None
     frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases, text)
 
@@ -100,7 +101,9 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
             return None
         inner = Fixpoint(chunk, job, chunk_span.start + end, frame)
         outcome = inner.run()
-        return None if outcome.failed or not _is_separable(inner.chunk) else outcome
+        is_sound = not outcome.failed and _is_separable(inner.chunk)
+        inner.chunk.discard()
+        return outcome if is_sound else None
 
     functions = list(map(Span, cuts, cuts[1:]))
     # These find their places in the text itself, and so would not stop at `ANONYMOUS`.
@@ -123,18 +126,18 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
 
 
 def _rewrite_repeats(
-    groups: dict[str, list[tuple[Span, str]]], rewrite_piece: Callable[[str, int], Outcome | None], mapper: Mapper
+    groups: dict[str, list[Repeat]], rewrite_piece: Callable[[str, int], Outcome | None], mapper: Mapper
 ) -> tuple[dict[int, str], Counter[str]]:
     """The new text of each function that is done, by its start, and the count of each rule's rewrites."""
     texts: dict[int, str] = {}
     applied: Counter[str] = Counter()
     mapper = mapper if sum(map(len, groups)) > PIECE_SIZE else map
-    outcomes = mapper(lambda anonymous: rewrite_piece(anonymous, groups[anonymous][0][0].end), list(groups))
+    outcomes = mapper(lambda anonymous: rewrite_piece(anonymous, groups[anonymous][0].span.end), list(groups))
     for group, outcome in zip(groups.values(), outcomes, strict=True):
         # A finding has a place of its own in each function.
         if outcome and not outcome.findings:
             around_name = outcome.text.split(ANONYMOUS)
-            texts.update({function.start: name.join(around_name) for function, name in group})
+            texts.update({span.start: preamble + name.join(around_name) for span, preamble, name in group})
             applied.update({rule: count * len(group) for rule, count in outcome.applied.items()})
     return texts, applied
 

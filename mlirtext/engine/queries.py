@@ -66,16 +66,18 @@ def _inherited(site: Site, name: str) -> Iterator[str]:
 @query
 def nearest(site: Site, name: str) -> tuple[str, ...]:
     """Each `name<...>` in the nearest enclosing op that has one, at any depth and through aliases."""
-    parent = site.op.region.op
-    scopes = site.around.scopes
-    return scopes.remembered((name, scopes), parent, _nearest) if parent else ()
+    return _nearest_around(name, site.op, site.around.scopes)
 
 
-def _nearest(question: tuple[str, Scopes], op: Op) -> tuple[str, ...]:
-    name, scopes = question
+def _nearest_around(name: str, op: Op, scopes: Scopes) -> tuple[str, ...]:
+    parent = op.region.op
+    return scopes.remembered((_nearest, name), parent, lambda _, each: _nearest(name, each, scopes)) if parent else ()
+
+
+def _nearest(name: str, op: Op, scopes: Scopes) -> tuple[str, ...]:
     own = [scopes.aliases.resolve(op.region.chunk.code[start:end]) for start, end in op.own_spans()]
     found = [each for text in own if name in text for each in _named(name, items(text, unclosed=True))]
-    return tuple(found) or (scopes.remembered(question, op.parent, _nearest) if op.parent else ())
+    return tuple(found) or _nearest_around(name, op, scopes)
 
 
 def _named(name: str, sequence: list[Item]) -> Iterator[str]:
@@ -97,12 +99,7 @@ def use_count(site: Site, value: str) -> int:
 @query
 def is_used(site: Site, value: str) -> bool:
     """Whether anything uses a value."""
-    scope = site.around.scopes.of(site.op.region)
-    is_own_result = isinstance(value, str) and any(result.name == value for result in site.op.results)
-    is_short = scope.end - scope.start < 8192
-    if is_own_result and is_short and "#" not in value and scope.text.count(value, scope.start, scope.end) == 1:
-        return False
-    return use_count(site, value) > 0
+    return any(site.around.scopes.each_use(site.value(value)))
 
 
 @query

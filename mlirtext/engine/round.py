@@ -64,6 +64,11 @@ class Round:
             self._rename()
         return self.ledger.close()
 
+    def close(self) -> None:
+        """Break the cycles, so that all that the round has learnt is freed with it."""
+        del self.around.inference
+        self.scopes.forget()
+
     def _with_producers(self, ops: list[Op]) -> list[Op]:
         """Leaves out, without matching them, the ops that mention no result of the ops that their patterns link to."""
         text, producers = self.chunk.text, self.rules.by_name.producers
@@ -117,12 +122,12 @@ class Round:
                 site.finish()
                 reason = self.ledger.commit(rule, site)
                 if reason is None:
-                    self.settled += [finding._replace(rule=rule.name) for finding in change.findings]
+                    self.settled += change.findings_of(rule.name)
                     self._note(match.subject, rule, "applied", "")
                     return True
                 # A rule that sets what is already there has still had its turn, and its say.
                 if reason == NO_CHANGE and (change.findings or self.is_once):
-                    self.standing += [finding._replace(rule=rule.name) for finding in change.findings]
+                    self.standing += change.findings_of(rule.name)
                     return False if self.is_once else None
         except PastLimit:
             raise
@@ -135,7 +140,7 @@ class Round:
                 self._declined.setdefault((match.subject.starts[0], rule.name), {})[extent] = reason
             self._note(match.subject, rule, "declined", reason)
             return None
-        self.standing += [finding._replace(rule=rule.name) for finding in change.findings]
+        self.standing += change.findings_of(rule.name)
         if not _has_error(change):
             return None
         if rule.stage:

@@ -14,7 +14,9 @@ from .edits import Edit, apply_edits
 from .errors import Decline
 from .writing import newline_at
 
-_result_list = regex(rf"(?m)^([ \t]*+)({VALUE}(?:[ \t]*+,[ \t]*+{VALUE})*+)(?=\s*+=\s*+[A-Za-z_\"]|\Z)")
+_RESULT_LIST = rf"({VALUE}(?:[ \t]*+,[ \t]*+{VALUE})*+)(?=\s*+=\s*+[A-Za-z_\"]|\Z)"
+_result_list = regex(rf"(?m)^([ \t]*+){_RESULT_LIST}")
+_result_lists = regex(rf"\n[ \t]*+{_RESULT_LIST}").findall
 
 
 def respell_packs(op: Op, edits: list[Edit], fresh: Callable[[str], str]) -> tuple[list[Edit], list[tuple[Value, str]]]:
@@ -87,7 +89,7 @@ def undefined_results(op: Op, edits: list[Edit]) -> list[Value] | None:
         return None
     if f" {text[op.start : equals + 1]}" in written or written.startswith(text[op.start : equals + 1]):
         return []
-    defined = {name.strip() for _, names in _result_list.findall(written) for name in names.split(",")}
+    defined = {*" ".join(_result_lists("\n" + written)).replace(",", " ").split()}
     lost = [result for result in op.results if result.name not in defined]
     return None if any(result.name.partition("#")[0] in written for result in lost) else lost
 

@@ -1,16 +1,22 @@
 """The names of one function: which are taken, and where each is mentioned. Built only when asked for."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from ..syntax.lexicon import NAME
+from ..syntax.lexicon import COMMENT, NAME, STRING, VALUE
 from ..syntax.regex import regex
 from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import Use, Value, is_function_or_module, key, lookup, mentions, use_at
 from .subject import Subject
 
 _names = regex(NAME).findall
+_value = regex(VALUE).match
+# Without their `%`, so that the regex starts with one. Strings and comments give empty names.
+_bare_values = regex(rf"%({VALUE[1:]})|{STRING}|{COMMENT}").findall
+
+# In a scope up to this long, finding one name's mentions is quicker than listing all.
+_SHORT = 4096
 
 _may_hide_names = regex(r'//|@| as |"[^"]*\0[^"]*"(?!\()').search
 
@@ -40,18 +46,32 @@ class Scope:
 
     def mentions(self, name: str) -> list[tuple[str, int]]:
         if self._mentions is None:
+            if self.end - self.start < _SHORT and (found := self._plain_mentions(key(name))) is not None:
+                return found
             by_key: dict[str, list[tuple[str, int]]] = defaultdict(list)
             for mention in mentions(self.text, self.start, self.end):
                 by_key[mention[0].removesuffix("#0")].append(mention)
             self._mentions = by_key
         return self._mentions.get(key(name), [])
 
+    def _plain_mentions(self, wanted: str) -> list[tuple[str, int]] | None:
+        """None if one may be in a string or a comment."""
+        text, found, offset = self.text, [], self.start - 1
+        while (offset := text.find(wanted, offset + 1, self.end)) >= 0:
+            if (value := _value(text, offset)) and key(value[0]) == wanted:
+                before = text[max(self.start, text.rfind("\n", self.start, offset)) : offset]
+                if "//" in before or '"' in before:
+                    return None
+                found.append((value[0], offset))
+        return found
+
     def is_written(self, name: str) -> bool:
         """Whether an edit of this round mentions `name`."""
-        for text in self.written:
-            self._written_names.update([key(found) for found, _ in mentions(text)] if "%" in text else ())
-        self.written.clear()
-        return key(name) in self._written_names
+        if self.written:
+            self._written_names.update(_bare_values("\n".join(self.written)))
+            self.written.clear()
+        bare = key(name)[1:]
+        return bare in self._written_names or bare + "#0" in self._written_names
 
 
 class Scopes:
@@ -71,7 +91,7 @@ class Scopes:
     def subject(self, op: Op) -> Subject:
         subject = self._subjects.get(op)
         if subject is None:
-            subject = self._subjects[op] = Subject.of(op)
+            subject = self._subjects[op] = Subject(op.region.chunk.text, op.start, op.end, op)
         return subject
 
     def operands(self, op: Op) -> list[Value | None]:
@@ -83,9 +103,9 @@ class Scopes:
                 found = [use.value for use in op.operands]
             else:
                 # The subject has the names already, the results' first.
-                names = [part for part in subject.parts[1::2] if part[0] == "%"]
-                defined = len({result.offset for result in op.results})
-                found = [lookup(op.region, name) for name in names[defined:]]
+                results, region = op.results, op.region
+                defined = len(results) if len(results) < 2 else len({result.offset for result in results})
+                found = [lookup(region, part) for part in subject.parts[2 * defined + 1 :: 2] if part[0] == "%"]
             self._operands[op] = found
         return found
 
@@ -94,6 +114,9 @@ class Scopes:
         if (question, op) not in self._answers:
             self._answers[question, op] = answer(question, op)
         return self._answers[question, op]
+
+    def forget(self) -> None:
+        self._answers.clear()
 
     def of(self, region: Region) -> Scope:
         scope = self._scopes.get(region)
@@ -124,9 +147,12 @@ class Scopes:
         return answer
 
     def uses(self, value: Value) -> list[Use]:
-        found = self.of(value.region).mentions(value.name)
-        uses = [use_at(value.region, name, offset) for name, offset in found if offset != value.offset]
-        return [use for use in uses if use and use.value is value]
+        return list(self.each_use(value))
+
+    def each_use(self, value: Value) -> Iterator[Use]:
+        for name, offset in self.of(value.region).mentions(value.name):
+            if offset != value.offset and (use := use_at(value.region, name, offset)) and use.value is value:
+                yield use
 
     def results_of(self, op_name: str) -> set[str]:
         """Every spelling of a result of an op called `op_name`, in any scope."""

@@ -200,7 +200,7 @@ class _Search:
         layout = self.searcher.layout(fragment, subject, self.scopes.aliases)
         if layout is not None:
             values = layout.values(subject)[:-2]
-            if subject.contents and self.found:
+            if self.found and subject.op and subject.op.regions:
                 # Templates take all text to be indented for the root's place.
                 newlines = [newline_at(each.text, each.starts[0]) for each in (subject, self.found[0][0])]
                 values = tuple(_moved(value, *newlines) for value in values)
@@ -239,7 +239,7 @@ class _Search:
             self._spend(len(fitting) + len(ops) // 16)
         for op in fitting:
             if not any(subject.op is op for subject, _ in self.found):
-                for _ in self._op(link.op, Subject.of(op)):
+                for _ in self._op(link.op, self.scopes.subject(op)):
                     yield from self._links(index + 1)
 
     def _region_of(self, slot: int) -> Region:
@@ -285,7 +285,7 @@ class _Search:
                     yield
             self.complain("the region lacks an op of the pattern")
         elif _may_match(wanted[0], ops, index):
-            for _ in self._op(wanted[0], Subject.of(ops[index])):
+            for _ in self._op(wanted[0], self.scopes.subject(ops[index])):
                 yield from self._ops(wanted[1:], region, index + 1)
         else:
             found = f"`{ops[index].name}`" if index < len(ops) else "its end"

@@ -1,6 +1,7 @@
 """The place at which a rule is tried. A compiled rule calls its methods, one for each action."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..syntax.diagnostics import Severity
@@ -61,13 +62,13 @@ class Site(Budget):
         self.aliases = around.scopes.aliases
         self.change = change
         self._edits: list[Edit] = []
+        if op := match.subject.op:
+            self.op = op
 
-    @property
+    @cached_property
     def op(self) -> Op:
-        op = self.match.subject.op
-        if op is None:
-            raise Decline("this text belongs to no op")
-        return op
+        """Reached only where there is none."""
+        raise Decline("this text belongs to no op")
 
     @property
     def newline(self) -> str:
@@ -84,7 +85,7 @@ class Site(Budget):
         for region in op.regions:
             if (value := region.definitions.get(key(name))) and value.op is None and value.offset < region.start:
                 return value
-        if value := op.region.definitions.get(name) or lookup(op.region, name):
+        if value := lookup(op.region, name):
             return value
         regions = [*(subject.op.region for subject, _ in self.match.others if subject.op), *op.regions]
         return next(filter(None, (lookup(region, name) for region in regions)), None)
@@ -100,10 +101,10 @@ class Site(Budget):
         if identity and (known := change.names.get((stem, identity))):
             change.repeats_a_name = True
             return known
-        if not _is_stem(stem):
-            stem = "v"
         scope = self.around.scopes.of(self.op.region)
         number = change.counters.get(stem) or scope.counters.get(stem, 0)
+        if not number and not _is_stem(stem):
+            return self.fresh("v", identity)
         name = f"%{stem}_{number}" if number else f"%{stem}"
         taken, chosen = scope.taken, change.names.values()
         while name in taken or name in chosen:

@@ -56,9 +56,10 @@ def written_types(op: Op, scopes: Scopes) -> list[Item]:
 
 def stated_type(value: Value, scopes: Scopes) -> str | None:
     """As written, so perhaps an alias."""
-    if value not in scopes.stated_types:
-        scopes.stated_types[value] = _read(value, scopes)
-    return scopes.stated_types[value]
+    known = scopes.stated_types
+    if value not in known:
+        known[value] = _read(value, scopes)
+    return known[value]
 
 
 def _derived(op: Op, scopes: Scopes) -> str | None:

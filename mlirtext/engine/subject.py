@@ -1,15 +1,20 @@
-"""The text that a pattern is tried on, split so that ops which differ only in names and sizes look alike."""
+"""The text that a pattern is tried on, split so that ops which differ only in names and numbers look alike."""
 
 from bisect import bisect_right
 from itertools import accumulate
 
 from ..syntax.fields import REGION_CONTENT
-from ..syntax.lexicon import VALUE
+from ..syntax.lexicon import VALUE, WORD
 from ..syntax.regex import regex
 from ..syntax.tree import Op
 
-SHAPE = r"<[0-9?][0-9?x]*x"
-_split = regex(rf"({VALUE}|{SHAPE})").split
+_SHAPE = r"<[0-9?][0-9?x]*x"
+# Not those that are spelt like a word that tells how to read an op.
+_SYMBOL = rf"@(?!(?:attributes|loc|to|into|from)\b|_\$){WORD}"
+# A branch for each digit, since a search skips ahead fastest if every branch starts with a literal.
+_INTEGER = "|".join(rf"{digit}(?:(?<=[^:\s] .)|(?<=\[.))[0-9]*+(?=[ ,\]])" for digit in range(10))
+split_variable = regex(rf"({VALUE}|{_SHAPE}|{_SYMBOL}|{_INTEGER})").split
+_KINDS = {char: char for char in f"%<@{REGION_CONTENT}"} | dict.fromkeys("0123456789", "0")
 
 # A place that holds for every subject with the same key: the number of a part, and an offset in it.
 Anchor = tuple[int, int]
@@ -19,38 +24,42 @@ VIRTUAL = 1 << 50
 
 
 class Subject:
-    """`text[start:end]`, as `parts` that are in turn fixed and variable: a value, a shape or a region's content.
+    """`text[start:end]`, as `parts` that are in turn fixed and variable.
 
-    `key` is made of the fixed parts. `starts` has each part's offset, then the end, then 0 for virtual anchors.
+    A variable part is a value, a shape, a symbol, an integer, or one character for a region's content. `key` has
+    the fixed parts, and the kinds of the others. `starts` has each part's offset, then the end, then 0 for virtual
+    anchors.
     """
 
-    __slots__ = ("contents", "key", "op", "parts", "starts", "text")
+    __slots__ = ("key", "op", "parts", "starts", "text")
 
     def __init__(self, text: str, start: int, end: int, op: Op | None = None) -> None:
         self.text = text
         self.op = op
-        self.contents: tuple[int, ...] = ()
         if op is None or not op.regions:
-            parts = _split(text[start:end])
-            self.key = "\0".join(parts[::2])
+            parts = split_variable(text[start:end])
+            self.starts = [*accumulate(map(len, parts), initial=start), 0]
         else:
-            parts, position = [], start
+            parts, self.starts = [], []
             for region in op.regions:
-                parts += _split(text[position : region.start + 1])
-                self.contents += (len(parts),)
-                position = region.end - 1
-                parts.append(text[region.start + 1 : position])
-            parts += _split(text[position:end])
-            self.key = "\0".join(parts[::2]) + str(self.contents)
+                own = split_variable(text[start : region.start + 1])
+                self.starts += accumulate(map(len, own), initial=start)
+                parts += own
+                parts.append(REGION_CONTENT)
+                start = region.end - 1
+            own = split_variable(text[start:end])
+            self.starts += (*accumulate(map(len, own), initial=start), 0)
+            parts += own
         self.parts: list[str] = parts
-        self.starts = [*accumulate(map(len, parts), initial=start), 0]
+        self.key = "\0".join(parts[::2]) + "".join([_KINDS[part[0]] for part in parts[1::2]])
 
     @classmethod
     def of(cls, op: Op) -> "Subject":
         return cls(op.region.chunk.text, op.start, op.end, op)
 
-    def shapes(self) -> str:
-        return "".join([part for part in self.parts[1::2] if part[:1] == "<"])
+    def details(self) -> str:
+        """What the key leaves out and a pattern could tell apart."""
+        return " ".join([part for part in self.parts[1::2] if part[0] != "%"])
 
     def offset(self, anchor: Anchor) -> int:
         return self.starts[anchor[0]] + anchor[1]
@@ -62,9 +71,7 @@ class Outline:
     __slots__ = ("_starts", "text")
 
     def __init__(self, subject: Subject) -> None:
-        parts = list(subject.parts)
-        for index in subject.contents:
-            parts[index] = REGION_CONTENT
+        parts = subject.parts
         self.text = "".join(parts)
         self._starts = list(accumulate(map(len, parts[:-1]), initial=0))
 

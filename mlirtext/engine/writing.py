@@ -1,6 +1,8 @@
 """Turns the values of the rule language into text, in the style of the file that it goes into."""
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NoReturn
 
 from ..syntax.lexicon import COMMENT, STRING, WILDCARD
@@ -79,6 +81,11 @@ def lifted(region: Region, first: int, last: int, home: Op) -> Ops:
     return Ops(found)
 
 
+@cache
+def _is_writable(kind: type) -> bool:
+    return issubclass(kind, int | float) or any("__str__" in vars(base) for base in kind.__mro__[:-1])
+
+
 def spell(value: Any) -> str:
     """A value as `$x` writes it."""
     if value.__class__ is str:
@@ -89,37 +96,47 @@ def spell(value: Any) -> str:
         return "true" if value else "false"
     if type(value) is tuple:
         return f"[{', '.join(map(spell, value))}]"
+    if _is_writable(value.__class__):
+        return str(value)
     if isinstance(value, Partial):
         return UNKNOWN_TEXT
     if isinstance(value, Ops):
         return " ".join(value) or EMPTY
-    if isinstance(value, int | float | str) or any("__str__" in vars(base) for base in type(value).__mro__[:-1]):
-        return str(value)
     raise TypeError(f"a {type(value).__name__} cannot be written as text")
 
 
 def spread(values: Any) -> str:
     """A list as `$xs...` writes it."""
-    if isinstance(values, Partial):
-        return UNKNOWN_TEXT
-    if isinstance(values, str) or values.__class__ is int:
-        raise TypeError(f"`...` needs a list, not `{values}`")
+    if values.__class__ is not tuple:
+        if isinstance(values, Partial):
+            return UNKNOWN_TEXT
+        if isinstance(values, str) or values.__class__ is int:
+            raise TypeError(f"`...` needs a list, not `{values}`")
     try:
         return ", ".join(values or ()) or EMPTY
     except TypeError:
         return ", ".join(map(spell, values or ()))
 
 
+def _kept(found: re.Match[str]) -> str:
+    return found[1] or ""
+
+
 def repaired(text: str) -> str:
     """`text` without the commas and spaces that were meant for something that came out empty."""
     while EMPTY in text:
-        shorter = _repairs.sub(lambda found: found[1] or "", text)
+        # The regex is slow, and has nothing to do before the word that the first mark follows.
+        head = text[: text.index(EMPTY)].rstrip(", \t\r\n\f\v")[:-1]
+        head = "" if '"' in head or "/" in head else head
+        shorter = head + _repairs.sub(_kept, text[len(head) :])
         text = shorter if shorter != text else text.replace(EMPTY, "")
     return text
 
 
 def statements(value: Any) -> Iterable[str]:
     """A value that a template writes on a line of its own."""
+    if value.__class__ is Ops:
+        return value
     if isinstance(value, tuple):
         return [line for member in value for line in statements(member)]
     return [] if value is None else [spell(value)]

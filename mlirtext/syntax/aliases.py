@@ -33,7 +33,7 @@ class Aliases:
         """`text` without comments, and with each alias replaced by what it stands for."""
         if text in self.definitions:
             return self._expand(text)
-        if "#" not in text and "!" not in text and "//" not in text:
+        if (not self.definitions or ("#" not in text and "!" not in text)) and "//" not in text:
             return text
         room = self._room
 

@@ -117,6 +117,7 @@ class _Reader:
                 op.end = step.end()
                 op.region = region
                 op.regions = ()
+                op._results = None
                 ops.append(op)
                 region.ops.append(op)
                 if last == _NAME:
@@ -191,7 +192,8 @@ class _Reader:
             found = "an op after `=`" if _results(text, start, self.end) else "an op, a block or an alias"
             raise Unreadable(f"expected {found}", start)
         op = Op()
-        op.name, op.start, op.end, op.region, op.regions = word[0], start, word.end(), self.region, ()
+        op.name, op.start, op.end, op.region = word[0], start, word.end(), self.region
+        op.regions, op._results = (), None
         self.chunk.ops.append(op)
         self.region.ops.append(op)
         return op

@@ -46,7 +46,7 @@ class Op:
     end: int
     region: Region
     regions: tuple[Region, ...]
-    _results: tuple[values.Value, ...]
+    _results: tuple[values.Value, ...] | None
 
     def __repr__(self) -> str:
         return f"<Op {self.name} at line {self.line}>"
@@ -80,11 +80,9 @@ class Op:
     @property
     def results(self) -> tuple[values.Value, ...]:
         """One value for each result; `%r:2` gives two."""
-        try:
-            return self._results
-        except AttributeError:
+        if self._results is None:
             self._results = values.results_of(self)
-            return self._results
+        return self._results
 
     @property
     def operands(self) -> list[values.Use]:
@@ -143,15 +141,14 @@ class Region:
 
     __slots__ = ("_arguments", "_definitions", "chunk", "end", "labels", "op", "ops", "start")
 
-    _arguments: list[values.Value]
-    _definitions: dict[str, values.Value]
-
     def __init__(self, chunk: Chunk, op: Op | None, start: int) -> None:
         self.chunk = chunk
         self.op = op
         self.start = self.end = start
         self.ops: list[Op] = []
         self.labels: Sequence[Span] = ()
+        self._arguments: list[values.Value] | None = None
+        self._definitions: dict[str, values.Value] | None = None
 
     def add_label(self, label: Span) -> None:
         # Most regions have no label, and share the empty tuple.
@@ -163,20 +160,20 @@ class Region:
     @property
     def arguments(self) -> list[values.Value]:
         """The arguments of all blocks, those that the op's header names included."""
-        try:
-            return self._arguments
-        except AttributeError:
+        if self._arguments is None:
             self._arguments = values.arguments_of(self)
-            return self._arguments
+        return self._arguments
 
     @property
     def definitions(self) -> dict[str, values.Value]:
         """The values defined directly in the region, by `values.key`."""
-        try:
-            return self._definitions
-        except AttributeError:
+        if self._definitions is None:
             self._definitions = values.definitions_in(self)
-            return self._definitions
+        return self._definitions
+
+    def discard(self) -> None:
+        self.ops.clear()
+        self._arguments = self._definitions = None
 
     def has_label_between(self, start: int, end: int) -> bool:
         index = bisect_right(self.labels, start, key=_start_of)
@@ -265,6 +262,16 @@ class Chunk:
     @aliases.setter
     def aliases(self, aliases: Aliases) -> None:
         self._aliases = aliases
+
+    def discard(self) -> None:
+        """Take the tree apart, so that it is freed at once and without the cost of a collection."""
+        for op in self.ops:
+            op._results = None
+            for region in op.regions:
+                region.discard()
+            op.regions = ()
+        self.body.discard()
+        self.ops, self.alias_definitions = [], []
 
     def op_at(self, offset: int) -> Op | None:
         """The innermost op whose text holds `offset`."""

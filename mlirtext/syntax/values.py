@@ -8,6 +8,7 @@ cannot be seen.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import fields
@@ -24,7 +25,9 @@ MAX_RESULTS = 100_000
 # Each branch starts with a literal, and not with a group, so that a search skips ahead fast.
 _mention = regex(rf"{VALUE}()|{STRING}|{COMMENT}")
 _result = regex(rf"({NAME})(?:[ \t]*+:[ \t]*+([0-9]++))?|{COMMENT}")
-_single_result = regex(r"%[\w$.\-]++(?= =)").match
+_few_results = regex(r"(%[\w$.\-]++)(?: =|, (%[\w$.\-]++) =)").match
+# Headers that differ only in their numbers declare alike.
+_blurred = regex(r"[0-9]++").sub
 _defines_symbol = regex(r'[\w$.]++(?:[ \t]++\w++)*+\s*+@|"[^\n]*\bsym_name = ').match
 _declares_function = regex(
     r'(?:(?:\w++\.)?+func|[\w.]++ (?:private|public|nested))(?: \w++)*+ @(?:[\w$.\-]++|"[^"\n]*+")\s*+\('
@@ -97,7 +100,8 @@ def rename_values(code: str, names: dict[str, str]) -> str:
 
 def lookup(region: Region, name: str) -> Value | None:
     """The value that `name` means in `region`."""
-    name = key(name)
+    if "#" in name:
+        name = key(name)
     while (value := region.definitions.get(name)) is None and region.op is not None:
         if region is region.chunk.body:
             return None
@@ -122,8 +126,9 @@ def results_of(op: Op) -> tuple[Value, ...]:
     text = op.region.chunk.text
     if text[op.start] != "%":
         return ()
-    if single := _single_result(text, op.start):
-        return (Value(single[0], op.start, op.region, op),)
+    if few := _few_results(text, op.start):
+        first = Value(few[1], op.start, op.region, op)
+        return (first, Value(few[2], few.start(2), op.region, op, 1)) if few[2] else (first,)
     results: list[Value] = []
     for found in _result.finditer(op.region.chunk.text, op.start, op.name_start):
         name, count = found.groups()
@@ -174,6 +179,8 @@ def use_at(region: Region, name: str, offset: int) -> Use | None:
 
 def _declared_offsets(op: Op) -> set[int]:
     code = op.region.chunk.code
+    if not op.regions and code.find("@", op.start, op.end) < 0:
+        return set()
     # A function may name its arguments without having a body, and again among its results.
     if _declares_function(code, op.start, op.end) or (not op.regions and _declares_ports(code, op.start, op.end)):
         return {offset for _, offset in mentions(code, *op.own_spans()[0])}
@@ -208,14 +215,22 @@ def _header_arguments(region: Region) -> list[Item]:
         return []
     if index == 0 and _declares_function(code, op.start, op.end):
         return _first_mentions(named)
-    header = fields.items_beside_regions(code, start, region.start)
-    declared = {offset for _, offset in _declarations(header, nested=False)}
+    declared = {named[place][1] for place in _declared_places(_blurred("0", code[start : region.start]))}
     # Whatever the syntax, a name that nothing outside defines is defined here, if the region uses it
     # or it stands in a list of parameters.
     for name, offset in named:
         if offset not in declared and not _visible(op, name) and _is_introduced(region, name, offset):
             declared.add(offset)
     return _first_mentions([item for item in named if item[1] in declared])
+
+
+@lru_cache(maxsize=256)
+def _declared_places(header: str) -> list[int]:
+    """Which of a header's mentions, by number, its syntax shows to be definitions."""
+    declared = {
+        offset for _, offset in _declarations(fields.items_beside_regions(header, 0, len(header)), nested=False)
+    }
+    return [place for place, (_, offset) in enumerate(mentions(header)) if offset in declared]
 
 
 def _first_mentions(named: list[Item]) -> list[Item]:

@@ -243,6 +243,20 @@ def test_a_repeated_function_is_rewritten_once(monkeypatch):
     assert sum(text.count("a.old") for text in read) == 3  # The first, the last, and one for all between.
 
 
+def test_the_comments_above_repeated_functions_stay_and_count(monkeypatch):
+    text = "".join(
+        f"\n// {'mlirtext: skip' if number == 50 else f'LABEL: @f{number}'}\nfunc.func @f{number}() {{\n  a.old\n}}\n"
+        for number in range(200)
+    )
+    whole = run(RENAME, text)
+    assert whole.applied == {"test": 199}
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    read = []
+    monkeypatch.setattr(pieces, "read_chunk", lambda text, *rest: read.append(text) or read_chunk(text, *rest))
+    assert run(RENAME, text) == whole
+    assert sum(text.count("a.old") for text in read) == 4
+
+
 def test_renames_follow_each_other_and_a_broken_one_is_caught():
     assert rewritten("rename a.one -> a.two\nrename a.two -> a.three", "a.one\n") == "a.three\n"
     result = run("rename a.one -> one", "a.one\n")

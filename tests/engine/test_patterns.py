@@ -117,6 +117,26 @@ def test_ops_that_look_alike_are_told_apart_by_their_shapes():
     assert rewritten(rules, text) == "a.new : i1\na.old : vector<8xi1>\na.new : 2xi1\na.new : i1\n"
 
 
+LOOK_ALIKES = [
+    "a.old @f, 1 : i1", "a.old @g, 1 : i1", "a.old @f, 22 : i1", "a.old %f, 1 : i1", "a.old 7, 1 : i1",
+    "a.old @f, %v : i1", 'a.old "@f 1 ", 1 : i1', 'a.old "@g 2 ", 1 : i1', "a.old [1, 2], 1 : i1",
+    "a.old [1, 3], 1 : i1", "a.old [2, 2], 1 : i1", "a.old {k = @f}, 1 : i1", "a.old {k = @g}, 1 : i1",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["a.old @f, $x : $_", "a.old @$x, 1 : $_", "a.old %x, $_ : $_", "a.old [1, $x], $_ : $_", "a.old [$x, 2], 1 : $_",
+     'a.old "@f 1 ", $x : $_', "a.old {k = @g}, $x : $_", "a.old $x, 22 : $_", "a.old $_ g, $x : $_"],
+)  # fmt: skip
+def test_ops_that_differ_in_symbols_or_integers_get_what_each_would_alone(pattern):
+    rules = simple(pattern, "a.new $x")
+    alone = [run(rules, line).text for line in LOOK_ALIKES]
+    assert alone != LOOK_ALIKES
+    assert run(rules, "\n".join(LOOK_ALIKES * 2)).text.split("\n") == alone * 2
+    assert run(rules, "\n".join(LOOK_ALIKES[::-1])).text.split("\n") == alone[::-1]
+
+
 def test_an_alias_means_what_its_own_chunk_says():
     text = "#a = [1]\na.old #a\n// -----\n#a = [2]\na.old #a\n// -----\na.old #a\n"
     after = "#a = [1]\na.new 1\n// -----\n#a = [2]\na.new 2\n// -----\na.old #a\n"

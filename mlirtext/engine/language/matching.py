@@ -9,8 +9,6 @@ from .alignment import Token, align
 from .snippets import HOLES, Piece, dictionary_at, entries, split_results, statements
 from .source import Source
 
-_ANONYMOUS = "_"
-
 
 class Occurrence(NamedTuple):
     """One place at which a hole stands. `defines` is set among an op's results."""
@@ -54,7 +52,7 @@ class Alternative:
         first: dict[str, int] = {}
         equal = []
         for slot, each in sorted(enumerate(self.occurrences), key=lambda pair: pair[1].is_optional):
-            if each.name != _ANONYMOUS and first.setdefault(each.name, slot) != slot:
+            if each.name != patterns.UNNAMED and first.setdefault(each.name, slot) != slot:
                 equal.append((first[each.name], slot))
         alignment: list[int | None] = []
         for tokens in heirs:
@@ -131,7 +129,7 @@ class Alternative:
                 for slot, each in reversed(list(enumerate(self.occurrences)))
                 if each.piece.kind == "value"
             }
-            bound.pop(_ANONYMOUS, None)
+            bound.pop(patterns.UNNAMED, None)
             choices = [
                 (defines, statement, bound[piece.text])
                 for defines in (True, False)
@@ -272,7 +270,7 @@ class _FragmentBuilder:
             self._literal(piece.text)
             return Element(patterns.WORD, piece.text, self._token(Token("word", piece.text)))
         if piece.is_region:
-            self.regions.append((self._slot(_ANONYMOUS, piece, patterns.REGION), piece))
+            self.regions.append((self._slot(patterns.UNNAMED, piece, patterns.REGION), piece))
             return Element(patterns.REGION, "", self._token(Token("region")), self.regions[-1][0])
         opening = self._token(Token("word", piece.text), 2)
         children = self.sequence(piece.children, top=False)

@@ -1,5 +1,6 @@
 """The shapes, strides and index arithmetic that go with merged loops."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import prod
@@ -48,9 +49,9 @@ def reshape_operands(
         raise Decline("it does not have one map for each operand")
     reshapes = [_reshape(type, plain, loops.groups, policy) for type, plain in zip(types, loops.positions, strict=True)]
     _check_results(types[len(types) - result_count :], result_types or "()")
-    extents = _extents(loops, types)
+    sizes = _sizes(loops, types)
     for group in loops.groups:
-        if prod([extents[loop].size or 1 for loop in group if loop in extents]) > LARGEST_INDEX:
+        if prod([sizes.get(loop) or 1 for loop in group]) > LARGEST_INDEX:
             raise Decline("the merged loop would have more than 2^63 - 1 iterations")
     return reshapes
 
@@ -94,14 +95,13 @@ def _reshape(text: str, positions: Positions, groups: Runs, policy: str) -> Resh
     # The product is `?` for a tensor, but LLVM 22 makes it 0 when it bufferizes, and then rejects its own op.
     if 0 in shape and any({0, None} <= {shape[axis] for axis in run} for run in runs):
         raise Decline(f"an extent of 0 in `{text}` would merge with a dynamic one")
-    new = old._replace(shape=tuple([_product([shape[axis] for axis in run]) for run in runs]))
-    if old.attributes:
-        new = new._replace(attributes=_collapsed_attributes(old, shape, runs))
-    dynamic_axes = tuple([axis for axis, size in enumerate(shape) if size is None])
+    merged = tuple([_product(shape[run[0] : run[-1] + 1]) for run in runs])
+    new = ShapedType(old.kind, merged, old.element, old.attributes and _collapsed_attributes(old, shape, runs))
+    dynamic_axes = tuple([axis for axis, size in enumerate(shape) if size is None]) if None in shape else ()
     return Reshape(spelled, str(new), old.kind, f"[{', '.join(map(spell_size, shape))}]", dynamic_axes)
 
 
-def _product(sizes: list[Size]) -> Size:
+def _product(sizes: Sequence[Size]) -> Size:
     return None if None in sizes else prod(sizes)  # type: ignore[arg-type]
 
 
@@ -141,19 +141,24 @@ class Extent(NamedTuple):
     operation: str = ""
 
 
-def _extents(loops: Loops, types: list[str]) -> dict[int, Extent]:
-    extents: dict[int, Extent] = {}
-    for operand, positions in enumerate(loops.positions):
-        shape = parse_shaped_type(types[operand]).shape or () if positions else ()
-        for axis, loop in enumerate(positions):
-            if loop is None:
-                continue
-            known, size = extents.get(loop), shape[axis]
-            if known is None or (known.size is None and size is not None):
-                extents[loop] = Extent(size, operand, axis)
-            elif size is not None and size != known.size:
+def _sizes(loops: Loops, types: list[str]) -> dict[int | None, int]:
+    """The trip count of each loop that has a static one."""
+    sizes: dict[int | None, int] = {}
+    for type, positions in dict.fromkeys(zip(types, loops.positions, strict=True)):
+        for loop, size in zip(positions, parse_shaped_type(type).shape or () if positions else (), strict=True):
+            if loop is not None and size is not None and sizes.setdefault(loop, size) != size:
                 raise Decline(f"its operands disagree on the extent of loop {loop}")
-    return extents
+    return sizes
+
+
+def _extents(loops: Loops, types: list[str]) -> dict[int | None, Extent]:
+    """Each with the first operand that has the loop."""
+    sizes = _sizes(loops, types)
+    return {
+        loop: Extent(sizes.get(loop), operand, axis)
+        for operand, positions in reversed(list(enumerate(loops.positions)))
+        for axis, loop in enumerate(positions)
+    }
 
 
 class Digit(NamedTuple):
