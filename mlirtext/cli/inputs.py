@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 import click
@@ -31,7 +31,14 @@ class Input(NamedTuple):
     path: str
     config: Config
     is_named: bool
-    size: int = 0
+
+    @property
+    def size(self) -> int:
+        try:
+            return os.stat(self.path).st_size
+        except OSError:
+            # Reading it will say why.
+            return 0
 
     @property
     def name(self) -> str:
@@ -62,10 +69,12 @@ class Inputs:
                 self.files.append(Input(path, self.configs.of(path), is_named=True))
             elif os.path.isdir(path):
                 self.are_several = True
-                for found in walk(path, self._cannot_list, self._is_excluded):
-                    self._add(found, is_named=False)
+                found = walk(path, self._cannot_list, self._is_excluded)
+                may_repeat = len(paths) > 1 or any(found.values())
+                for each in found:
+                    self._add(each, is_named=False, may_repeat=may_repeat)
             else:
-                self._add(path, is_named=True)
+                self._add(path, is_named=True, may_repeat=True)
 
     def _cannot_list(self, folder: str, error: OSError) -> None:
         self.errors.append(file_error(folder, "list", error))
@@ -73,35 +82,38 @@ class Inputs:
     def _is_excluded(self, folder: str) -> bool:
         return self.configs.of(folder).excludes_all_of(folder)
 
-    def _add(self, path: str, *, is_named: bool) -> None:
+    def _add(self, path: str, *, is_named: bool, may_repeat: bool) -> None:
         config = self.configs.of(path)
         if not config.includes(path, is_named=is_named) or config.excludes(path):
             self.left_out += [Input(path, config, is_named)] * is_named
-            return
+        elif not may_repeat or self._is_new(path):
+            self.files.append(Input(path, config, is_named))
+
+    def _is_new(self, path: str) -> bool:
+        """A file that two paths lead to is done once. Hard links part when one is replaced, so each is done."""
         try:
             status = os.stat(path)
         except OSError as error:
             self.errors.append(file_error(path, "read", error))
-            return
-        # A file that two paths lead to is done once. Hard links part when one is replaced, so each is done.
+            return False
         identity = (status.st_dev, status.st_ino) if status.st_nlink == 1 else os.path.realpath(path)
-        if identity not in self._seen:
-            self._seen.add(identity)
-            self.files.append(Input(path, config, is_named, status.st_size))
+        is_new = identity not in self._seen
+        self._seen.add(identity)
+        return is_new
 
 
 def each_result(work: Callable[[Input, Mapper], R], files: list[Input], jobs: int, verb: str) -> Iterator[R]:
     """The result of `work` for each file, in order. It is given a `map` with which to share out a large one."""
 
-    def is_own_job(file: Input) -> bool:
-        return file.size > _LARGE or file.path == STANDARD_INPUT or len(files) == 1
+    def if_small(file: Input) -> list[R]:
+        is_own_job = len(files) == 1 or file.path == STANDARD_INPUT or file.size > _LARGE
+        return [] if is_own_job else [work(file, map)]
 
     def share_out(function: Callable[[object], object], items: Sequence[object]) -> Iterator[object]:
         results = parallel_map(function, items, jobs)
         return with_progress(results, len(items), verb) if len(files) == 1 else results
 
-    small = [file for file in files if not is_own_job(file)]
-    is_much = sum(file.size + 2000 for file in small) > _MUCH
-    small_results = parallel_map(partial(work, mapper=map), small, jobs if is_much else 1)  # type: ignore[call-arg]
-    results = (work(file, share_out) if is_own_job(file) else next(small_results) for file in files)
+    is_much = any(total > _MUCH for total in accumulate(file.size + 2000 for file in files))
+    attempts = zip(files, parallel_map(if_small, files, jobs if is_much else 1), strict=True)
+    results = (done[0] if done else work(file, share_out) for file, done in attempts)
     return with_progress(results, len(files), verb)

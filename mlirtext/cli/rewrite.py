@@ -15,7 +15,7 @@ from ..project.cases import is_golden_file
 from ..project.files import Stamp, replace_text
 from ..rules.loading import Reference, built_in_sets
 from ..rules.one_line import rename_rule, rewrite_rule
-from ..syntax.diagnostics import Diagnostic
+from ..syntax.diagnostics import Diagnostic, Locator, PastLimit
 from ..syntax.document import refusal
 from . import options
 from .choosing import RuleChooser
@@ -87,9 +87,13 @@ class Request(NamedTuple):
             spare = result.failed and not self.verify_diagnostics
             result = result._replace(text=strip_comments(result.text, spare_unreadable=spare))
         if self.verify_diagnostics and not refusal(text):
-            from ..engine.checking import against_expectations, is_among
+            from ..engine.checking import is_among
+            from ..engine.verifying import against_expectations
 
-            kept = list(against_expectations(text, result.diagnostics))
+            try:
+                kept = list(against_expectations(text, result.diagnostics))
+            except PastLimit as error:
+                return Result(text, [Locator(text).diagnostic("error", error.message, error.offset)], {}, failed=True)
             result = result._replace(diagnostics=kept, failed=any(is_among(each, result.breakdowns) for each in kept))
         elif self.hook and result.diagnostics:
             from ..engine.checking import without_intended

@@ -1,6 +1,6 @@
 """Comments that speak of an op: `// mlirtext: skip` and `// expected-error @+1`."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +17,9 @@ _expectation = regex(
     r"\{\{(?:(.*)\}\}(?=[ \t\r]*+(?:\n|\Z))|.*+)"
 )
 
+# No rule has these names.
+_ALL_RULES, _SOME_RULE = "*", "?"
+
 
 def skips_file(text: str) -> bool:
     return "skip-file" in text and any(found[1] for found in _skip(text))
@@ -26,37 +29,44 @@ class Skips:
     """The stretches of a chunk that skip comments exempt: an op with all inside it, or the next comment line."""
 
     def __init__(self, chunk: Chunk) -> None:
-        self._spans: list[tuple[int, int, list[str]]] = []
-        text = chunk.text
-        for found in _skip(text) if "mlirtext:" in text else ():
-            # What follows ` -- ` or `:` is the user's reason.
-            names = _rule_names(found[2].partition(" --")[0].partition(":")[0].partition("(")[0])
-            line_start = text.rfind("\n", 0, found.start()) + 1
-            code = text[line_start : found.start()].rstrip()
-            op = chunk.op_at(line_start + len(code) - 1) if code.strip() else chunk.op_after(found.end())
-            next_line_end = text.find("\n", text.find("\n", found.end()) + 1)
-            if not code.strip():
-                self._spans.append((found.start(), len(text) if next_line_end < 0 else next_line_end, names))
-                op = None if _directive_follows(text, found.end()) else op
-            if op is not None:
-                self._spans.append((op.start, op.end, names))
+        stretches = sorted(_stretches(chunk)) if "mlirtext:" in chunk.text else []
+        # For each rule's name, the offsets at which exempt text starts and ends, in turn.
+        self._bounds: dict[str, list[int]] = {}
+        for start, end, names in stretches:
+            for name in (*(names or [_ALL_RULES]), _SOME_RULE):
+                bounds = self._bounds.setdefault(name, [])
+                if bounds and start <= bounds[-1]:
+                    bounds[-1] = max(bounds[-1], end)
+                else:
+                    bounds += (start, end)
 
     def __bool__(self) -> bool:
-        return bool(self._spans)
+        return bool(self._bounds)
 
     def cover(self, offset: int, names: tuple[str, ...]) -> bool:
         """Whether the text at `offset` is exempt from a rule that goes by any of `names`."""
-        return any(
-            start <= offset < end and (not exempt or any(name in exempt for name in names))
-            for start, end, exempt in self._spans
-        )
+        return any(bisect_right(self._bounds.get(name, ()), offset) % 2 for name in (_ALL_RULES, *names))
 
     def cover_any(self, offset: int) -> bool:
         """Whether the text at `offset` is exempt from some rule."""
-        return any(start <= offset < end for start, end, _ in self._spans)
+        return self.cover(offset, (_SOME_RULE,))
 
-    def within(self, start: int, end: int, names: tuple[str, ...]) -> bool:
-        return any(start <= first < end and self.cover(first, names) for first, _, _ in self._spans)
+
+def _stretches(chunk: Chunk) -> Iterator[tuple[int, int, list[str]]]:
+    """The start and end of each, and the rules that its comment names."""
+    text = chunk.text
+    for found in _skip(text):
+        # What follows ` -- ` or `:` is the user's reason.
+        names = _rule_names(found[2].partition(" --")[0].partition(":")[0].partition("(")[0])
+        line_start = text.rfind("\n", 0, found.start()) + 1
+        code = text[line_start : found.start()].rstrip()
+        op = chunk.op_at(line_start + len(code) - 1) if code.strip() else chunk.op_after(found.end())
+        next_line_end = text.find("\n", text.find("\n", found.end()) + 1)
+        if not code.strip():
+            yield found.start(), len(text) if next_line_end < 0 else next_line_end, names
+            op = None if _directive_follows(text, found.end()) else op
+        if op is not None:
+            yield op.start, op.end, names
 
 
 class Expectation(NamedTuple):
@@ -80,12 +90,16 @@ def line_starts(text: str) -> list[int]:
 def expectations(text: str, starts: list[int]) -> Iterator[Expectation]:
     matches = (match for match in _expectation.finditer(text) if match[4] is not None)
     found = {bisect_right(starts, match.start()) - 1: match for match in matches}
+    # The nearest line on each side that has no expectation itself.
+    free: dict[str, dict[int, int]] = {"above": {}, "below": {}}
+    for above, below in zip(found, reversed(found), strict=True):
+        free["above"][above] = free["above"].get(above - 1, above - 1)
+        free["below"][below] = free["below"].get(below + 1, below + 1)
     for number, match in found.items():
         where = match[3]
         line: int | None = number
-        if where in ("above", "below"):
-            while line in found:
-                line += 1 if where == "below" else -1
+        if where in free:
+            line = free[where][number]
         elif where:
             line = None if where == "unknown" else number + int(where)
         yield Expectation(match[1], match[4], bool(match[2]), match.start(), line, match.span(3))
@@ -99,13 +113,14 @@ class Expected:
         self._starts = line_starts(text) if "expected-" in text else []
         found = expectations(text, self._starts) if self._starts else ()
         self._found = [each for each in found if each.line is not None and 0 <= each.line < len(self._starts)]
+        self._lines = sorted(each.line or 0 for each in self._found)
 
     def __bool__(self) -> bool:
         return bool(self._found)
 
     def on(self, start: int, end: int) -> bool:
         first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end) - 1
-        return any(first <= (each.line or 0) <= last for each in self._found)
+        return bisect_left(self._lines, first) < bisect_right(self._lines, last)
 
     def corrections(self, new_text: str, revision: Revision) -> list[Edit]:
         """The edits to `new_text` that keep each expectation on the op that it was about."""

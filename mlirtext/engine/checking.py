@@ -1,17 +1,22 @@
-"""Checks a text without changing it, and holds diagnostics against the `expected-` comments of a test."""
+"""Checks a text without changing it."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ..syntax.checks import faults_in
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from ..syntax.document import Document, chunk_spans
-from .annotations import Expectation, expectations, line_starts, skips_file
+from ..syntax.regex import regex
+from ..syntax.tree import Span
+from .annotations import skips_file
 from .driver import rewrite_text
 from .errors import suggestion
 from .rules import RuleSet
+
+_run_lines = regex(r"//[ \t]*+RUN:([^\n]*+)").findall
+_runs_not = regex(r"(?:^|\|)[ \t]*+not[ \t]").search
 
 
 class Checked(NamedTuple):
@@ -53,7 +58,10 @@ def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: fo
         result = rewrite_text(text, verifiers)
         faults += [each for each in result.diagnostics if each not in reported]
         breakdowns = result.breakdowns
-    faults = list(judge(text, sorted(faults, key=lambda diagnostic: (diagnostic.line, diagnostic.column))))
+    try:
+        faults = list(judge(text, sorted(faults, key=lambda diagnostic: (diagnostic.line, diagnostic.column))))
+    except PastLimit as error:
+        return Checked([], [locator.diagnostic("error", error.message, error.offset)])
     refusals += [each for each in faults if is_among(each, breakdowns)]
     return Checked([each for each in faults if not is_among(each, breakdowns)], refusals)
 
@@ -67,51 +75,18 @@ def without_intended(text: str, diagnostics: list[Diagnostic]) -> list[Diagnosti
     """Leave out what is wrong on purpose: in a chunk that expects a diagnostic, or a test that runs `not`."""
     if not diagnostics:
         return diagnostics
-    if re.search(r"//[ \t]*RUN:(?:[^\n]*\|)?[ \t]*not[ \t]", text):
+    if any(map(_runs_not, _run_lines(text))):
         return [each for each in diagnostics if not each.line]
     locator = Locator(text)
     spans = chunk_spans(text)
     first_lines = [locator.line(start) for start, _ in spans]
 
+    @cache
+    def expects(span: Span, severity: str) -> bool:
+        return text.find(f"expected-{severity}", *span) >= 0
+
     def is_intended(diagnostic: Diagnostic) -> bool:
-        start, end = spans[bisect_right(first_lines, diagnostic.line) - 1]
-        markers = ("expected-error", f"expected-{diagnostic.severity}")
-        return diagnostic.line > 0 and any(text.find(marker, start, end) >= 0 for marker in markers)
+        span = spans[bisect_right(first_lines, diagnostic.line) - 1]
+        return diagnostic.line > 0 and (expects(span, "error") or expects(span, diagnostic.severity))
 
     return [each for each in diagnostics if each.severity == "note" or not is_intended(each)]
-
-
-def against_expectations(text: str, diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
-    """As `mlir-opt --verify-diagnostics`: an error for each one that is unexpected, or expected and missing."""
-    expected = [each for each in expectations(text, line_starts(text)) if each.severity in ("error", "warning")]
-    by_line: dict[int, list[Expectation]] = {}
-    for each in expected:
-        by_line.setdefault(0 if each.line is None else each.line + 1, []).append(each)
-    met = set()
-    for diagnostic in diagnostics:
-        fitting = [each for each in by_line.get(diagnostic.line, ()) if _fits(each, diagnostic)]
-        met.update([each for each in fitting if each not in met][:1])
-        if diagnostic.severity == "note":
-            yield diagnostic
-        elif not fitting:
-            yield diagnostic._replace(
-                severity="error", message=f"unexpected {diagnostic.severity}: {diagnostic.message}"
-            )
-    locator = Locator(text)
-    for each in expected:
-        if each not in met:
-            message = f'expected {each.severity} "{each.message}" was not produced'
-            yield locator.diagnostic("error", message, each.offset, len("expected-") + len(each.severity))
-
-
-def _fits(expectation: Expectation, diagnostic: Diagnostic) -> bool:
-    if expectation.severity != diagnostic.severity:
-        return False
-    if not expectation.is_regex:
-        return expectation.message in diagnostic.message
-    pieces = re.split(r"\{\{(.*?)\}\}", expectation.message)
-    pattern = "".join(f"(?:{piece})" if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
-    try:
-        return re.search(pattern, diagnostic.message) is not None
-    except re.error:
-        return False

@@ -132,6 +132,12 @@ def member(values: Any, index: int) -> Any:
         raise Decline(f"`{spell(values)}` has no member {index}") from None
 
 
+def unpacked(values: Any, count: int) -> tuple[Any, ...]:
+    if len(members(values)) != count:
+        raise Decline(f"expected a list of {count} members, found {len(values)}")
+    return values  # type: ignore[no-any-return]
+
+
 def interpolated(*pieces: Any) -> str:
     text = "".join(map(spell, pieces)).replace(EMPTY, "")
     if len(text) > MAX_LENGTH * 64:

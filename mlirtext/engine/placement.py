@@ -47,8 +47,8 @@ def insertions(op: Op, before: Lines, after: Lines, newline: str) -> list[Edit]:
 def following(value: Value, lines: Lines, written_for: str) -> Edit:
     """Put ops directly after the definition of `value`: for an argument, at the start of its block."""
     text = value.region.chunk.text
-    op = value.op or next((each for each in value.region.ops if each.start > value.offset), None)
-    if op is None:
+    op = value.op or value.region.chunk.op_after(max(value.offset, value.region.start))
+    if op is None or op.region is not value.region:
         raise Decline(f"no op follows the definition of `{value}`")
     newline = newline_at(text, op.start)
     lines = [reindented(line, written_for, newline) for line in lines]

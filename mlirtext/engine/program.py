@@ -59,6 +59,7 @@ _RUNTIME: dict[str, Any] = {
             "members",
             "multiply",
             "number",
+            "unpacked",
         )
     },
 }

@@ -230,7 +230,8 @@ def _clashes(site: Site, name: str) -> bool:
         return True
     subjects = (site.match.subject, *(subject for subject, _ in site.match.others))
     regions = [region for subject in subjects if subject.op for region in subject.op.regions]
-    offsets = [offset for _, offset in scope.mentions(name)]
+    found = scope.mentions(name)
+    offsets = [offset for _, offset in found[:1] + found[-1:]]
     return not any(all(region.start < offset < region.end for offset in offsets) for region in regions)
 
 

@@ -31,7 +31,7 @@ def retype_edits(retypes: tuple[Retype, ...], around: Surroundings) -> Iterator[
             ops[owner] = None
             continue
         declared = declared_type(value)
-        if declared is None or not defines_symbol(owner) or value not in value.region.blocks[0].arguments:
+        if declared is None or not defines_symbol(owner) or not value.is_entry_argument:
             raise Decline(f"`{value}` gets its type from other values")
         for item in (declared, *_function_type(owner, around)[0][value.index : value.index + 1]):
             yield owner, _edit(item, old, new, aliases)

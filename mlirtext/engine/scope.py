@@ -1,7 +1,9 @@
 """The names of one function: which are taken, and where each is mentioned. Built only when asked for."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
+from operator import itemgetter
 from typing import Any
 
 from ..syntax.lexicon import COMMENT, NAME, STRING, VALUE
@@ -12,6 +14,7 @@ from .subject import Subject
 
 _names = regex(NAME).findall
 _value = regex(VALUE).match
+_offset_of = itemgetter(1)
 # Without their `%`, so that the regex starts with one. Strings and comments give empty names.
 _bare_values = regex(rf"%({VALUE[1:]})|{STRING}|{COMMENT}").findall
 
@@ -150,7 +153,12 @@ class Scopes:
         return list(self.each_use(value))
 
     def each_use(self, value: Value) -> Iterator[Use]:
-        for name, offset in self.of(value.region).mentions(value.name):
+        # Sibling regions reuse names, so most mentions may be of other values.
+        found, extent = self.of(value.region).mentions(value.name), value.extent
+        for index in range(bisect_left(found, extent.start, key=_offset_of), len(found)):
+            name, offset = found[index]
+            if offset >= extent.end:
+                return
             if offset != value.offset and (use := use_at(value.region, name, offset)) and use.value is value:
                 yield use
 

@@ -71,7 +71,7 @@ class Ties:
         owner = value.op or value.region.op
         if is_skipped and any(map(is_skipped, [value.offset, *(use.offset for use in self._scopes.uses(value))])):
             return f"a `mlirtext: skip` comment exempts a mention of `{value}`"
-        if value.op is None and value not in value.region.blocks[0].arguments:
+        if value.op is None and not value.is_entry_argument:
             return f"`{value}` comes from a branch"
         if owner and value.op is None and defines_symbol(owner):
             if has_callers(owner, whole_text):
@@ -87,7 +87,11 @@ class Ties:
         """Whether restating the type in `user`, and in a function that it returns from, is all that it takes."""
         scopes, parent = self._scopes, user.parent
         if parent and user.name.lower().endswith(("return", "yield", "condition")):
-            return defines_symbol(parent) and len(user.region.blocks) == 1 and not has_callers(parent, whole_text)
+            return (
+                defines_symbol(parent)
+                and len(user.region.labels) <= user.region.has_entry_label
+                and not has_callers(parent, whole_text)
+            )
         words = [word for word, _ in own_items(user)]
         if user.regions or any(word[0] in "@^" or word.startswith(("[^", "<{callee", "<{kernel")) for word in words):
             return False

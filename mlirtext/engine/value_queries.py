@@ -1,6 +1,5 @@
 """The functions through which rules ask about an op's values, whatever its form, and about facts."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -18,6 +17,7 @@ from .site import Site
 from .stated import stated_type as _stated_type
 from .stated import written_types
 from .ties import Tie, Ties
+from .user_regex import is_found
 from .writing import Ops, newline_at, reindented, spell
 
 
@@ -97,7 +97,7 @@ def tied(site: Site, value: str, fact: str, plain: tuple[str, ...], movers: tupl
 
 @lru_cache(maxsize=4)
 def _matches_any(text: str, patterns: tuple[str, ...]) -> bool:
-    return any(re.search(pattern, text) for pattern in patterns)
+    return any(is_found(pattern, text) for pattern in patterns)
 
 
 @query

@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import FileIO
 from typing import BinaryIO
 
 from ..engine.payloads import pieces
@@ -34,10 +35,10 @@ def _stamp(status: os.stat_result) -> Stamp:
 
 def read_stamped(path: str) -> tuple[str, Stamp]:
     """A file's text, and what `replace_text` needs to tell whether someone has changed it since."""
-    with open(path, "rb", buffering=0) as file:
+    with FileIO(path) as file:
         status = os.fstat(file.fileno())
         _check_size(status.st_size)
-        return decode(file.read()) if stat.S_ISREG(status.st_mode) else read_stream(file), _stamp(status)
+        return decode(file.readall()) if stat.S_ISREG(status.st_mode) else read_stream(file), _stamp(status)
 
 
 def read_stream(stream: BinaryIO) -> str:

@@ -4,17 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from ..engine.user_regex import POSIX_CLASSES
+
 _PIECES = r"(?:^|(?<=/))\*{2,}/|(?<=/)\*{2,}$|\*+|\?|\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]|\\.|."
-_CLASSES = {
-    "alnum": "a-zA-Z0-9",
-    "alpha": "a-zA-Z",
-    "blank": r" \t",
-    "digit": "0-9",
-    "lower": "a-z",
-    "space": r"\s",
-    "upper": "A-Z",
-    "xdigit": "0-9a-fA-F",
-}
 _NOTHING = "(?!)"
 _STAR = "[^/]*"
 _FOLDERS = "(?:[^/]*/)*"
@@ -33,7 +25,7 @@ def _translate(piece: str, is_last_name: bool) -> str:
 
 
 def _member(found: re.Match[str]) -> str:
-    return _CLASSES.get(found[1], "") if found[1] else re.escape(found[2] or found[0])
+    return POSIX_CLASSES.get(found[1], "") if found[1] else re.escape(found[2] or found[0])
 
 
 def _expression(body: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from .files import encode, read_text
 from .globs import Globs
@@ -58,8 +58,12 @@ def _is_file(entry: os.DirEntry[str]) -> bool:
 
 def walk(
     folder: str, on_error: Callable[[str, OSError], None], is_skipped: Callable[[str], bool] = lambda _: False
-) -> Iterator[str]:
-    """Each file, in order of name. Links to folders are not followed, nor are folders that `is_skipped`."""
+) -> dict[str, bool]:
+    """Each file, in order of name, and whether it is a link.
+
+    Links to folders are not followed, nor are folders that `is_skipped`.
+    """
+    files = {}
     absolute = os.path.abspath(folder)
     pending = [("" if folder == "." else folder, absolute, _inherited_ignores(absolute))]
     while pending:
@@ -82,5 +86,6 @@ def walk(
             if is_folder and not is_skipped(prefix + name):
                 folders.append((prefix + name, entry.path, ignores))
             elif not is_folder and _is_file(entry):
-                yield prefix + name
+                files[prefix + name] = entry.is_symlink()
         pending += reversed(folders)
+    return files

@@ -7,6 +7,7 @@ cannot be seen.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -62,9 +63,17 @@ class Value:
         return self.region.chunk.aliases.resolve(found[0]) if found else None
 
     @property
+    def extent(self) -> Op | Region:
+        """The text outside which nothing can use it."""
+        return self.region if self.op or self.region.op is None else self.region.op
+
+    @property
+    def is_entry_argument(self) -> bool:
+        return self.op is None and bisect_left(self.region.labels, (self.offset,)) <= self.region.has_entry_label
+
+    @property
     def uses(self) -> list[Use]:
-        chunk, wanted = self.region.chunk, key(self.name)
-        extent = self.region if self.op or self.region.op is None else self.region.op
+        chunk, wanted, extent = self.region.chunk, key(self.name), self.extent
         found = mentions(chunk.code, extent.start, extent.end)
         uses = (use_at(self.region, name, offset) for name, offset in found if key(name) == wanted)
         return [use for use in uses if use and use.value is self]

@@ -129,6 +129,8 @@ EXPECTATIONS = [
     (0, USE + "\n\n// expected-error @-2 {{}}"),
     (0, "// expected-error-re @+1 {{{{undeclared|not defined}}}}\n" + USE),
     (0, f"// expected-error @+1 {{{{}}}}\n{USE}\n// -----\n// expected-error @+1 {{{{}}}}\n{USE}"),
+    (0, "// expected-error-re @+1 {{{{[[:alpha:]]+[[:space:]]}}}}\n" + USE),
+    (1, "// expected-error-re @+1 {{{{[[:digit:]]{9,}x}}}}\n" + USE),
     (0, "func.func private @f()"),
     (1, USE),
     (1, "// expected-error @+1 {{}} and more\n" + USE),

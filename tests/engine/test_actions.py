@@ -473,3 +473,9 @@ RENAMES = {
 @pytest.mark.parametrize(("before", "after"), RENAMES.values(), ids=RENAMES)
 def test_rename(before, after):
     assert rewritten("rename a.b -> c.d\nrename p.q* -> r.s*", before) == after
+
+
+def test_a_list_of_another_length_than_the_names_declines():
+    rules = rule("let a, b = xs", "rewrite { a.new $b }", match="a.old %xs...")
+    assert rewritten(rules, "a.old %x, %y\n") == "a.new %y\n"
+    assert "expected a list of 2 members, found 1" in reasons(rules, "a.old %x\n")

@@ -2,11 +2,9 @@
 
 import errno
 import io
-import resource
-import subprocess
-import sys
 
 import pytest
+from capping import capped
 from rewriting import load, rule, run
 
 import mlirtext
@@ -14,17 +12,6 @@ from mlirtext.project import files
 
 RENAME = ("rewrite", "--match", "a.old %x", "--to", "a.new %x")
 OLD = "a.old %x\n"
-
-
-def capped(*arguments, text="", megabytes=600, cwd=None):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-
-    command = [sys.executable, "-m", "mlirtext", *arguments, "-j1"]
-    done = subprocess.run(command, input=text, capture_output=True, text=True, preexec_fn=cap, cwd=cwd, check=False)
-    assert "Traceback" not in done.stderr
-    return done
 
 
 REFUSED = {
@@ -114,6 +101,24 @@ def test_a_glob_with_many_wildcards(glob, tmp_path):
     assert capped(*RENAME, "--check", ".", cwd=tmp_path).returncode == 1
 
 
+RUNAWAY = "(.*)*(.*)*!"
+
+
+@pytest.mark.parametrize("command", ["check", "rewrite"])
+@pytest.mark.parametrize(
+    ("comments", "message"),
+    [
+        (f"// expected-warning-re @below {{{{{{{{{RUNAWAY}}}}}}}}}\n", "takes too long"),
+        ("// expected-warning @below {{}}\n" * 101, "at most 100 diagnostics"),
+    ],
+    ids=["regex", "count"],
+)
+def test_expectations_past_a_limit(command, comments, message, tmp_path):
+    (tmp_path / "warn.rules").write_text(rule(f'warning "{"long " * 20}"', match="a.old"))
+    done = capped(command, "-r", "warn.rules", "--verify-diagnostics", text=comments + "a.old\n", cwd=tmp_path)
+    assert (done.returncode, message in done.stderr) == (2, True)
+
+
 DOUBLING = "".join(f"define d{level + 1}(x) = d{level}(x) + d{level}(x)\n" for level in range(60))
 
 
@@ -124,6 +129,7 @@ DOUBLING = "".join(f"define d{level + 1}(x) = d{level}(x) + d{level}(x)\n" for l
         ("d60(1)", "at most 4000000 passes"),
         ("range(1000000000)", "at most 1000000 members"),
         ("product(range(1, 5000))", "at most 4096 bits"),
+        ('chunk_matches(["(?s)((((((.*)*)*)*)*)*)*(.*)*!"])', "takes too long"),
     ],
 )
 def test_an_expression_that_runs_away_stops_with_its_rule(expression, message, tmp_path):

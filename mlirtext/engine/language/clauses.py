@@ -194,6 +194,8 @@ class Body:
                 value = scope.compile(parts[1])
                 if len(parts[0]) == 1:
                     value = scope.lazily(value)
+                elif parts[1].kind != "list" or len(parts[1].parts[0]) != len(parts[0]):
+                    value = f"unpacked({value}, {len(parts[0])})"
                 known = scope.kind_of(parts[1]) if len(parts[0]) == 1 else None
                 for name in parts[0]:
                     if name.text in scope.variables and name.text != "_":
