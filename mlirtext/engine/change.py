@@ -44,7 +44,9 @@ class Change:
 
     def __init__(self) -> None:
         self.edits: list[Edit] = []
-        self.names: dict[tuple[object, ...], str] = {}
+        # The names that it gives to new values, and those of them that can be asked for again.
+        self.names: set[str] = set()
+        self.names_by_identity: dict[tuple[object, ...], str] = {}
         self.counters: dict[str, int] = {}
 
     def findings_of(self, rule: str) -> Sequence[Finding]:

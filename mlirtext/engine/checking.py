@@ -15,6 +15,9 @@ from .driver import rewrite_text
 from .errors import suggestion
 from .rules import RuleSet
 
+# Each takes a pass over all names.
+_MOST_SUGGESTIONS = 20
+
 _run_lines = regex(r"//[ \t]*+RUN:([^\n]*+)").findall
 _runs_not = regex(r"(?:^|\|)[ \t]*+not[ \t]").search
 
@@ -37,13 +40,14 @@ def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: fo
     if skips_file(text):
         return Checked([], [])
     locator = Locator(text)
-    faults, refusals = [], []
+    faults: list[Diagnostic] = []
+    refusals = []
     for chunk in document.chunks:
         try:
             if chunk.error:
                 raise chunk.error
             for message, offset, length, known, word in faults_in(chunk):
-                help = suggestion(word, known) if known else ""
+                help = suggestion(word, known) if known and len(faults) < _MOST_SUGGESTIONS else ""
                 faults.append(locator.diagnostic("error", message, offset, length, help))
         except PastLimit as error:
             refusals.append(locator.diagnostic("error", error.message, error.offset))

@@ -36,7 +36,8 @@ def changed_dictionary(text: str, entries: Sequence[str], aliases: Aliases) -> s
     keys = [parse_entry(entry)[0] for entry in old]
     separators = [text[spans[index - 1][1] : spans[index][0]] for index in range(1, len(spans))]
     usual = next((separator for separator in separators if not any(comments(separator))), ", ")
-    added = [key for key in wanted if key not in keys]
+    missing = wanted.keys() - keys
+    added = [key for key in wanted if key in missing]
     order = list(wanted)
 
     # Each entry goes with the separator before it. A new entry takes the place of a deleted one.
@@ -49,7 +50,7 @@ def changed_dictionary(text: str, entries: Sequence[str], aliases: Aliases) -> s
         elif added:
             placed.append((added[0], separator, wanted[added.pop(0)]))
     for key in added:
-        before = order[: order.index(key)]
+        before = set(order[: order.index(key)])
         position = max((index + 1 for index, (other, _, _) in enumerate(placed) if other in before), default=0)
         placed.insert(position, (key, usual, wanted[key]))
     body = placed[0][2] + "".join(separator + entry for _, separator, entry in placed[1:])

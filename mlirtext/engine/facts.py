@@ -55,6 +55,7 @@ class Solution:
         self._is_uneven = False
         self._winners: dict[Value, int] = {}
         self._own: set[Value] = set()
+        self._first_causes: dict[int, Origin] = {}
 
     def state(self, op: Op, value: Value, fact: Any) -> None:
         """A rule on `op` says so of `value`: of its own results and arguments, or as a demand on an operand."""
@@ -185,9 +186,11 @@ class Solution:
     def trace(self, value: Value) -> tuple[Origin, Origin]:
         """Where a value's fact came from at once, and in the end."""
         first = last = self.origins[value]
-        for _ in range(2 * len(self.origins)):
+        # By `id`, since comparing origins would follow their chains.
+        path: set[int] = set()
+        while id(last) not in path:
+            path.add(id(last))
             earlier = last.replaced or (self.origins.get(last.source) if last.source else None)
-            if earlier is None or earlier is last:
-                break
-            last = earlier
+            last = self._first_causes.get(id(last)) or earlier or last
+        self._first_causes.update(dict.fromkeys(path, last))
         return first, last

@@ -27,6 +27,10 @@ class Inference:
         self.failed: set[Scope] = set()
         self._running = 0
 
+    @property
+    def is_running(self) -> bool:
+        return self._running > 0
+
     def solution(self, name: str) -> Solution:
         solution = self.solutions.get(name)
         if solution is None:
@@ -45,7 +49,7 @@ class Inference:
 
     def usable(self, name: str, op: Op) -> Solution:
         solution = self.solutions.get(name) or self.solution(name)
-        if self.failed and not self._running and self.has_failed(op):
+        if self.failed and not self.is_running and self.has_failed(op):
             raise Decline(f"an error stopped the inference of `{name}` here")
         return solution
 

@@ -107,7 +107,7 @@ class Ledger:
         scope.written += map(_TEXT, edits + further_up)
         if change.names:
             scope.counters.update(change.counters)
-            scope.taken.update(change.names.values())
+            scope.taken.update(change.names)
         # What is in a region that the change leaves alone may change in this round too.
         if rule.keeps_regions and not (
             op.regions and any(a <= each.start < b for each in op.regions for a, b, _ in edits)

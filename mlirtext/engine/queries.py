@@ -215,7 +215,7 @@ def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple
         stem, _, number = value.name.partition("#")
         if stem not in stems:
             stems[stem] = site.fresh(stem[1:]) if _clashes(site, stem) else stem
-            site.change.names[("inlined", stems[stem])] = stems[stem]
+            site.change.names.add(stems[stem])
         names[key(value.name)] = key(stems[stem] + (number and "#" + number))
     body = region.ops if is_sequence else region.ops[:-1]
     copied = [rename_values(line, names) for line in lifted(region, 0, len(body), site.op)]
@@ -226,7 +226,7 @@ def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple
 def _clashes(site: Site, name: str) -> bool:
     """Whether `name` occurs outside the regions of the matched ops, or has been inlined already."""
     scope = site.around.scopes.of(site.op.region)
-    if name in site.change.names.values() or scope.is_written(name):
+    if name in site.change.names or scope.is_written(name):
         return True
     subjects = (site.match.subject, *(subject for subject, _ in site.match.others))
     regions = [region for subject in subjects if subject.op for region in subject.op.regions]

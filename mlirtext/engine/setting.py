@@ -44,7 +44,7 @@ def _with_entries(match: Match, slot: int, start: int, end: int, entries: list[s
         return start, end, " " + new_dictionary(entries, layout.elements[slot].text)
     source = match.text(span)
     source = source if "{" in source else aliases.definitions[source]
-    rest = [match.text(member) for member in layout.members[slot]]
+    rest = {match.text(member) for member in layout.members[slot]}
     named = [entry for a, b in entry_spans(source) if (entry := source[a:b]) not in rest]
     return part_replacement(match.subject.text, start, end, changed_dictionary(source, named + entries, aliases))
 

@@ -50,8 +50,6 @@ class Surroundings:
 
 class Site(Budget):
     # As in `Change`, what most sites never touch starts as a class attribute.
-    _before: Sequence[str] = ()
-    _after: Sequence[str] = ()
     _replacement: Sequence[str] | None = None
     _newline = ""
     parent: "Site | None" = None
@@ -62,6 +60,8 @@ class Site(Budget):
         self.aliases = around.scopes.aliases
         self.change = change
         self._edits: list[Edit] = []
+        self._before: list[str] = []
+        self._after: list[str] = []
         if op := match.subject.op:
             self.op = op
 
@@ -98,7 +98,7 @@ class Site(Budget):
     def fresh(self, stem: str, identity: tuple[Any, ...] = ()) -> str:
         """A name that nothing in the function has. Within one change, the same `identity` gives the same name."""
         change = self.change
-        if identity and (known := change.names.get((stem, identity))):
+        if identity and (known := change.names_by_identity.get((stem, identity))):
             change.repeats_a_name = True
             return known
         scope = self.around.scopes.of(self.op.region)
@@ -106,12 +106,14 @@ class Site(Budget):
         if not number and not _is_stem(stem):
             return self.fresh("v", identity)
         name = f"%{stem}_{number}" if number else f"%{stem}"
-        taken, chosen = scope.taken, change.names.values()
-        while name in taken or name in chosen:
+        taken = scope.taken
+        while name in taken or name in change.names:
             number += 1
             name = f"%{stem}_{number}"
         change.counters[stem] = number + 1
-        change.names[(stem, identity) if identity else (name,)] = name
+        change.names.add(name)
+        if identity:
+            change.names_by_identity[stem, identity] = name
         return name
 
     # Conditions.
@@ -145,10 +147,10 @@ class Site(Budget):
         self._replacement = lines
 
     def insert_before(self, lines: list[str]) -> None:
-        self._before = [*self._before, *lines]
+        self._before += lines
 
     def insert_after(self, lines: list[str]) -> None:
-        self._after = [*self._after, *lines]
+        self._after += lines
 
     def insert_before_parent(self, lines: list[str]) -> None:
         if self.parent is None:
@@ -268,7 +270,9 @@ class Site(Budget):
 
     def finish(self) -> None:
         """Add this site's edits to the change."""
-        match, edits, before, after = self.match, self._edits, self._before, self._after
+        match, edits = self.match, self._edits
+        before: Sequence[str] = self._before
+        after: Sequence[str] = self._after
         if match.layout.expansions and edits:
             edits = outside_aliases(match, edits, self.newline)
         lines = self._replacement

@@ -58,7 +58,7 @@ def stated_type(value: Value, scopes: Scopes) -> str | None:
     """As written, so perhaps an alias."""
     known = scopes.stated_types
     if value not in known:
-        known[value] = _read(value, scopes)
+        known.update(_read(value, scopes))
     return known[value]
 
 
@@ -78,19 +78,23 @@ def _derived(op: Op, scopes: Scopes) -> str | None:
     return f"vector<{first[1]}{second[1] if second else ''}{first[2]}>"
 
 
-def _read(value: Value, scopes: Scopes) -> str | None:
-    if value.op is not None:
-        if value.op.name in _DERIVED and not value.op.is_generic:
-            return _derived(value.op, scopes)
-        types = _remembered(result_types, value.op, scopes)
-        return types[value.index][0] if value.index < len(types) else None
+def _read(value: Value, scopes: Scopes) -> dict[Value, str | None]:
+    """The type of `value`, and of the others that one reading of its op gives."""
+    if op := value.op:
+        if op.name in _DERIVED and not op.is_generic:
+            return dict.fromkeys(op.results, _derived(op, scopes))
+        types = _remembered(result_types, op, scopes)
+        return {each: types[each.index][0] if each.index < len(types) else None for each in op.results}
     owner = value.region.op
     is_in_header = value.offset < value.region.start
     if owner is None or owner.name not in CARRIERS or not is_in_header:
         declared = declared_type(value)
-        return declared[0] if declared else None
+        return {value: declared[0] if declared else None}
+    found: dict[Value, str | None] = {value: None}
     operands = scopes.operands(owner)
-    for init, target in zip(operands, targets(owner, len(operands)), strict=True):
-        if target.argument is value and init is not None:
-            return stated_type(init if owner.name == "scf.while" else owner.results[value.index - 1], scopes)
-    return None
+    for init, (argument, _) in zip(operands, targets(owner, len(operands)), strict=True):
+        if argument and init and argument.offset < argument.region.start:
+            found[argument] = stated_type(
+                init if owner.name == "scf.while" else owner.results[argument.index - 1], scopes
+            )
+    return found

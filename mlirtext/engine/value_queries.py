@@ -51,15 +51,25 @@ def becomes(site: Site) -> tuple[str | None, ...]:
 def yielded(site: Site, result: str, fact: str) -> Any:
     """The fact of what a result of an `scf` branch comes from: the first value given for it that has one."""
     scopes, facts = site.around.scopes, site.around.inference.usable(_declared(site, fact), site.op).values
-    pending = [site.value(result)]
-    while pending:
+    pending, seen = [site.value(result)], set()
+    # In a chain of branches, each leads through all before it. Facts that are still being inferred may change.
+    known = {} if site.around.inference.is_running else scopes.remembered((yielded, fact), scopes.chunk.ops[0], _table)
+    first = pending[0]
+    while pending and first not in known:
         value = pending.pop()
+        if value in seen or known.get(value, True) is None:
+            continue
+        seen.add(value)
         branch = value.op if value.op and value.op.name in CARRIERS and not value.op.regions[0].arguments else None
-        if branch is None and value in facts:
-            return facts[value]
+        if value in known or (branch is None and value in facts):
+            known[first] = known[value] if value in known else facts[value]
         given = [scopes.operands(end)[value.index :][:1] for end in terminators(branch)] if branch else []
         pending += [each[0] for each in reversed(given) if each and each[0]]
-    return None
+    return known.setdefault(first, None)
+
+
+def _table(*_: object) -> dict[Value, Any]:
+    return {}
 
 
 @query

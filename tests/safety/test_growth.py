@@ -55,3 +55,18 @@ def test_layouts_for_many_arguments():
 def test_checking(make, count):
     done = capped("check", text=make())
     assert (done.returncode, done.stderr.count("is not defined")) == (1, count)
+
+
+def test_suggestions_for_many_undefined_names():
+    done = capped("check", text=numbered("#aN = 1\n", 10_000) + numbered("a.use #bN\n", 10_000))
+    assert (done.returncode, done.stderr.count("error:"), "did you mean" in done.stderr) == (1, 10_000, True)
+
+
+def test_layouts_through_a_chain_of_branches():
+    vector = "vector<8x16xf32>"
+    regions = [f"{{\nscf.yield %v{number} : {vector}\n}}" for number in range(10_000)]
+    body = "".join(f"%v{number} = scf.if %c -> {vector} {each} else {each}\n" for number, each in enumerate(regions, 1))
+    store = f"xegpu.store_nd %v10000, %t[0, 0] : {vector}, {DESCRIPTOR}\n"
+    text = f"gpu.func @f(%t: {DESCRIPTOR}, %c: i1, %v0: {vector}) {{\n{body}{store}}}\n"
+    done = capped("rewrite", "-r", "layout", "--set", "chip=pvc", "--explain", text=text)
+    assert (done.returncode, done.stdout.count("layout_result_0")) == (0, 10_000)
