@@ -121,7 +121,7 @@ class Matcher:
         if state in self._failures:
             return -1
         self._steps += 1
-        if self._steps > MAX_STEPS:
+        if self._steps > MAX_STEPS + len(self.text):
             raise RunFailure("matching took too many steps", help="put a literal between the pattern's list holes")
         kept = len(self.trail)
         reached = self._element(elements, at, sequence, index, top, prefix)
@@ -161,16 +161,19 @@ class Matcher:
         if kind in (patterns.TEXT, patterns.TEXTS, patterns.VALUES):
             is_last = at + 1 == len(elements)
             ends = self._run_ends(element, sequence, index, top)
-            self._steps += len(ends) // 16
+            self._steps += len(ends) // 4
             if is_last and prefix:
                 ends = _whole_pieces(element, sequence, ends)
             elif is_last and not top:
                 ends = ends[-1:]
+            kept = len(self.trail)
             for end in ends:
-                self._take(element, sequence, index, end)
                 if (reached := rest(0, end)) >= 0:
+                    # Only now, since taking a run copies it.
+                    later, self.trail[kept:] = self.trail[kept:], []
+                    self._take(element, sequence, index, end)
+                    self.trail += later
                     return reached
-                self.trail.pop()
             return self._fail("a value" if kind == patterns.VALUES else f"text for `${element.text}`", sequence, index)
 
         kept = len(self.trail)
@@ -246,11 +249,11 @@ class Matcher:
                 self._complain(end_of(item) - 1, f"the key `{entry.text}`", "")
                 return 0
             is_unit = run is not None and [spelling for spelling, _ in run[2:]] in ([], ["unit"])
-            if (
-                run is not None
-                and not (is_unit and not entry.children)
-                and not self.match_items(entry.children, run[2:])
-            ):
+            if run is None or (is_unit and not entry.children):
+                continue
+            if not run[2:]:
+                self._complain(end_of(run[0]), f"a value for `{entry.text}`", "")
+            if not run[2:] or not self.match_items(entry.children, run[2:]):
                 return 0
         if entries and element.slot < 0:
             self._complain(end_of(item) - 1, "no other key", next(iter(entries)))

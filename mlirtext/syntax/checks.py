@@ -4,7 +4,7 @@ Nearly all text is right, so each check has a quick screen, and looks closely on
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ class Fault(NamedTuple):
     message: str
     offset: int
     length: int = 1
-    known: tuple[str, ...] = ()
+    known: Collection[str] = ()
     word: str = ""
 
 
@@ -178,13 +178,13 @@ def _undefined_aliases_and_blocks(chunk: Chunk) -> Iterator[Fault]:
             # A dialect reads its own bodies, and may give `#name` or `!name` any meaning there.
             opaque_until = read_brackets(code, found.end() - 1, chunk.end, [], regions=False)
         elif name and "." not in name and name not in definitions:
-            yield Fault(f"alias `{name}` is not defined", found.start(), len(name), tuple(definitions), name)
+            yield Fault(f"alias `{name}` is not defined", found.start(), len(name), definitions, name)
         elif block and (op := chunk.op_at(found.start())) and op.region.op:
             if op.region not in labels:
                 labels[op.region] = dict.fromkeys(each.label for each in op.region.blocks if each.label)
             is_label = any(region.start < found.start() < region.end for region in op.regions)
             if not is_label and found[0] not in labels[op.region]:
-                known = tuple(labels[op.region])
+                known = labels[op.region]
                 yield Fault(f"block `{found[0]}` is not defined", found.start(), len(found[0]), known, found[0])
 
 

@@ -200,3 +200,12 @@ def test_a_part_leaves_names_that_are_spelt_like_it():
 def test_properties_with_another_key_are_explained_by_that_key():
     pattern = '"a.b"() <{p = $p}> {$attrs...} : $_'
     assert "no other key, found `q`" in reasons(simple(pattern, "a.c"), '"a.b"() <{p = 1, q}> {r} : () -> ()')
+
+
+def test_a_key_without_a_value_has_no_place_for_a_hole():
+    rules = rule("where not v", "set v = [1]", match="a.old %x {k = $v...}")
+    assert "expected a value for `k`" in reasons(rules, "a.old %x {k}\n")
+
+
+def test_a_pass_over_a_long_list_is_within_the_limit():
+    assert rewritten(simple("a.old [$_..., $last]", "a.new $last"), f"a.old [{'1, ' * 200_000}2]") == "a.new 2"
