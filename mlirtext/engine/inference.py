@@ -42,6 +42,7 @@ class Inference:
                 if candidates := indexes[is_forward][op.name]:
                     self._visit(op, candidates, solution)
 
+            self.around.scopes.keeps_subjects = True
             self._running += 1
             solution.solve(visit)
             self._running -= 1

@@ -231,7 +231,7 @@ def _clashes(site: Site, name: str) -> bool:
     subjects = (site.match.subject, *(subject for subject, _ in site.match.others))
     regions = [region for subject in subjects if subject.op for region in subject.op.regions]
     found = scope.mentions(name)
-    offsets = [offset for _, offset in found[:1] + found[-1:]]
+    offsets = found[:1] + found[-1:]
     return not any(all(region.start < offset < region.end for offset in offsets) for region in regions)
 
 

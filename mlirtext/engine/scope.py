@@ -1,27 +1,31 @@
 """The names of one function: which are taken, and where each is mentioned. Built only when asked for."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from operator import itemgetter
 from typing import Any
 
-from ..syntax.lexicon import COMMENT, NAME, STRING, VALUE
+from ..syntax.lexicon import NAME
 from ..syntax.regex import regex
 from ..syntax.tree import Chunk, Op, Region
-from ..syntax.values import Use, Value, is_function_or_module, key, lookup, mentions, use_at
+from ..syntax.values import (
+    Use,
+    Value,
+    bare_names,
+    is_function_or_module,
+    key,
+    name_at,
+    offsets_by_key,
+    operand_values,
+    use_at,
+)
 from .subject import Subject
 
 _names = regex(NAME).findall
-_value = regex(VALUE).match
-_offset_of = itemgetter(1)
-# Without their `%`, so that the regex starts with one. Strings and comments give empty names.
-_bare_values = regex(rf"%({VALUE[1:]})|{STRING}|{COMMENT}").findall
 
 # In a scope up to this long, finding one name's mentions is quicker than listing all.
 _SHORT = 4096
-
-_may_hide_names = regex(r'//|@| as |"[^"]*\0[^"]*"(?!\()').search
+# A subject takes several times the memory of its op.
+_MOST_SUBJECTS = 4096
 
 
 class Scope:
@@ -39,7 +43,7 @@ class Scope:
         self.written: list[str] = []
         self._written_names: set[str] = set()
         self._taken: set[str] | None = None
-        self._mentions: dict[str, list[tuple[str, int]]] | None = None
+        self._mentions: dict[str, list[int]] | None = None
 
     @property
     def taken(self) -> set[str]:
@@ -47,31 +51,29 @@ class Scope:
             self._taken = set(_names(self.text, self.start, self.end))
         return self._taken
 
-    def mentions(self, name: str) -> list[tuple[str, int]]:
+    def mentions(self, name: str) -> list[int]:
+        """The offsets at which `name` stands, outside strings and comments."""
         if self._mentions is None:
             if self.end - self.start < _SHORT and (found := self._plain_mentions(key(name))) is not None:
                 return found
-            by_key: dict[str, list[tuple[str, int]]] = defaultdict(list)
-            for mention in mentions(self.text, self.start, self.end):
-                by_key[mention[0].removesuffix("#0")].append(mention)
-            self._mentions = by_key
+            self._mentions = offsets_by_key(self.text, self.start, self.end)
         return self._mentions.get(key(name), [])
 
-    def _plain_mentions(self, wanted: str) -> list[tuple[str, int]] | None:
+    def _plain_mentions(self, wanted: str) -> list[int] | None:
         """None if one may be in a string or a comment."""
         text, found, offset = self.text, [], self.start - 1
         while (offset := text.find(wanted, offset + 1, self.end)) >= 0:
-            if (value := _value(text, offset)) and key(value[0]) == wanted:
+            if key(name_at(text, offset)) == wanted:
                 before = text[max(self.start, text.rfind("\n", self.start, offset)) : offset]
                 if "//" in before or '"' in before:
                     return None
-                found.append((value[0], offset))
+                found.append(offset)
         return found
 
     def is_written(self, name: str) -> bool:
         """Whether an edit of this round mentions `name`."""
         if self.written:
-            self._written_names.update(_bare_values("\n".join(self.written)))
+            self._written_names.update(bare_names("\n".join(self.written)))
             self.written.clear()
         bare = key(name)[1:]
         return bare in self._written_names or bare + "#0" in self._written_names
@@ -87,6 +89,8 @@ class Scopes:
         self._holds_symbols: dict[Region, bool] = {}
         self._results: dict[str, set[str]] = {}
         self._subjects: dict[Op, Subject] = {}
+        # Set when each op will be visited again.
+        self.keeps_subjects = False
         self._operands: dict[Op, list[Value | None]] = {}
         self.stated_types: dict[Value, str | None] = {}
         self._answers: dict[tuple[Hashable, Op], Any] = {}
@@ -94,6 +98,8 @@ class Scopes:
     def subject(self, op: Op) -> Subject:
         subject = self._subjects.get(op)
         if subject is None:
+            if len(self._subjects) > _MOST_SUBJECTS and not self.keeps_subjects:
+                self._subjects.clear()
             subject = self._subjects[op] = Subject(op.region.chunk.text, op.start, op.end, op)
         return subject
 
@@ -101,15 +107,7 @@ class Scopes:
         """The value of each operand, or None for an undefined one."""
         found = self._operands.get(op)
         if found is None:
-            subject = self.subject(op)
-            if op.regions or _may_hide_names(subject.key):
-                found = [use.value for use in op.operands]
-            else:
-                # The subject has the names already, the results' first.
-                results, region = op.results, op.region
-                defined = len(results) if len(results) < 2 else len({result.offset for result in results})
-                found = [lookup(region, part) for part in subject.parts[2 * defined + 1 :: 2] if part[0] == "%"]
-            self._operands[op] = found
+            found = self._operands[op] = operand_values(op)
         return found
 
     def remembered(self, question: Any, op: Op, answer: Callable[[Any, Op], Any]) -> Any:
@@ -155,11 +153,9 @@ class Scopes:
     def each_use(self, value: Value) -> Iterator[Use]:
         # Sibling regions reuse names, so most mentions may be of other values.
         found, extent = self.of(value.region).mentions(value.name), value.extent
-        for index in range(bisect_left(found, extent.start, key=_offset_of), len(found)):
-            name, offset = found[index]
-            if offset >= extent.end:
-                return
-            if offset != value.offset and (use := use_at(value.region, name, offset)) and use.value is value:
+        for index in range(bisect_left(found, extent.start), bisect_left(found, extent.end)):
+            offset = found[index]
+            if offset != value.offset and (use := use_at(value.region, offset)) and use.value is value:
                 yield use
 
     def results_of(self, op_name: str) -> set[str]:

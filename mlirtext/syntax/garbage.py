@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 P = ParamSpec("P")
 R = TypeVar("R")
 
-SELDOM = 500_000
+SELDOM = 50_000_000
 _WORTH_COLLECTING = 5000
 
 

@@ -8,6 +8,7 @@ cannot be seen.
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +26,8 @@ MAX_RESULTS = 100_000
 
 # Each branch starts with a literal, and not with a group, so that a search skips ahead fast.
 _mention = regex(rf"{VALUE}()|{STRING}|{COMMENT}")
+# Each name without its `%`, and an empty one for each string and comment.
+bare_names = regex(rf"%({VALUE[1:]})|{STRING}|{COMMENT}").findall
 _result = regex(rf"({NAME})(?:[ \t]*+:[ \t]*+([0-9]++))?|{COMMENT}")
 _few_results = regex(r"(%[\w$.\-]++)(?: =|, (%[\w$.\-]++) =)").match
 # Headers that differ only in their numbers declare alike.
@@ -73,9 +76,8 @@ class Value:
 
     @property
     def uses(self) -> list[Use]:
-        chunk, wanted, extent = self.region.chunk, key(self.name), self.extent
-        found = mentions(chunk.code, extent.start, extent.end)
-        uses = (use_at(self.region, name, offset) for name, offset in found if key(name) == wanted)
+        offsets = offsets_by_key(self.region.chunk.code, self.extent.start, self.extent.end).get(key(self.name), [])
+        uses = (use_at(self.region, offset) for offset in offsets)
         return [use for use in uses if use and use.value is self]
 
 
@@ -100,6 +102,20 @@ def mentions(code: str, start: int = 0, end: int | None = None) -> list[Item]:
     """Each value name outside strings and comments."""
     everything = _mention.finditer(code, start, len(code) if end is None else end)
     return [(found[0], found.start()) for found in everything if found.lastindex]
+
+
+def offsets_by_key(code: str, start: int, end: int) -> dict[str, list[int]]:
+    """The same, in less memory."""
+    offsets = defaultdict(list)
+    for found in _mention.finditer(code, start, end):
+        if found.lastindex:
+            offsets[found[0].removesuffix("#0")].append(found.start())
+    return offsets
+
+
+def name_at(code: str, offset: int) -> str:
+    found = _mention.match(code, offset)
+    return found[0] if found else ""
 
 
 def rename_values(code: str, names: dict[str, str]) -> str:
@@ -175,14 +191,24 @@ def operands_of(op: Op) -> list[Use]:
     ]
 
 
-def use_at(region: Region, name: str, offset: int) -> Use | None:
-    """The use that the mention of `name` at `offset` is, or None if it is a definition."""
+def operand_values(op: Op) -> list[Value | None]:
+    """The value of each of `operands_of`, without making those where every name after the op's own is one."""
+    region = op.region
+    own = "" if op.regions else region.chunk.code[op.name_start : op.end]
+    if not own or "@" in own or " as " in own:
+        return [use.value for use in operands_of(op)]
+    return [lookup(region, "%" + name) for name in bare_names(own) if name]
+
+
+def use_at(region: Region, offset: int) -> Use | None:
+    """The use that the mention at `offset` is, or None if it is a definition."""
     op = region.chunk.op_at(offset)
     if op is None or offset < op.name_start:
         return None
     is_inside = op.regions and any(inner.start < offset < inner.end for inner in op.regions)
     if is_inside or offset in _declared_offsets(op):
         return None
+    name = name_at(region.chunk.code, offset)
     return Use(name, offset, op, lookup(op.region, name))
 
 
