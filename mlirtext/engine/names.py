@@ -68,10 +68,7 @@ class Signs(NamedTuple):
     @classmethod
     def of(cls, old: Fragment, current: Iterable[Fragment]) -> "Signs":
         words = [_keywords(form) - _keywords(old) for form in current if form.name == old.name]
-        needs_a_key = any(
-            entry.length for each in old.elements for entry in each.children if entry.kind == patterns.ENTRY
-        )
-        keys = dictionary_keys(old) if needs_a_key else frozenset()
+        keys = dictionary_keys(old) if needs_a_key(old) else frozenset()
         return cls(is_generic(old), keys, frozenset() if keys else frozenset().union(*words))
 
 
@@ -86,7 +83,8 @@ class MentionFinder:
         self.names = NameFinder(signs)
         self._signs = signs
 
-    def find(self, text: str) -> Iterator[tuple[str, int]]:
+    def find(self, text: str, earlier: str = "") -> Iterator[tuple[str, int]]:
+        """A key counts too if the text had it `earlier`: a directive that has it in a gap outlives the IR's."""
         has_key: dict[frozenset[str], bool] = {frozenset(): True}
         for name, offset in self.names.find(text):
             signs = self._signs[name]
@@ -98,7 +96,7 @@ class MentionFinder:
                 if is_generic_form != is_quoted:
                     continue
                 if keys not in has_key:
-                    has_key[keys] = any(_key_finder(key).search(text) for key in keys)
+                    has_key[keys] = any(_key_finder(key).search(each) for key in keys for each in (text, earlier))
                 start = _plain_start(text, offset) if new_words else None
                 if has_key[keys] and not (start and new_words.intersection(start[0].replace("(", " ").split())):
                     yield name, offset
@@ -117,6 +115,10 @@ def _keywords(fragment: Fragment) -> frozenset[str]:
 def dictionary_keys(fragment: Fragment) -> frozenset[str]:
     dictionaries = [element for element in fragment.elements if element.kind == patterns.DICTIONARY]
     return frozenset(entry.text for element in dictionaries for entry in element.children)
+
+
+def needs_a_key(fragment: Fragment) -> bool:
+    return any(entry.length for each in fragment.elements for entry in each.children if entry.kind == patterns.ENTRY)
 
 
 def is_generic(fragment: Fragment) -> bool:

@@ -32,6 +32,8 @@ _escape = regex(r"\\(.)|\[(.)\]")
 _only_space = regex(r"(?:(?:[ ]|\[[ ]\]|\[\[:space:\]\])[*+]?+|[$^])++").fullmatch
 _runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]++\])[*+]").search
 _units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
+_ends_in_a_gap = regex(rf"{re.escape(WILDCARD)}[0-9]*+_\s*+\Z").search
+_LINE_END = "{{$}}"
 _ESCAPED = {"[": "{{\\[}}", "{": "{{[{]}}"}
 
 
@@ -209,13 +211,21 @@ class Passage:
             else:
                 lines[-1].append((text, origin))
         breaks = ["", *(unit.source for unit in self.units if unit.text == "\n")]
+        is_anchored = self.text.endswith(_LINE_END, 0, self.end)
         written = ""
         for line, separator, units in zip(self.lines, breaks, lines, strict=True):
             source = self._line_source(units, line)
+            if source and is_anchored:
+                source = source.replace(_LINE_END, " ").strip()
             if source is None or not (source or _is_plain_break(separator)):
                 return None
             written += separator + source if source else ""
-        return written
+        if not is_anchored:
+            return written
+        # The end of the line moves with the end of the op, if that is in sight.
+        if not source or _ends_in_a_gap(self.plain) or _ends_in_a_gap(plain):
+            return written.removesuffix(" {{.*}}")
+        return written + _LINE_END
 
     def _aligned(self, plain: str) -> list[tuple[str, int | None]]:
         """The units of `plain`, each with the index of the old one that it is, and as many breaks as there were.

@@ -3,10 +3,11 @@
 import os
 import random
 import re
-import subprocess
+from collections import Counter
 
 import pytest
-from references import ROOT, tool
+from mangling import Case, passing, trials
+from references import ROOT, read
 
 import mlirtext
 
@@ -102,9 +103,7 @@ def directive_for(op, prefix, chance):
 
 
 def passes(directive, prefix, op, folder):
-    (folder / "check").write_text(directive)
-    command = [tool("FileCheck-22"), folder / "check", f"--check-prefix={prefix}", "--dump-input=never"]
-    return subprocess.run(command, input=op + "\n", text=True, capture_output=True, check=False).returncode == 0
+    return passing([Case(directive, op)], prefix, folder)[0]
 
 
 @pytest.mark.parametrize("recipe", SAMPLES)
@@ -133,3 +132,34 @@ def test_directives_pass_or_are_reported(recipe, tmp_path):
     assert not faults, "\n".join(faults)
     assert tried > ROUNDS * 0.8
     assert rewritten > tried * 0.05
+
+
+def upgraded_ops(rules):
+    """The lines of the golden cases that one migration turns into another line."""
+    cases = [path for path in sorted((ROOT / "golden" / "upgrade").glob("*.mlir")) if ".expected" not in path.name]
+    migrations = {rule.name for rule in rules.rules if rule.migration}
+    for line in sorted({line.strip() for path in cases for line in read(path).splitlines() if "//" not in line}):
+        if len(list(rules.mentions.find(line))) == 1:
+            result = mlirtext.rewrite(line + "\n", rules)
+            is_one_line = result.text.count("\n") == 1 and result.text.strip()
+            if result.applied and migrations.issuperset(result.applied) and not result.diagnostics and is_one_line:
+                yield line
+
+
+def test_mangled_directives_seldom_fail_unreported(tmp_path):
+    """These gaps may hide anything, so some run into the stated limits."""
+    upgrade = mlirtext.load_rules("upgrade", {"llvm": 24})
+    sets = [
+        (ops, mlirtext.load_rules(ROOT / "docs" / "cookbook" / f"{name}.rules"), 2) for name, ops in SAMPLES.items()
+    ]
+    chance = random.Random(0)
+    outcomes, faults = Counter(), []
+    for ops, rules, share in [*sets, (list(upgraded_ops(upgrade)), upgrade, 16)]:
+        for outcome, old, new in trials(ops, rules, chance, ROUNDS * share, tmp_path):
+            outcomes[outcome] += 1
+            faults += [f"{outcome}: {old.op}\n{old.checks}{new.checks}"] * (outcome in ("wrong", "missed", "broken"))
+    print(dict(outcomes), *faults, sep="\n")
+    assert outcomes["broken"] == 0
+    assert len(faults) < outcomes.total() * 0.005
+    assert outcomes["rewritten"] > outcomes.total() * 0.3
+    assert outcomes["needless"] < outcomes.total() * 0.15

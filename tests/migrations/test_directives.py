@@ -326,3 +326,105 @@ def test_a_report_shows_no_placeholder():
         lines("CHECK: a.set {k = [[K]]} ins(%x : i8) outs(%m : i8)"), load(RESHAPING)
     ).diagnostics
     assert "`{k = ...}`" in report.message
+
+
+OLD_ALLOC = "%m = memref.alloc() {alignment = 64 : i64} : memref<4xf32>\n"
+OLD_SHAPE = "%w = tensor.expand_shape %t [[0, 1]] : tensor<6xf32> into tensor<2x3xf32>\n"
+OLD_FLAGS = "%s = arith.addi %a, %b {overflowFlags = #arith.overflow<nsw>} : i32\n"
+DOUBTFUL = {
+    "a gap opens a bracket": ("memref.alloc() {{.*}} = 64 : i64}", OLD_ALLOC),
+    "a gap closes a bracket": ("vector.extract %v[0{{.*}} : vector<4xf32>", OLD_EXTRACT),
+    "a gap before what changes": ("vector.extract %v{{.*}} : vector<4xf32>", OLD_EXTRACT),
+    "a line starts in the dictionary": ("memref.alloc() | + alignment = 64 : i64", OLD_ALLOC),
+    "a dictionary is only begun": ("memref.alloc() {{[{]}}{{.*}} : memref<4xf32>", OLD_ALLOC),
+    "the key has left the IR": (
+        '"vector.transpose"(%v) {{.*}} = [1, 0]}',
+        '%t = "vector.transpose"(%v) {transp = [1, 0]} : (vector<2x4xi8>) -> vector<4x2xi8>\n',
+    ),
+    "the rule asks for the op": ("arith.addi %a, %b {overflowFlags = #arith.overflow<nsw>} : i32", OLD_FLAGS),
+}
+
+
+@pytest.mark.parametrize("case", DOUBTFUL)
+def test_what_may_go_stale_is_reported_only_beside_the_old_form(case):
+    directive, op = DOUBTFUL[case]
+    text = lines(f"CHECK: {directive}")
+    result = mlirtext.rewrite(text + op, "upgrade", {"llvm": 24})
+    assert result.text.startswith(text) and [each.line for each in result.diagnostics] == [1]
+    assert mlirtext.rewrite(result.text, "upgrade", {"llvm": 24})[:2] == (result.text, [])
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "memref.alloc() : memref<4x{{.*}}>",
+        "memref.alloc({{.*}}) {tag = [[T]]}",
+        r"tensor.expand_shape %t {{\[}}[0, 1]]",
+        "tensor.expand_shape %t {{.*}} : tensor<6xf32> into tensor<2x3xf32>",
+    ],
+)
+def test_what_both_forms_share_is_not_reported(directive):
+    text = lines(f"CHECK: {directive}")
+    result = mlirtext.rewrite(text + OLD_ALLOC + OLD_SHAPE, "upgrade", {"llvm": 24})
+    assert result.text.startswith(text) and result.diagnostics == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("to_tensor %m : memref<6xf32>{{$}}", "to_tensor %m : memref<6xf32> to tensor<6xf32>{{$}}"),
+        ("linalg.fill(%a, %b) : f32, tensor<4x{{.*}}xf32>", "linalg.fill ins(%a : f32) outs(%b : tensor<4x{{.*}}xf32>"),
+        (
+            "nvgpu.mma.sync(%a) {mmaShape = [8], {{.*}}} : [[T]]",
+            "nvgpu.mma.sync(%a) mmaShape = [8] {{.*}}: [[T]]",
+        ),
+        ("linalg.fill(%a, %b) :{{.+}}f32, [[T]]", "linalg.fill ins(%a : {{.*}}f32) outs(%b : [[T]])"),
+        (
+            "vector.scan <add>, %v, %w {inclusive = true, reduction_dim = 0}",
+            "vector.scan <add>, %v, %w reduction_dim = 0, inclusive = true",
+        ),
+    ],
+    ids=["the line's end moves", "a gap leaves its type", "a gap is the rest", "a regex is a space", "two migrations"],
+)
+def test_a_regex_keeps_matching(recipes, old, new):
+    rules = recipes if old.startswith(("linalg", "nvgpu")) else mlirtext.load_rules("upgrade", {"llvm": 24})
+    old, new = (lines("CHECK: " + side.replace("to_tensor", "bufferization.to_tensor")) for side in (old, new))
+    assert mlirtext.rewrite(old, rules)[:2] == (new, [])
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "memref.alloc() {alignment = 64 : {{i64|index}}} : memref<4xf32>",
+        "memref.load %m[] {nontemporal =",
+        "vector.splat %x | + vector<2x[4]xf32",
+        "bufferization.alloc_tensor() {memory_space = 1 : | + tag} : tensor<4xf32>",
+        "linalg.init_tensor [%a[[MORE:.*]] %b] : tensor<?x?xf32>",
+        "spv.GroupNonUniformElect Subgroup | + : i1",
+    ],
+    ids=["an optional piece", "another pattern's key", "a greedy regex", "a torn entry", "a torn list", "then renamed"],
+)
+def test_a_rewrite_that_could_fail_is_reported(directive):
+    text = lines(f"CHECK: {directive}")
+    result = mlirtext.rewrite(text + "memref.load %m[] {nontemporal = true} : memref<i8>\n", "upgrade", {"llvm": 24})
+    assert result.text.startswith(text.replace("spv.", "spirv.")) and [each.line for each in result.diagnostics] == [1]
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "func @f() attributes | + {iree.module.export}",
+        "nvgpu.mma.sync(%[[A:.+]]) { | CHECK: %[[A]]",
+    ],
+    ids=["a keyword would be left", "a variable would take more"],
+)
+def test_a_rewrite_that_would_harm_other_text_is_reported(recipes, directive):
+    text = lines(f"CHECK: {directive}")
+    result = mlirtext.rewrite(text + "nvgpu.mma.sync(%a) {mmaShape = [8]} : i8\n", recipes)
+    assert result.text.startswith(text) and result.left == 1
+
+
+def test_a_change_that_lies_between_the_lines_is_none():
+    text = lines('CHECK: memref.global | + "private"{{.*}}<2xf32> = dense<1.0>')
+    result = mlirtext.rewrite(text + "memref.global @g : memref<i8> {alignment = 4}\n", "upgrade", {"llvm": 24})
+    assert result.text == text + "memref.global @g : memref<i8> alignment = 4\n"

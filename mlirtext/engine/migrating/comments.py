@@ -6,6 +6,8 @@ from ...syntax.filecheck import Directives, Line, Passage
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import without_comments
+from ..change import Finding
+from ..edits import History
 from ..errors import RunFailure
 from ..rules import RuleSet
 from ..search import subjects_at
@@ -26,6 +28,8 @@ class File:
     def __init__(self, text: str, rules: RuleSet) -> None:
         self.text = text
         self.directives = Directives(text)
+        # For each chunk's history, the mentions that were left and then renamed, and after how many revisions.
+        self.renamed: dict[History, list[tuple[int, Finding]]] = {}
         self._rules = rules
         self._ages: dict[str, Age] = {}
 
@@ -63,7 +67,7 @@ class File:
     def verdict(self, passage: Passage, name: str, offset: int) -> Verdict:
         """The verdict on a mention in a comment, in the light of the rest of the file."""
         verdict = self._verdict_alone(passage, name, offset)
-        if verdict.reason and verdict.is_surely_new and passage.text[passage.start : passage.end] not in self.text:
+        if verdict.is_doubt and passage.text[passage.start : passage.end] not in self.text:
             # A rule has just written it.
             return Verdict()
         return verdict if verdict.needs == Age.CURRENT or verdict.needs <= self._age(name) else Verdict()

@@ -10,21 +10,23 @@ from typing import NamedTuple
 
 from ...syntax.aliases import Aliases
 from ...syntax.filecheck import ELASTIC
-from ...syntax.lexicon import CLOSER_OF, WILDCARD
+from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items
 from .. import patterns
 from ..edits import Edit, apply_edits
 from ..matcher import Matcher, Step
 from ..patterns import Element, Fragment
-from .sketch import BREAK, CUT, FILLER, FRAY, LIST_FILLER, is_gap, made_up, may_be_frayed
+from .sketch import BREAK, CUT, FILLER, FRAY, LIST_FILLER, NEWLINE, is_gap, made_up, may_be_frayed
 
 NO_ALIASES = Aliases({})
 
 # The kinds of step that put their `text` in the sketch, so that backtracking takes it out again.
 _FILL = "fill"
 _GUESS = "guess"  # a fill with some of the pattern's literals
-_HOLES = (patterns.TEXT, patterns.TEXTS, patterns.VALUE, patterns.VALUES)
+HOLES = (patterns.TEXT, patterns.TEXTS, patterns.VALUE, patterns.VALUES)
+_TEXT_HOLES = (patterns.TEXT, patterns.TEXTS, patterns.DICTIONARY)
+_is_like_a_key = regex(r"(?!(?:true|false|index|[a-z]{1,2}[0-9]++)\Z)[A-Za-z][\w.]*+").fullmatch
 _spaced_wildcard = regex(rf" \t{re.escape(WILDCARD)}[0-9]++_\t ").match
 
 
@@ -32,12 +34,16 @@ class Completion(NamedTuple):
     """`fills` pairs what was put in a wildcard's place with that wildcard.
 
     The text itself has `literals` of the pattern's literals, and `is_shown` if that is all of them.
+    `stretches` has, for each run of text between gaps, the ids of the pattern's tokens that it shows.
+    It `shows_text` if a hole has taken some literal text that is no value.
     """
 
     text: str
     fills: list[tuple[str, str]]
     is_shown: bool
     literals: int
+    stretches: list[set[int]]
+    shows_text: bool
 
     def restored(self, text: str) -> str:
         """`text`, with each wildcard back if what it stood for is still in one piece."""
@@ -88,15 +94,36 @@ class GapMatcher(Matcher):
         fills = [(fill.text.strip(), run[0][0]) for fill, _, _, _, run, _ in steps if run and WILDCARD in fill.text]
         is_shown = all(step.element.kind == _FILL for step in steps)
         text = apply_edits(self.text, sorted(edits, key=lambda edit: edit[:2]))
-        return Completion(text, fills, is_shown, len(self._literal_steps()))
+        taken = (spelling for step in self.trail if step.element.kind in _TEXT_HOLES for spelling, _ in step.run)
+        shows_text = any(not spelling.startswith(("%", ",", OPAQUE)) for spelling in taken)
+        return Completion(text, fills, is_shown, len(self._literal_steps()), self._stretches(), shows_text)
+
+    def _stretches(self) -> list[set[int]]:
+        stretches: list[set[int]] = [set()]
+        for element, number, start, _, run, in_order in self.trail:
+            if not in_order:
+                continue
+            if element.kind in (_FILL, _GUESS) or (run and element.kind in HOLES and is_gap(run[0][0])):
+                stretches.append(set())
+            if element.kind in (patterns.GROUP, patterns.DICTIONARY):
+                # The bracket that closes one left open is made up.
+                if not self.text.endswith(made_up([CUT]), 0, start):
+                    stretches[-1].add(number)
+            elif element.kind not in (_FILL, _GUESS) and not all(is_gap(spelling) for spelling, _ in run):
+                stretches[-1].add(number)
+                if is_gap(run[-1][0]):
+                    stretches.append(set())
+        return stretches
 
     def _frayed_ends(self) -> Iterator[Edit]:
         """What a hole took may be only a piece of its text, if a gap touches it."""
         for element, _, start, end, run, _ in self.trail:
-            if element.kind in _HOLES and run:
+            if element.kind in HOLES and run:
                 if not is_gap(run[-1][0]) and (may_be_frayed(self.text, run[-1]) or self._may_go_on(element, run)):
                     yield end, end, FRAY
-                if self.text.endswith("_\t", 0, start) and run[0][0][0] != "%" and not is_gap(run[0][0]):
+                # A `-SAME` line may start in the middle of a type.
+                gaps = ("_\t", NEWLINE) if run[0][0][0] == "<" else ("_\t",)
+                if self.text.endswith(gaps, 0, start) and run[0][0][0] != "%" and not is_gap(run[0][0]):
                     yield start, start, FRAY
 
     def _may_go_on(self, hole: Element, run: list[Item]) -> bool:
@@ -140,7 +167,7 @@ class GapMatcher(Matcher):
         for end in reversed(ends) if self._most else ends:
             if self._shows_a_key(elements[at:end]):
                 continue
-            is_guess = any(_is_literal(each) for each in _required(elements[at:end]))
+            is_guess = any(_is_literal(each) for each in required(elements[at:end]))
             # Between the pieces of a part, anything at all could stand, so nothing may be taken for granted there.
             is_guess |= prefix and item[0] != BREAK
             is_written = item[0] not in (BREAK, CUT)
@@ -194,6 +221,11 @@ class GapMatcher(Matcher):
         """A gap among the entries holds those that the text lacks."""
         if self._foreign.intersection(entries) or any(map(_is_torn, entries.values())):
             return None
+        # A key that is a variable may be one of the pattern's optional ones.
+        if any(OPAQUE in key and not is_gap(key) for key in entries) and any(
+            each.text not in entries for each in element.children
+        ):
+            return None
         some = [entries.pop(key)[0] for key in list(entries) if is_gap(key)]
         if not some:
             return element.children
@@ -222,7 +254,7 @@ class GapMatcher(Matcher):
 
     def _tokens_for(self, elements: tuple[Element, ...]) -> Iterator[str]:
         """Tokens that the elements match, with a filler for each hole."""
-        for element in elements if self._most else _required(elements):
+        for element in elements if self._most else required(elements):
             if element.kind == patterns.WORD:
                 yield element.text
             elif element.kind == patterns.GROUP:
@@ -247,6 +279,10 @@ class GapMatcher(Matcher):
 def _is_torn(entry: list[Item]) -> bool:
     """Whether a gap may hide where one entry ends and the next starts."""
     gaps = [index for index, (spelling, _) in enumerate(entry) if is_gap(spelling)]
+    gaps += [index for index, (spelling, _) in enumerate(entry[:-1]) if spelling.lstrip("#!").startswith(ELASTIC)]
+    # A word after a gap may be the next key.
+    if len(entry) > 3 and len(entry) - 2 in gaps and _is_like_a_key(entry[-1][0]):
+        return True
     has_key = entry[0][0][0].isalpha() or entry[0][0][0] in '_"'
     return not has_key or (len(entry) > 1 and any(index < 2 or entry[index - 1][0] not in "=:" for index in gaps))
 
@@ -263,8 +299,8 @@ def _filler(hole: Element) -> str:
     return f"{LIST_FILLER if hole.kind in patterns.LISTS else FILLER}{number}_"
 
 
-def _required(elements: tuple[Element, ...]) -> Iterator[Element]:
-    """The elements that cannot be absent or empty."""
+def required(elements: tuple[Element, ...], *, with_lists: bool = False) -> Iterator[Element]:
+    """The elements that cannot be absent nor, unless `with_lists`, empty."""
     skipped = 0
     for index, element in enumerate(elements):
         if skipped:
@@ -272,7 +308,7 @@ def _required(elements: tuple[Element, ...]) -> Iterator[Element]:
         elif element.kind in (patterns.OPTIONAL, patterns.SPARE):
             # A piece that goes on after these elements is there.
             skipped = element.length if index + element.length < len(elements) else 0
-        elif element.length or element.kind not in (patterns.TEXTS, patterns.VALUES):
+        elif with_lists or element.length or element.kind not in (patterns.TEXTS, patterns.VALUES):
             yield element
 
 

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ...syntax.lexicon import OPAQUE, WILDCARD
+from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
+from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
-from ...syntax.tokens import end_of
+from ...syntax.tokens import end_of, items, split_items
 from ...syntax.tree import Chunk
 from .. import patterns
 from ..change import Change
@@ -17,9 +18,10 @@ from ..subject import Subject
 from ..writing import Partial
 from .completion import NO_ALIASES, levels_at, results_length
 from .recognition import Forms
-from .sketch import BREAK, may_have_closed
+from .sketch import BREAK, LONG_VARIABLE, may_have_closed
 
 _NEEDS_IR = "the migration needs the IR around it"
+_long_variable = regex(LONG_VARIABLE)
 
 
 class Reported(Decline):
@@ -77,8 +79,10 @@ def draft_part(forms: Forms, text: str, offset: int) -> str:
 
 
 def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
-    if any(may_have_closed(", ".join(hole) if isinstance(hole, tuple) else hole or "") for hole in match.holes):
-        raise Undecided
+    for hole in match.holes:
+        text = ", ".join(hole) if isinstance(hole, tuple) else hole or ""
+        if may_have_closed(text) or _has_a_spare_piece(forms, text):
+            raise Undecided
     change = Change()
     site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text), change)
     reason = forms.rule.body(site, *map(_as_far_as_known, match.holes))
@@ -90,9 +94,31 @@ def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
     return apply_edits(chunk.text, sorted(change.edits))
 
 
+def _has_a_spare_piece(forms: Forms, text: str) -> bool:
+    """Whether a hole may have taken an optional piece, which did not match because a regex stands for some of it."""
+    if not forms.spare_words or OPAQUE not in text:
+        return False
+    entries = ([spelling for spelling, _ in run] for run in split_items(items(text, unclosed=True)))
+    return any(
+        "=" not in each and forms.spare_words.intersection(each) and (len(each) == 1 or OPAQUE in "".join(each))
+        for each in entries
+    )
+
+
+def _may_be_several(member: str) -> bool:
+    """Whether a variable such as `[[X:.+]]` touches other text of a member, and so may hold a comma."""
+    if not _long_variable.search(member) or _long_variable.fullmatch(member):
+        return False
+    return any(each[0] not in CLOSER_OF and _long_variable.search(each) for each, _ in items(member, unclosed=True))
+
+
 def _as_far_as_known(value: Any) -> Any:
     """A gap in a list may hold any number of members."""
-    if type(value) is not tuple or not any(WILDCARD in member for member in value):
+    if type(value) is not tuple:
+        return value
+    if any(map(_may_be_several, value)):
+        return Partial(value)
+    if not any(WILDCARD in member for member in value):
         return value
     members = [member.removeprefix(BREAK).removesuffix(BREAK).strip() for member in value]
     is_each_known = all(

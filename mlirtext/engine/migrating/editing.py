@@ -1,13 +1,16 @@
 """Turns a passage's new text into edits that leave the directives around it working."""
 
+import re
 from collections.abc import Iterator
 
-from ...syntax.filecheck import Directives, Passage, uses_variable
+from ...syntax.filecheck import ELASTIC, Directives, Passage, uses_variable
+from ...syntax.lexicon import WILDCARD
 from ...syntax.regex import regex
 from ..edits import Edit
 from ..errors import Decline
 
 _greedy_ends = regex(r"\.[*+](?:\}\}|\]\])[^\w\n]*+(?=\n)").findall
+_split_at_greedy = regex(rf"(?:{re.escape(WILDCARD)}|{re.escape(ELASTIC)})[0-9]*+_").split
 
 
 def passage_edits(passage: Passage, plain: str, directives: Directives, later_chunks: str) -> list[Edit]:
@@ -18,9 +21,22 @@ def passage_edits(passage: Passage, plain: str, directives: Directives, later_ch
     source = passage.respelled(plain)
     if source is None:
         raise Decline("the new form cannot be written in these lines")
-    if set(_greedy_ends(source)) - set(_greedy_ends(passage.text, passage.start, passage.end)):
-        raise Decline("a regex would end its line, and could take what the `-SAME` line looks for")
+    if source == passage.text[passage.start : passage.end]:
+        # All that is new lies between the lines.
+        return []
+    is_greedier = set(_greedy_ends(source)) - set(_greedy_ends(passage.text, passage.start, passage.end))
+    if is_greedier or set(_tails_met_again(plain)) - set(_tails_met_again(passage.plain)):
+        raise Decline("a greedy regex could take what the `-SAME` line looks for")
     return [(passage.start, passage.end, source)]
+
+
+def _tails_met_again(plain: str) -> Iterator[str]:
+    """What follows the last greedy regex of each line, where a later line has it too, or any word could."""
+    *lines, _ = plain.split("\n")
+    for number, line in enumerate(lines):
+        _, *tails = _split_at_greedy(line)
+        if tails and (tail := tails[-1].strip()) and (tail.isalnum() or tail in plain.split("\n", number + 1)[-1]):
+            yield tail
 
 
 def _keep_variables(passage: Passage, plain: str, later_chunks: str) -> None:
@@ -31,6 +47,18 @@ def _keep_variables(passage: Passage, plain: str, later_chunks: str) -> None:
                 raise Decline(f"`[[{variable}]]`, which a later line uses, would be lost")
         elif plain.count(placeholder) > 1 or any(plain.find(use) < plain.find(placeholder) for use in uses):
             raise Decline(f"`[[{variable}]]` would be defined twice, or used too early")
+        elif (
+            placeholder.startswith(ELASTIC)
+            and _loses_its_bound(placeholder, passage.plain, plain)
+            and uses_variable(passage.text[passage.end :] + later_chunks, variable)
+        ):
+            raise Decline(f"less would follow `[[{variable}]]`, which could then take more")
+
+
+def _loses_its_bound(placeholder: str, *texts: str) -> bool:
+    """Whether, of the text that stopped a greedy variable, no more than some first signs are left."""
+    old, new = (text.partition(placeholder)[2].partition("\n")[0].partition(WILDCARD)[0] for text in texts)
+    return old != new and old.startswith(new) and not any(map(str.isalnum, new))
 
 
 def _erased(passage: Passage, directives: Directives) -> Iterator[Edit]:

@@ -2,17 +2,31 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...syntax.filecheck import ANY_MEMBERS, ELASTIC, PLACEHOLDER
 from ...syntax.lexicon import OPAQUE, WILDCARD
 from ...syntax.regex import regex
+from ...syntax.tokens import is_group, items
 from ..errors import Decline, Undecided
 from ..writing import UNKNOWN_TEXT
 from .completion import Completion
 from .drafts import draft_op, draft_part
 from .recognition import Forms, Place
-from .sketch import NEWLINE, as_region, crossings, sketched, unsketched, window_around
+from .sketch import (
+    LONG_VARIABLE,
+    NEWLINE,
+    as_region,
+    crossings,
+    has_gaps,
+    hides_keys,
+    is_gap,
+    sketched,
+    text_after_a_gap,
+    unsketched,
+    window_around,
+)
 
 _RESULT = r"[%_][\w$.#:\-]*+"
 _results_before = regex(rf"(?:{_RESULT} *+, *+)*+{_RESULT} *+= *+\Z").search
@@ -20,8 +34,13 @@ _words = regex(rf"{PLACEHOLDER}|[%#!]?+(?:(?!{re.escape(OPAQUE)})[\w.])++").find
 _looks_like_ir = regex(r"[%@<{(=]").search
 _dangling = regex(r"(?:[ ,]++\w++ ?+=|[ \n([<{:,=]|->)*+\Z").search
 _WILD = rf"{re.escape(WILDCARD)}[0-9]*+_"
+_wildcards = regex(_WILD).findall
 _split_at_wildcards = regex(_WILD).split
 _split_at_gaps = regex(rf"{_WILD}|{re.escape(ELASTIC)}[0-9]++_|\n").split
+# `attributes` goes with its dictionary, which a rule cannot see across a gap.
+_lone_keywords = regex(rf"(?:attributes|{LONG_VARIABLE})(?!(?:\s|{_WILD})*+\{{)").findall
+_hidden_dictionary = regex(rf"(?<!<)\{{[ ,]*+(?:(?:{_WILD}|\n)[ ,]*+)++\}} ?+")
+_unspaced_variables = regex(rf"(?:[:,=]|->)({LONG_VARIABLE})").findall
 _MAP = r"affine_(?:map|set)<(?:->|[<>]=|[^<>])*+>"
 _maps = regex(rf"(?<=\[)({_MAP}(?:, {_MAP})*+)(?=\])|{_MAP}")
 _spacing = regex(r"\s++")
@@ -65,6 +84,7 @@ class Excerpt:
         self.after = plain[window.end :]
         # Such text can be recognised as far as it goes, but not rewritten.
         self.is_broken = not is_part and (window.is_broken or bool(window.open and not mention.is_directive))
+        self._is_torn = window.is_broken and bool(window.open)
         self.is_cut = self.is_broken or bool(window.open) or (mention.may_go_on and not self.after)
         if mention.is_directive or self.is_cut:
             text = sketched(self.known, window, is_cut=self.is_cut)
@@ -99,7 +119,7 @@ class Excerpt:
         least = None if self.is_prose(forms) else forms.as_old(place)
         if least is None:
             return None
-        if self.is_broken or (forms.is_part and not least.is_shown and not forms.is_retired):
+        if self.is_broken or self._is_misread(forms, place, least):
             raise Undecided
         most = forms.as_old(place, most=True) or least
         drafts = [self._draft(forms, each) for each in ([least] if most == least else [least, most])]
@@ -113,6 +133,17 @@ class Excerpt:
         if all(implies(other.plain, self.mention.plain) for other in possible):
             return Rewrite(self.mention.plain, is_whole=False)
         raise Disputed
+
+    def _is_misread(self, forms: Forms, place: Place, least: Completion) -> bool:
+        """Whether the text fits the pattern only if its gaps hold no bracket, and there is a sign that they do."""
+        if not forms.is_part:
+            # The rest of a dictionary may hold a key for which the rule has another pattern.
+            if forms.keys and forms.all_keys - forms.keys and hides_keys(place.text):
+                return True
+            return not least.is_shown and _has_entered_a_dictionary(forms, place.text)
+        if self._is_torn and has_gaps(self.known[self.known.find(self.mention.name) :]):
+            return True
+        return not least.is_shown and (not forms.is_retired or bool(text_after_a_gap(place.text, place.offset)))
 
     def _crossing_drafts(self, forms: Forms, least: Completion) -> Iterator[Rewrite]:
         """The results if a gap leaves its brackets and enters others, of which the pattern has more than are shown."""
@@ -131,13 +162,20 @@ class Excerpt:
             return Rewrite("", is_whole=True)
         is_decided = UNKNOWN_TEXT not in new
         new = self._joined_to_name(new, unsketched(completion.restored(new)), forms)
+        new = self._respaced(new)
+        if forms.keys:
+            # The entries that a gap hides may be none, or may all have left the dictionary.
+            new = _hidden_dictionary.sub(lambda found: "\n" * found[0].count("\n") or UNKNOWN_TEXT, new)
         new = self._trimmed(new, forms) if self.is_cut and not self.after else new
+        new = self._unclosed(new) if self.mention.is_directive and not self.after.strip() else new
         if self.mention.is_directive and "affine_" not in self.known:
             # A tool may print a map as an alias.
             new = _maps.sub(lambda found: ANY_MEMBERS if found[1] else UNKNOWN_TEXT, new)
         lost = set(_words(self.known)).difference(_words(new), forms.words)
         if self.mention.is_negative and (lost or UNKNOWN_TEXT in new or ANY_MEMBERS in new):
             raise Decline("in the new form, this `-NOT` would forbid more than it did")
+        if forms.is_part and len(_lone_keywords(new)) > len(_lone_keywords(self.known)):
+            raise Undecided
         if not is_decided and any(word.startswith(("%", OPAQUE)) and not word.startswith(WILDCARD) for word in lost):
             raise Undecided
         return Rewrite(self.before + new + self.after, is_decided)
@@ -148,6 +186,33 @@ class Excerpt:
         is_alone = forms.is_retired and self.known == self.mention.name
         words = rest.partition(UNKNOWN_TEXT)[0].split()
         return f"{name} {rest}" if is_alone and words and sketch.split()[:2] == [name, words[0]] else new
+
+    def _respaced(self, new: str) -> str:
+        """A regex that touched its neighbour may have matched the space there, which the template writes or drops."""
+        for wildcard in _wildcards(self.known):
+            sign = self.known.partition(wildcard)[0][-1:]
+            is_moved = sign in (":", ",", "=") and sign + wildcard not in new
+            if is_moved or any(each in new and each not in self.known for each in (f" {wildcard}", f"{wildcard} ")):
+                new = new.replace(wildcard, UNKNOWN_TEXT)
+        if any(f" {variable}" in new for variable in _unspaced_variables(self.known)):
+            raise Undecided
+        return new
+
+    def _unclosed(self, new: str) -> str:
+        """A gap in the last type may have run on into a later one, which the template's text does not follow."""
+        *_, (last, start) = items(self.known, unclosed=True)
+        if is_group(last, "<") and is_gap(last[1:-1]):
+            return new
+        word = self.known[self.known.rfind(" ", 0, start) + 1 :] if last[0] not in "([{" else ""
+        head, *tails = _split_at_gaps(word)
+        if not (tails and tails[-1] and head[:1] not in ("", "%") and tails[-1] in new):
+            return new
+        end = new.rfind(tails[-1]) + len(tails[-1])
+        if end == len(new) or set(_words(new[end:])) & set(_words(self.known)):
+            return new
+        if not self.is_cut:
+            raise Undecided
+        return new[:end]
 
     def _trimmed(self, new: str, forms: Forms) -> str:
         """`new` up to the first unknown after all that the directive said. Any start of it would be right."""
@@ -166,6 +231,16 @@ class Excerpt:
             return kept
         dangling = _dangling(kept)
         return kept[: dangling.start()] if dangling else kept
+
+
+def _has_entered_a_dictionary(forms: Forms, sketch: str) -> bool:
+    """Whether a `=` that the pattern does not have stands outside all brackets, after a gap or one of the keys."""
+    if "=" in forms.words or "=" not in sketch:
+        return False
+    return any(
+        sign == "=" and (is_gap(word) or word.endswith(tuple(forms.all_keys)))
+        for (word, _), (sign, _) in pairwise(items(sketch))
+    )
 
 
 def implies(specific: str, general: str, *, strictly: bool = False) -> bool:

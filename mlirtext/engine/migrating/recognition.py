@@ -45,13 +45,17 @@ class Forms:
         self.is_generic = is_generic(self.old)
         self.keys = dictionary_keys(self.old)
         self.words = frozenset(_words(self.old.elements))
+        self.spare_words = frozenset(_spare_words(self.old.elements))
+        # A builtin such as `vector<...>` has many forms, of which a pattern means only some.
+        self.is_builtin = self.old.elements[0].text in _BUILTINS
         pairs = pairwise(self.old.elements)
         self.clauses = frozenset(word.text for word, group in pairs if word.kind == patterns.WORD and group.text == "(")
         current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
         # A key that any of the rule's patterns takes out of the dictionary speaks against a current form.
         olds = [each.pattern.root.fragment for each in rule.searchers]
-        keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
-        self._current = [] if self.is_retired else [(form, keys - dictionary_keys(form)) for form in current]
+        self.all_keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
+        self.new = [] if self.is_retired else current
+        self._current = [(form, self.all_keys - dictionary_keys(form)) for form in self.new]
         self._retired_keys = self.keys.difference(*map(dictionary_keys, current))
 
     def shows_a_retired_key(self, text: str) -> bool:
@@ -90,12 +94,9 @@ class Forms:
         return place.is_quoted == self.is_generic and has_a_key and not self.searcher.pattern.links
 
     def _has_other_content(self, place: Place) -> bool:
-        """Whether a part's literal has the pattern's bracket after it, and something else inside.
-
-        A builtin such as `vector<...>` has many forms, of which a pattern means only some.
-        """
+        """Whether a part's literal has the pattern's bracket after it, and something else inside."""
         start = self.old.elements[:2]
-        if start[0].text in _BUILTINS:
+        if self.is_builtin:
             return False
         levels = levels_at(place.text, place.offset)
         if len(start) < 2 or start[1].kind != patterns.GROUP or not levels:
@@ -121,3 +122,13 @@ def _words(elements: tuple[Element, ...]) -> Iterator[str]:
         if element.kind in (patterns.WORD, patterns.ENTRY):
             yield element.text
         yield from _words(element.children)
+
+
+def _spare_words(elements: tuple[Element, ...]) -> Iterator[str]:
+    """The literals of the optional pieces that follow a hole, which would take them if they did not match."""
+    for index, (before, element) in enumerate(pairwise(elements), 2):
+        if element.kind == patterns.OPTIONAL and before.kind in (patterns.TEXT, patterns.TEXTS):
+            piece = elements[index : index + element.length]
+            yield from (each.text for each in piece if each.kind == patterns.WORD and each.text != ",")
+    for element in elements:
+        yield from _spare_words(element.children)

@@ -1,6 +1,7 @@
 """The part of a round that belongs to migrations."""
 
 from ..change import Finding
+from ..edits import Revision
 from ..errors import Decline
 from ..failures import rule_failure
 from ..ledger import Ledger
@@ -18,6 +19,7 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
     rules, text, skips = ledger.rules, ledger.chunk.text, ledger.skips
     left: list[Finding] = []
     in_ir = []
+    in_prose = set()
     done_until = 0
 
     def leave(rule: str, name: str, offset: int, reason: str) -> None:
@@ -26,7 +28,7 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
     def is_skipped(name: str, offset: int) -> bool:
         return bool(skips) and any(skips.cover(offset, (rule.name, rule.origin)) for rule, _ in rules.migrations[name])
 
-    for name, offset in sorted(rules.mentions.find(text), key=lambda mention: mention[1]):
+    for name, offset in sorted(rules.mentions.find(text, ledger.around.whole_text), key=lambda mention: mention[1]):
         if offset < done_until or is_skipped(name, offset):
             continue
         line = file.comment_at(text, offset)
@@ -36,6 +38,8 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
         passage = file.passage(text, line, offset)
         if passage.start < done_until or is_skipped(name, passage.start):
             continue
+        if not line.prefix:
+            in_prose.add(offset)
         try:
             verdict = file.verdict(passage, name, offset)
         except Exception as error:
@@ -44,10 +48,12 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
             leave(verdict.rule, name, offset, shown(verdict.reason))
         elif verdict.plain is not None:
             try:
-                ledger.edits += passage_edits(passage, verdict.plain, file.directives, file.text[end:])
+                edits = passage_edits(passage, verdict.plain, file.directives, file.text[end:])
             except Decline as reason:
                 leave(verdict.rule, name, offset, str(reason))
-            else:
+                continue
+            if edits:
+                ledger.edits += edits
                 ledger.applied.append((offset, verdict.rule))
                 # The directive after an erased one may have been changed too, and waits for the next round.
                 done_until = (
@@ -61,4 +67,17 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
     for name, offset in in_ir:
         if found := leftovers.reason(name, offset):
             leave(found[0].name, name, offset, found[1])
-    return left
+    # A rename is about to take such a name away, and no later round would know that the mention was left.
+    history = ledger.around.history
+    earlier = [_moved(finding, history.revisions[age:]) for age, finding in file.renamed.get(history, ())]
+    for finding in left:
+        offset = finding.offset
+        if offset not in in_prose and any(rules.renamer.edits(text[offset : offset + finding.length])):
+            file.renamed.setdefault(history, []).append((len(history.revisions), finding))
+    return left + earlier
+
+
+def _moved(finding: Finding, revisions: list[Revision]) -> Finding:
+    for revision in revisions:
+        finding = finding._replace(offset=revision.forward(finding.offset))
+    return finding

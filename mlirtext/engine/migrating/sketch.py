@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...syntax.filecheck import PLACEHOLDER
+from ...syntax.filecheck import ELASTIC, PLACEHOLDER
 from ...syntax.lexicon import CLOSER_OF, DOTTED, OPAQUE, WILDCARD
 from ...syntax.regex import regex
 from ...syntax.tokens import TOKEN, Item, end_of, inside, items
@@ -29,6 +29,8 @@ _CROSSED = f"{WILDCARD}999999_"
 _AFTER_MADE_UP = "\t \t"
 
 _WILD = re.escape(WILDCARD)
+# A variable that is defined by a regex such as `.+`, and is no value's name.
+LONG_VARIABLE = rf"(?<![%#@^!]){re.escape(ELASTIC)}[0-9]++_"
 _tokens = regex(TOKEN).finditer
 _written_wildcard = regex(rf"{_WILD}[0-9]++_")
 _gaps_before_clauses = regex(rf"(?:{_WILD}[0-9]++_|\n) *+(\w++) ?+\(").finditer
@@ -40,8 +42,7 @@ _after_the_op = regex(rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOT
 _LITERAL = rf"(?:(?!{re.escape(OPAQUE)})[^\s%])++"
 _made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?: \t)?+(?:{_LITERAL}(?=\t \t))?+)++")
 _unknown_dictionary = regex(rf"(?:attributes\s++)?+(<)?\{{(?:[\s,]*+{re.escape(LIST_FILLER)}[0-9]++_)++\s*+\}}(?(1)>)")
-# A bracket that is still open at the cut may have closed in an earlier gap, so that what follows is outside it.
-may_have_closed = regex(rf"(?s){_WILD}(?:[0-9]++|b)_\s*+(?!{_WILD})\S.*{re.escape(CUT)}").search
+text_after_a_gap = regex(rf"(?:{_WILD}(?:[0-9]++|b)_|{LONG_VARIABLE})\s*+(?!{_WILD})\S").search
 _template_newline = regex(r"\n(?!\t) *+")
 _UNKNOWN = re.escape(UNKNOWN_TEXT)
 _beside_unknown = regex(rf"(?:, *+)?+{_UNKNOWN}(?:[, ]*+{_UNKNOWN})*+(?:(\n*+), *+|(?<= {_UNKNOWN}) )?+")
@@ -92,6 +93,11 @@ def window_around(
         elif is_op and not stack and _after_the_op(plain, at):
             return Window(start, len(plain[:at].rstrip()), "", is_broken=False, closed=closed)
     return Window(start, len(plain.rstrip()), "".join(stack), is_broken=False, closed=closed)
+
+
+def may_have_closed(sketch: str) -> bool:
+    """Whether a bracket that is still open at the cut may have closed in an earlier gap, with text after it."""
+    return text_after_a_gap(sketch, 0, max(0, sketch.rfind(CUT))) is not None
 
 
 def made_up(tokens: Iterable[str]) -> str:
@@ -183,6 +189,16 @@ def _gap_for(stretch: re.Match[str]) -> str:
         return UNKNOWN_TEXT
     written = _written_wildcard.findall(text)
     return written[0] if len(written) == 1 and CUT not in text else _SKIPPED
+
+
+def has_gaps(plain: str) -> bool:
+    return WILDCARD in plain or "\n" in plain or ELASTIC in plain
+
+
+def hides_keys(sketch: str) -> bool:
+    """Whether an op's dictionary has a gap, or starts with a variable."""
+    dictionaries = [each.strip("<>") for each, _ in items(sketch) if each.startswith(("{", "<{"))]
+    return any(WILDCARD in each or each[1:].lstrip().startswith(OPAQUE) for each in dictionaries)
 
 
 def has_unknowns(text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...syntax.diagnostics import Unreadable
 from ..errors import Decline, Undecided
 from ..rules import RuleSet
+from .doubts import may_go_stale
 from .drafts import Reported
 from .mentions import Disputed, Excerpt, Mention, Rewrite, implies
 from .recognition import Forms, migrations_of
@@ -14,6 +15,7 @@ from .sketch import has_unknowns
 
 UNREADABLE = "it is not in a form that the migration can read"
 _NEITHER = "it is neither in the old form nor in the new"
+_DOUBT = "what it leaves out may be the old form, and then it would fail"
 _EITHER = "it may be the start of the old form or of the new"
 
 
@@ -32,7 +34,8 @@ class Age(IntEnum):
 class Verdict(NamedTuple):
     """`plain` is the passage's new text, and a `reason` means that the mention is left. With neither, it is fine.
 
-    Text that could be in either form gets its verdict only in a file of at least the age `needs`.
+    Text that could be in either form gets its verdict only in a file of at least the age `needs`. One that
+    `is_doubt` is only for text that no rule has written.
     """
 
     rule: str = ""
@@ -40,10 +43,12 @@ class Verdict(NamedTuple):
     reason: str = ""
     needs: Age = Age.CURRENT
     is_surely_new: bool = False
+    is_doubt: bool = False
+    is_declined: bool = False
 
     @property
     def is_surely_old(self) -> bool:
-        return self.plain is not None and self.needs == Age.CURRENT
+        return (self.plain is not None or self.is_declined) and self.needs == Age.CURRENT
 
 
 @lru_cache(maxsize=8192)
@@ -63,7 +68,16 @@ def _verdict(mention: Mention, rules: RuleSet) -> Verdict:
         clauses = frozenset().union(*(forms.clauses for forms in migrations))
         kinds = {forms.is_part for forms in migrations}
         excerpts = {is_part: Excerpt(mention, clauses, is_part=is_part) for is_part in kinds}
-        return _judged(mention, [(forms, excerpts[forms.is_part]) for forms in migrations])
+        readings = [(forms, excerpts[forms.is_part]) for forms in migrations]
+        # That a part of an op is current says nothing of the op's dictionary.
+        if any(not forms.is_part and forms.shows_a_retired_key(excerpt.known) for forms, excerpt in readings):
+            readings = [(forms, excerpt) for forms, excerpt in readings if not forms.is_part]
+        verdict = _judged(mention, readings)
+        if mention.is_directive and not verdict.rule:
+            for forms, excerpt in readings:
+                if may_go_stale(forms, excerpt):
+                    return Verdict(forms.rule.name, None, _DOUBT, Age.OLD, verdict.is_surely_new, is_doubt=True)
+        return verdict
     except Unreadable:
         first = migrations[0]
         return Verdict(first.rule.name, reason=UNREADABLE, needs=Age.CURRENT if first.is_retired else Age.OLD)
@@ -102,13 +116,17 @@ def _judged(mention: Mention, readings: Readings) -> Verdict:
         return Verdict() if is_likely_current else Verdict(rule, reason=_EITHER, needs=Age.OLD)
     is_likely_old = shows_old or isinstance(outcome, Disputed) or all(each.literals < most_old for each in as_current)
     if is_likely_current or (as_current and not (outcome and is_likely_old)):
-        return Verdict(is_surely_new=shows_current)
+        # A rule that asks about the op around a dictionary gets no answer here, but the form speaks for itself.
+        is_old = shows_old and not mention.is_directive and bool(outcome and str(outcome))
+        is_old &= all(each.literals < most_old for each in as_current) and any(forms.keys for forms, _ in readings)
+        return Verdict(is_surely_new=shows_current, is_declined=is_old)
     if outcome is None:
         return _unmatched(readings)
     is_unclear = bool(as_current) or (not shows_old and _starts_as_current(readings))
     # A part that is only begun need not go on as either form does.
     is_begun = not shows_old and all(forms.is_part and not forms.is_retired for forms, _ in readings)
-    return Verdict(rule, reason=str(outcome), needs=Age.OLD if is_unclear or is_begun else Age.CURRENT)
+    needs = Age.OLD if is_unclear or is_begun else Age.CURRENT
+    return Verdict(rule, reason=str(outcome), needs=needs, is_declined=shows_old and not mention.is_directive)
 
 
 def _hidden_old_form(readings: Readings) -> Forms | None:
@@ -125,7 +143,7 @@ def _perhaps_cut_short(mention: Mention, readings: Readings) -> Verdict:
     """The verdict on a whole op in the new form that is also a start of the old, as when a type is dropped."""
     rule, outcome = _outcome(readings)
     if isinstance(outcome, Rewrite) and not implies(outcome.plain, mention.plain):
-        return Verdict(rule, reason=_EITHER, needs=Age.OLD, is_surely_new=True)
+        return Verdict(rule, reason=_EITHER, needs=Age.OLD, is_surely_new=True, is_doubt=True)
     return Verdict(is_surely_new=True)
 
 
