@@ -11,6 +11,7 @@ from .patterns import Fragment
 
 _REST_OF_NAME = r"(?:\.?+[\w$]++)*+"
 _END_OF_NAME = r"(?![\w$]|\.[\w$])"
+_FARTHEST_SIGN = 1000
 # A value, a symbol or a block may be called like an op.
 _NOT_BEFORE = (r"[\w$.%@^]", '@"', 'sym_name = "')
 
@@ -27,11 +28,11 @@ class NameFinder:
         dotted = [name for name in self._names if "." in name[1:]]
         searches = []
         if len(dotted) > 1:
-            pairs = [(name.index(".", 1), name) for name in dotted]
-            branches = "|".join(_ending(name, name[head + 1 :]) + "()" for head, name in pairs)
-            searches.append((regex(rf"\.(?:{branches})"), [head for head, _ in pairs]))
+            heads: list[int] = []
+            branches = _branches([(name[name.index(".", 1) + 1 :].removesuffix("*"), name) for name in dotted], heads)
+            searches.append((regex(rf"\.{branches}"), heads))
         alone = [name for name in self._names if len(dotted) == 1 or name not in dotted]
-        return searches + [(regex(_ending(name, name) + "()"), [0]) for name in alone]
+        return searches + [(regex(re.escape(name.removesuffix("*")) + _ending(name)), [0]) for name in alone]
 
     def find(self, text: str) -> Iterator[tuple[str, int]]:
         """Each name found, and its offset."""
@@ -43,15 +44,29 @@ class NameFinder:
                 yield text[start : found.end()], start
 
 
-def _ending(name: str, rest: str) -> str:
-    """A regex for `rest`, where it ends the whole `name`."""
+def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:
+    """A regex for the rests of some names, which branches letter by letter. A longer name is tried first.
+
+    Each name has an empty group, and `heads` gets, in their order, the offset of its first dot.
+    """
+    by_letter: dict[str, list[tuple[str, str]]] = {}
+    for rest, name in rests:
+        by_letter.setdefault(rest[:1], []).append((rest[1:], name))
+    ended = by_letter.pop("", [])
+    branches = [re.escape(letter) + _branches(some, heads) for letter, some in by_letter.items()]
+    for _, name in ended:
+        heads.append(name.index(".", 1))
+        branches.append(f"(?<={re.escape(name.removesuffix('*'))}){_ending(name)}")
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
+def _ending(name: str) -> str:
+    """A regex that follows the letters of `name`, if they are the whole of one, and ends in an empty group."""
     whole = re.escape(name.removesuffix("*"))
     is_word = name[0].isalnum() or name[0] == "_"
-    behind = f"(?<={whole})" * (rest != name) + "".join(f"(?<!{each}{whole})" for each in _NOT_BEFORE if is_word)
+    behind = "".join(f"(?<!{each}{whole})" for each in _NOT_BEFORE if is_word)
     ends_in_word = name[-1].isalnum() or name[-1] == "_"
-    return (
-        re.escape(rest.removesuffix("*")) + behind + (_REST_OF_NAME if name[-1] == "*" else _END_OF_NAME * ends_in_word)
-    )
+    return behind + (_REST_OF_NAME if name[-1] == "*" else _END_OF_NAME * ends_in_word) + "()"
 
 
 class Signs(NamedTuple):
@@ -67,13 +82,17 @@ class Signs(NamedTuple):
 
     @classmethod
     def of(cls, old: Fragment, current: Iterable[Fragment]) -> "Signs":
-        words = [_keywords(form) - _keywords(old) for form in current if form.name == old.name]
-        keys = dictionary_keys(old) if needs_a_key(old) else frozenset()
-        return cls(is_generic(old), keys, frozenset() if keys else frozenset().union(*words))
+        words = frozenset().union(*(_keywords(form) - _keywords(old) for form in current if form.name == old.name))
+        if needed := needed_keys(old):
+            # A key that has become a keyword is no longer in the dictionary.
+            return cls(is_generic(old), dictionary_keys(old), words & needed)
+        return cls(is_generic(old), frozenset(), words)
 
 
 # The text of an op up to its first comment, string, dictionary or `=`, any of which could hold any word.
 _plain_start = regex(r'(?:[^\n/{"=]++|\{\{[^}\n]*+\}\})*+').match
+# The same, up to a regex that is no value's name too: it could hold the dictionary's `{`.
+_start_outside_braces = regex(r'(?:[^\n/{"=]++|(?<=%)\{\{[^}\n]*+\}\})*+').match
 
 
 class MentionFinder:
@@ -97,8 +116,11 @@ class MentionFinder:
                     continue
                 if keys not in has_key:
                     has_key[keys] = any(_key_finder(key).search(each) for key in keys for each in (text, earlier))
-                start = _plain_start(text, offset) if new_words else None
-                if has_key[keys] and not (start and new_words.intersection(start[0].replace("(", " ").split())):
+                if not has_key[keys]:
+                    continue
+                start_of = _start_outside_braces if keys else _plain_start
+                start = start_of(text, offset, offset + _FARTHEST_SIGN) if new_words else None
+                if not (start and new_words.intersection(start[0].replace("(", " ").split())):
                     yield name, offset
                     break
 
@@ -117,8 +139,9 @@ def dictionary_keys(fragment: Fragment) -> frozenset[str]:
     return frozenset(entry.text for element in dictionaries for entry in element.children)
 
 
-def needs_a_key(fragment: Fragment) -> bool:
-    return any(entry.length for each in fragment.elements for entry in each.children if entry.kind == patterns.ENTRY)
+def needed_keys(fragment: Fragment) -> frozenset[str]:
+    entries = (entry for each in fragment.elements for entry in each.children if entry.kind == patterns.ENTRY)
+    return frozenset(entry.text for entry in entries if entry.length)
 
 
 def is_generic(fragment: Fragment) -> bool:

@@ -5,6 +5,7 @@ A passage's `plain` text has a placeholder word for each variable and regex, and
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from .lexicon import OPAQUE, WILDCARD
@@ -123,6 +124,11 @@ class Unit(NamedTuple):
     escape: range | None = None
 
 
+@lru_cache(maxsize=4096)
+def _text_unit(source: str) -> Unit:
+    return Unit(source.replace("\t", " "), source)
+
+
 class Passage:
     """`lines` as MLIR. `sources` has the spelling of each placeholder, and `definitions` the variable it defines."""
 
@@ -152,7 +158,7 @@ class Passage:
         return bool(self.lines[0].prefix) and not self.text.endswith("$}}", 0, self.end)
 
     def _add_text(self, text: str) -> None:
-        self.units += [Unit(each.replace("\t", " "), each) for each in _units(text)]
+        self.units += map(_text_unit, _units(text))
 
     def _add_special(self, found: re.Match[str]) -> None:
         expression = found[1]

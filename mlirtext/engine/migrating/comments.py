@@ -1,11 +1,17 @@
 """Finds the passage around a mention in a comment, and tells a file's age from its other mentions."""
 
-from ...syntax.document import Document
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from ...syntax.document import chunk_spans, marker_is_a_comment
 from ...syntax.fields import REGION
 from ...syntax.filecheck import Directives, Line, Passage
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import without_comments
+from ...syntax.tree import Chunk, Span
 from ..change import Finding
 from ..edits import History
 from ..errors import RunFailure
@@ -31,13 +37,19 @@ class File:
         # For each chunk's history, the mentions that were left and then renamed, and after how many revisions.
         self.renamed: dict[History, list[tuple[int, Finding]]] = {}
         self._rules = rules
-        self._ages: dict[str, Age] = {}
+        self._mentions: dict[tuple[str, str, int], Mention | None] = {}
+        self._chunks: dict[Span, Chunk] = {}
+        # For each name: the passages that mention it, and whether some mention is surely old, or surely new.
+        self._passages: dict[str, set[str]] = {}
+        self._old: dict[str, bool] = {}
+        self._current: dict[str, bool] = {}
 
     def comment_at(self, text: str, offset: int) -> Line | None:
         line = self.directives.line_at(text, offset)
         return line if line and line.start <= offset else None
 
-    def passage(self, text: str, line: Line, offset: int) -> Passage:
+    def lines_around(self, text: str, line: Line, offset: int) -> list[Line]:
+        """The lines of the passage that has the mention at `offset` of `line`."""
         if line.prefix:
             lines = self.directives.with_continuations(text, line)
         else:
@@ -48,7 +60,7 @@ class File:
             found = list(self._rules.mentions.find(text[lines[0].start : lines[-1].end]))
             if len(found) > MAX_MENTIONS:
                 raise RunFailure(f"one comment may have at most {MAX_MENTIONS} mentions to migrate", lines[0].start)
-        return Passage(text, lines)
+        return lines
 
     def _lines_of_op(self, text: str, first: Line) -> list[Line]:
         """Commented-out IR goes on for as long as its lines are still one op."""
@@ -64,44 +76,82 @@ class File:
                 return lines[:count]
         return [first]
 
-    def verdict(self, passage: Passage, name: str, offset: int) -> Verdict:
+    def verdict(self, text: str, lines: list[Line], name: str, offset: int) -> Verdict:
         """The verdict on a mention in a comment, in the light of the rest of the file."""
-        verdict = self._verdict_alone(passage, name, offset)
-        if verdict.is_doubt and passage.text[passage.start : passage.end] not in self.text:
-            # A rule has just written it.
-            return Verdict()
-        return verdict if verdict.needs == Age.CURRENT or verdict.needs <= self._age(name) else Verdict()
+        mention = self._mention(text, lines, name, offset)
+        if mention is None:
+            retiring = [forms.rule for forms in migrations_of(name, self._rules) if forms.is_retired]
+            return Verdict(retiring[0].name, reason=UNREADABLE) if retiring else Verdict()
+        verdict = judge(mention, self._rules)
+        if not verdict.rule and mention.is_directive and self._is_old(name):
+            # What a rule has written is not in doubt.
+            is_original = text[lines[0].start : lines[-1].end] in self._comments(name)
+            return judge(mention._replace(is_beside_old=True), self._rules) if is_original else verdict
+        if verdict.needs == Age.CURRENT or self._is_old(name):
+            return verdict
+        return verdict if verdict.needs == Age.UNKNOWN and not self._is_current(name) else Verdict()
 
-    def _verdict_alone(self, passage: Passage, name: str, offset: int) -> Verdict:
-        first, start = passage.lines[0], passage.offset_in_plain(offset)
-        if passage.plain.startswith(name, start) and offset >= passage.start:
+    def _mention(self, text: str, lines: list[Line], name: str, offset: int) -> Mention | None:
+        """None if it is inside a regex or a variable. Each round asks again, and so does the file's age."""
+        first = lines[0]
+        key = (text[first.start : lines[-1].end], name, offset - first.start)
+        if key not in self._mentions:
+            passage = Passage(text, lines)
+            start = passage.offset_in_plain(offset)
             mention = Mention(passage.plain, start, name, bool(first.prefix), passage.may_go_on, first.suffix == "-NOT")
-            return judge(mention, self._rules)
-        # It is inside a regex or a variable.
-        retiring = [forms.rule for forms in migrations_of(name, self._rules) if forms.is_retired]
-        return Verdict(retiring[0].name, reason=UNREADABLE) if retiring else Verdict()
+            self._mentions[key] = mention if passage.plain.startswith(name, start) and offset >= passage.start else None
+        return self._mentions[key]
 
-    def _age(self, name: str) -> Age:
-        if name not in self._ages:
-            verdicts = self._verdicts(name)
-            if any(verdict.is_surely_old for verdict in verdicts):
-                self._ages[name] = Age.OLD
-            else:
-                self._ages[name] = Age.CURRENT if any(verdict.is_surely_new for verdict in verdicts) else Age.UNKNOWN
-        return self._ages[name]
+    @cached_property
+    def _offsets(self) -> dict[str, list[int]]:
+        """Where each name may be in an old form."""
+        offsets = defaultdict(list)
+        for name, offset in self._rules.mentions.find(self.text):
+            offsets[name].append(offset)
+        return offsets
 
-    def _verdicts(self, name: str) -> list[Verdict]:
-        text, verdicts, in_ir = self.text, [], []
-        for offset in [offset for found, offset in self._rules.mentions.names.find(text) if found == name]:
-            if line := self.comment_at(text, offset):
-                verdicts.append(self._verdict_alone(self.passage(text, line, offset), name, offset))
-            else:
+    def _comments(self, name: str) -> set[str]:
+        if name not in self._passages:
+            comments = ((self.comment_at(self.text, offset), offset) for offset in self._offsets[name])
+            passages = (self.lines_around(self.text, line, offset) for line, offset in comments if line)
+            self._passages[name] = {self.text[lines[0].start : lines[-1].end] for lines in passages}
+        return self._passages[name]
+
+    def _is_old(self, name: str) -> bool:
+        if name not in self._old:
+            self._old[name] = any(verdict.is_surely_old for verdict in self._verdicts(name, self._offsets[name]))
+        return self._old[name]
+
+    def _is_current(self, name: str) -> bool:
+        if name not in self._current:
+            offsets = [offset for found, offset in self._rules.mentions.names.find(self.text) if found == name]
+            self._current[name] = any(verdict.is_surely_new for verdict in self._verdicts(name, offsets))
+        return self._current[name]
+
+    def _verdicts(self, name: str, offsets: list[int]) -> Iterator[Verdict]:
+        """Comments come first, since they may spare reading the IR."""
+        text, in_ir = self.text, []
+        for offset in offsets:
+            if not (line := self.comment_at(text, offset)):
                 in_ir.append(offset)
-        for chunk in Document(text).chunks if in_ir else ():
-            for offset in [offset for offset in in_ir if chunk.start <= offset < chunk.end]:
-                for subject in subjects_at(chunk, offset):
-                    own, at = own_text(subject, offset)
-                    before, rest = (without_comments(side).replace(REGION, "{a.b}") for side in (own[:at], own[at:]))
-                    plain = chunk.aliases.resolve(rest).replace("\t", " ").replace("\r", "")
-                    verdicts.append(judge(Mention(before + plain, len(before), name, False, False), self._rules))
-        return verdicts
+            elif mention := self._mention(text, self.lines_around(text, line, offset), name, offset):
+                yield judge(mention, self._rules)
+        for offset in in_ir:
+            chunk = self._chunk_at(offset)
+            for subject in subjects_at(chunk, offset):
+                own, at = own_text(subject, offset)
+                before, rest = (without_comments(side).replace(REGION, "{a.b}") for side in (own[:at], own[at:]))
+                plain = chunk.aliases.resolve(rest).replace("\t", " ").replace("\r", "")
+                yield judge(Mention(before + plain, len(before), name, False, False), self._rules)
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        return chunk_spans(self.text)
+
+    def _chunk_at(self, offset: int) -> Chunk:
+        span = self._spans[bisect_right(self._spans, offset, key=lambda span: span.start) - 1]
+        if span not in self._chunks:
+            chunk = read_chunk(self.text, *span)
+            is_whole = marker_is_a_comment(self.text, chunk)
+            self._chunks[span] = read_chunk(self.text, 0, len(self.text)) if is_whole else chunk
+        return self._chunks[span]

@@ -24,8 +24,8 @@ NO_ALIASES = Aliases({})
 # The kinds of step that put their `text` in the sketch, so that backtracking takes it out again.
 _FILL = "fill"
 _GUESS = "guess"  # a fill with some of the pattern's literals
+FILLS = (_FILL, _GUESS)
 HOLES = (patterns.TEXT, patterns.TEXTS, patterns.VALUE, patterns.VALUES)
-_TEXT_HOLES = (patterns.TEXT, patterns.TEXTS, patterns.DICTIONARY)
 _is_like_a_key = regex(r"(?!(?:true|false|index|[a-z]{1,2}[0-9]++)\Z)[A-Za-z][\w.]*+").fullmatch
 _spaced_wildcard = regex(rf" \t{re.escape(WILDCARD)}[0-9]++_\t ").match
 
@@ -34,16 +34,13 @@ class Completion(NamedTuple):
     """`fills` pairs what was put in a wildcard's place with that wildcard.
 
     The text itself has `literals` of the pattern's literals, and `is_shown` if that is all of them.
-    `stretches` has, for each run of text between gaps, the ids of the pattern's tokens that it shows.
-    It `shows_text` if a hole has taken some literal text that is no value.
     """
 
     text: str
     fills: list[tuple[str, str]]
     is_shown: bool
     literals: int
-    stretches: list[set[int]]
-    shows_text: bool
+    steps: list[Step]
 
     def restored(self, text: str) -> str:
         """`text`, with each wildcard back if what it stood for is still in one piece."""
@@ -79,7 +76,9 @@ class GapMatcher(Matcher):
         """Match a part so that one of its literals is at `offset`."""
         for sequence, index in levels_at(self.text, offset):
             for start in range(index, max(-1, index - 4 * len(fragment.elements)), -1):
-                matches = not is_gap(sequence[start][0]) and self.match_prefix(fragment.elements, sequence, start)
+                matches = _may_start(fragment.elements[0], sequence[start][0]) and self.match_prefix(
+                    fragment.elements, sequence, start
+                )
                 if matches and any(step.start <= offset < step.end for step in self._literal_steps()):
                     return True
         return False
@@ -89,31 +88,12 @@ class GapMatcher(Matcher):
 
     def completion(self) -> Completion:
         """After a match, the text with its gaps filled."""
-        steps = [step for step in self.trail if step.element.kind in (_FILL, _GUESS)]
+        steps = [step for step in self.trail if step.element.kind in FILLS]
         edits = [(step.start, step.end, step.element.text) for step in steps] + list(self._frayed_ends())
         fills = [(fill.text.strip(), run[0][0]) for fill, _, _, _, run, _ in steps if run and WILDCARD in fill.text]
         is_shown = all(step.element.kind == _FILL for step in steps)
         text = apply_edits(self.text, sorted(edits, key=lambda edit: edit[:2]))
-        taken = (spelling for step in self.trail if step.element.kind in _TEXT_HOLES for spelling, _ in step.run)
-        shows_text = any(not spelling.startswith(("%", ",", OPAQUE)) for spelling in taken)
-        return Completion(text, fills, is_shown, len(self._literal_steps()), self._stretches(), shows_text)
-
-    def _stretches(self) -> list[set[int]]:
-        stretches: list[set[int]] = [set()]
-        for element, number, start, _, run, in_order in self.trail:
-            if not in_order:
-                continue
-            if element.kind in (_FILL, _GUESS) or (run and element.kind in HOLES and is_gap(run[0][0])):
-                stretches.append(set())
-            if element.kind in (patterns.GROUP, patterns.DICTIONARY):
-                # The bracket that closes one left open is made up.
-                if not self.text.endswith(made_up([CUT]), 0, start):
-                    stretches[-1].add(number)
-            elif element.kind not in (_FILL, _GUESS) and not all(is_gap(spelling) for spelling, _ in run):
-                stretches[-1].add(number)
-                if is_gap(run[-1][0]):
-                    stretches.append(set())
-        return stretches
+        return Completion(text, fills, is_shown, len(self._literal_steps()), self.trail)
 
     def _frayed_ends(self) -> Iterator[Edit]:
         """What a hole took may be only a piece of its text, if a gap touches it."""
@@ -274,6 +254,14 @@ class GapMatcher(Matcher):
             if entry.length or self._most
         ]
         return [token for run in runs + [[rest]] * bool(rest) for token in (",", *run)][1:]
+
+
+def _may_start(first: Element, spelling: str) -> bool:
+    if first.kind == patterns.WORD:
+        return first.text.startswith(spelling)
+    if first.kind == patterns.DICTIONARY:
+        return spelling.startswith(("{", "<", "attributes"))
+    return not is_gap(spelling)
 
 
 def _is_torn(entry: list[Item]) -> bool:

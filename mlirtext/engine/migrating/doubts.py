@@ -11,12 +11,12 @@ from ...syntax.lexicon import OPAQUE
 from ...syntax.tokens import items
 from .. import patterns
 from ..errors import Decline, Undecided
-from ..names import needs_a_key
+from ..names import needed_keys
 from ..patterns import Element, Fragment
-from .completion import HOLES, Completion, levels_at, required, results_length
+from .completion import FILLS, HOLES, Completion, levels_at, required, results_length
 from .mentions import Excerpt, implies
 from .recognition import Forms
-from .sketch import CUT, has_gaps, hides_keys, may_have_closed
+from .sketch import CUT, has_gaps, hides_keys, is_gap, made_up, may_have_closed
 
 
 def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
@@ -40,7 +40,9 @@ def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
         if is_anchored or (forms.is_part and _goes_on_after_a_gap(forms, excerpt)):
             return True
         readings = (old, forms.as_old(excerpt.place, most=True) or old)
-        return not all(any(_shows_no_change(each, forms.old, new) for new in forms.new) for each in readings)
+        return not all(
+            any(_shows_no_change(excerpt.place.text, each, forms.old, new) for new in forms.new) for each in readings
+        )
     except (Decline, Unreadable) as reason:
         return not forms.is_local or bool(forms.keys and str(reason))
     return rewrite is not None and not implies(rewrite.plain, excerpt.mention.plain, strictly=is_anchored)
@@ -65,15 +67,35 @@ def _shared(old: list[tuple[str, int]], new: list[tuple[str, int]]) -> set[int]:
     return {number for _, number in old[:count]}
 
 
-def _shows_no_change(completion: Completion, old: Fragment, new: Fragment) -> bool:
+def _shows_no_change(sketch: str, completion: Completion, old: Fragment, new: Fragment) -> bool:
     """Whether each stretch between the directive's gaps lies in the start, or in the end, that the forms share."""
     before, after = (list(_flat(form.elements[results_length(form) :])) for form in (old, new))
     ids = {number for _, number in before}
     if [text for text, _ in before] == [text for text, _ in after]:
         # The rule changes some hole, and only values are sure to stay.
-        return not completion.shows_text
+        holes = [step for step in completion.steps if step.element.kind in (*HOLES, patterns.DICTIONARY)]
+        return all(spelling.startswith(("%", ",", OPAQUE)) for step in holes for spelling, _ in step.run)
     start, end = _shared(before, after), _shared(before[::-1], after[::-1])
-    return all(stretch & ids <= start or stretch & ids <= end for stretch in completion.stretches)
+    return all(stretch & ids <= start or stretch & ids <= end for stretch in _stretches(sketch, completion))
+
+
+def _stretches(sketch: str, completion: Completion) -> list[set[int]]:
+    """For each run of text between gaps, the ids of the pattern's tokens that it shows."""
+    stretches: list[set[int]] = [set()]
+    for element, number, start, _, run, in_order in completion.steps:
+        if not in_order:
+            continue
+        if element.kind in FILLS or (run and element.kind in HOLES and is_gap(run[0][0])):
+            stretches.append(set())
+        if element.kind in (patterns.GROUP, patterns.DICTIONARY):
+            # The bracket that closes one left open is made up.
+            if not sketch.endswith(made_up([CUT]), 0, start):
+                stretches[-1].add(number)
+        elif element.kind not in FILLS and not all(is_gap(spelling) for spelling, _ in run):
+            stretches[-1].add(number)
+            if is_gap(run[-1][0]):
+                stretches.append(set())
+    return stretches
 
 
 def _has_lost_a_bracket(forms: Forms, excerpt: Excerpt) -> bool:
@@ -91,7 +113,7 @@ def _may_hide_the_op(forms: Forms, excerpt: Excerpt) -> bool:
         return True
     if not has_gaps(excerpt.known):
         return False
-    if not needs_a_key(forms.old) and not any(forms.as_current(excerpt.place)):
+    if not needed_keys(forms.old) and not any(forms.as_current(excerpt.place)):
         return True
     clauses = {
         word.text for form in forms.new for word, sign in pairwise(form.elements) if sign.text in ("=", "(", "<")

@@ -39,11 +39,13 @@ class Leftovers:
         for forms, reason in reasons.items():
             if reason and (isinstance(reason, Objection) or not self._is_current(forms, subject, offset)):
                 return forms.rule, reason
-        if any(self._is_current(forms, subject, offset) for forms in migrations):
+        # A pattern that has matched, and declined without a reason, has nothing to report.
+        unmatched = [forms for forms, reason in reasons.items() if reason is None and forms.may_be_partway]
+        if not unmatched or any(self._is_current(forms, subject, offset) for forms in migrations):
             return None
         place = self._place(subject, offset)
-        for forms, reason in reasons.items():
-            if reason is None and (forms.is_retired or forms.is_partway(place)):
+        for forms in unmatched:
+            if forms.is_retired or forms.is_partway(place):
                 if forms.is_part:
                     return forms.rule, UNREADABLE
                 alternatives = [each.searcher for each in migrations if each.rule is forms.rule]

@@ -47,7 +47,10 @@ _spacing = regex(r"\s++")
 
 
 class Mention(NamedTuple):
-    """`name` at `offset` of a passage's plain text. Only a directive has gaps, and a `-NOT` one `is_negative`."""
+    """`name` at `offset` of a passage's plain text. Only a directive has gaps, and a `-NOT` one `is_negative`.
+
+    It `is_beside_old` if its file has the name in an old form. What matters only then is not worked out otherwise.
+    """
 
     plain: str
     offset: int
@@ -55,6 +58,7 @@ class Mention(NamedTuple):
     is_directive: bool
     may_go_on: bool
     is_negative: bool = False
+    is_beside_old: bool = False
 
 
 class Rewrite(NamedTuple):
@@ -122,7 +126,7 @@ class Excerpt:
         if self.is_broken or self._is_misread(forms, place, least):
             raise Undecided
         most = forms.as_old(place, most=True) or least
-        drafts = [self._draft(forms, each) for each in ([least] if most == least else [least, most])]
+        drafts = [self._draft(forms, each) for each in ([least] if most.text == least.text else [least, most])]
         possible = drafts + ([] if least.is_shown else list(self._crossing_drafts(forms, least)))
         # A result that passes only by checking less than the directive did would weaken the test unnoticed.
         kept = set(_words(self.known)).intersection(word for draft in drafts for word in _words(draft.plain))

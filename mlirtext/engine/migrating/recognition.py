@@ -45,9 +45,12 @@ class Forms:
         self.is_generic = is_generic(self.old)
         self.keys = dictionary_keys(self.old)
         self.words = frozenset(_words(self.old.elements))
+        self._literals = searcher.pattern.literals if not searcher.pattern.links else ()
         self.spare_words = frozenset(_spare_words(self.old.elements))
         # A builtin such as `vector<...>` has many forms, of which a pattern means only some.
         self.is_builtin = self.old.elements[0].text in _BUILTINS
+        has_a_bracket = any(each.kind == patterns.GROUP for each in self.old.elements[1:2]) and not self.is_builtin
+        self.may_be_partway = self.is_retired or (rule.edits and (has_a_bracket or not self.is_part))
         pairs = pairwise(self.old.elements)
         self.clauses = frozenset(word.text for word, group in pairs if word.kind == patterns.WORD and group.text == "(")
         current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
@@ -61,6 +64,10 @@ class Forms:
     def shows_a_retired_key(self, text: str) -> bool:
         """Whether text has, inside braces, a key that the migration takes out of the dictionary."""
         return any(not self._retired_keys.isdisjoint(_keys(entries)) for entries in _in_braces(text))
+
+    def may_be_shown(self, text: str) -> bool:
+        """Whether text has the words without which it cannot show the whole old form."""
+        return all(literal in text for literal in self._literals)
 
     def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
         return self._completed(self.old, place, frozenset(), most=most)
@@ -86,7 +93,7 @@ class Forms:
 
     def is_partway(self, place: Place) -> bool:
         """Whether text that is in neither form looks meant to be in the old one."""
-        if not self.rule.edits:
+        if not (self.rule.edits and self.may_be_partway):
             return False
         if self.is_part:
             return self._has_other_content(place)
@@ -96,8 +103,6 @@ class Forms:
     def _has_other_content(self, place: Place) -> bool:
         """Whether a part's literal has the pattern's bracket after it, and something else inside."""
         start = self.old.elements[:2]
-        if self.is_builtin:
-            return False
         levels = levels_at(place.text, place.offset)
         if len(start) < 2 or start[1].kind != patterns.GROUP or not levels:
             return False

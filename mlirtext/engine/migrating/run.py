@@ -1,5 +1,6 @@
 """The part of a round that belongs to migrations."""
 
+from ...syntax.filecheck import Passage
 from ..change import Finding
 from ..edits import Revision
 from ..errors import Decline
@@ -35,20 +36,20 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
         if line is None:
             in_ir.append((name, offset))
             continue
-        passage = file.passage(text, line, offset)
-        if passage.start < done_until or is_skipped(name, passage.start):
+        lines = file.lines_around(text, line, offset)
+        if lines[0].content < done_until or is_skipped(name, lines[0].content):
             continue
         if not line.prefix:
             in_prose.add(offset)
         try:
-            verdict = file.verdict(passage, name, offset)
+            verdict = file.verdict(text, lines, name, offset)
         except Exception as error:
             raise rule_failure(error, rules.migrations[name][0][0], offset) from error
         if verdict.reason:
             leave(verdict.rule, name, offset, shown(verdict.reason))
         elif verdict.plain is not None:
             try:
-                edits = passage_edits(passage, verdict.plain, file.directives, file.text[end:])
+                edits = passage_edits(Passage(text, lines), verdict.plain, file.directives, file.text[end:])
             except Decline as reason:
                 leave(verdict.rule, name, offset, str(reason))
                 continue

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...syntax.diagnostics import Unreadable
+from ...syntax.lexicon import WILDCARD
 from ..errors import Decline, Undecided
 from ..rules import RuleSet
 from .doubts import may_go_stale
@@ -34,8 +35,8 @@ class Age(IntEnum):
 class Verdict(NamedTuple):
     """`plain` is the passage's new text, and a `reason` means that the mention is left. With neither, it is fine.
 
-    Text that could be in either form gets its verdict only in a file of at least the age `needs`. One that
-    `is_doubt` is only for text that no rule has written.
+    Text that could be in either form gets its verdict only in a file of at least the age `needs`.
+    An op that `is_declined` is in the old form, though no text can be given for it.
     """
 
     rule: str = ""
@@ -43,7 +44,6 @@ class Verdict(NamedTuple):
     reason: str = ""
     needs: Age = Age.CURRENT
     is_surely_new: bool = False
-    is_doubt: bool = False
     is_declined: bool = False
 
     @property
@@ -56,7 +56,9 @@ def judge(mention: Mention, rules: RuleSet) -> Verdict:
     verdict = _verdict(mention, rules)
     # A gap may hide the old form anew in whatever the rule writes.
     if verdict.plain and mention.is_directive and verdict.plain.startswith(mention.name, mention.offset):
-        again = _verdict(mention._replace(plain=verdict.plain), rules)
+        if not any(rules.mentions.find(verdict.plain.replace(WILDCARD, "{"), mention.plain)):
+            return verdict
+        again = _verdict(mention._replace(plain=verdict.plain, is_beside_old=False), rules)
         if again.plain and again.rule == verdict.rule:
             return verdict._replace(plain=None, reason=str(Undecided()))
     return verdict
@@ -73,10 +75,10 @@ def _verdict(mention: Mention, rules: RuleSet) -> Verdict:
         if any(not forms.is_part and forms.shows_a_retired_key(excerpt.known) for forms, excerpt in readings):
             readings = [(forms, excerpt) for forms, excerpt in readings if not forms.is_part]
         verdict = _judged(mention, readings)
-        if mention.is_directive and not verdict.rule:
+        if mention.is_directive and mention.is_beside_old and not verdict.rule:
             for forms, excerpt in readings:
                 if may_go_stale(forms, excerpt):
-                    return Verdict(forms.rule.name, None, _DOUBT, Age.OLD, verdict.is_surely_new, is_doubt=True)
+                    return Verdict(forms.rule.name, reason=_DOUBT, needs=Age.OLD)
         return verdict
     except Unreadable:
         first = migrations[0]
@@ -84,14 +86,17 @@ def _verdict(mention: Mention, rules: RuleSet) -> Verdict:
 
 
 def _judged(mention: Mention, readings: Readings) -> Verdict:
-    as_old = [each for forms, excerpt in readings if (each := forms.as_old(excerpt.place))]
-    as_current = [each for forms, excerpt in readings for each in forms.as_current(excerpt.place)]
-    shows_old = any(each.is_shown for each in as_old)
-    shows_current = any(each.is_shown for each in as_current)
-    most_old = max((each.literals for each in as_old), default=0)
-    is_likely_current = shows_current or any(each.literals > most_old for each in as_current)
     if hidden := _hidden_old_form(readings) if mention.is_directive else None:
         return Verdict(hidden.rule.name, reason=UNREADABLE)
+    as_current = [each for forms, excerpt in readings for each in forms.as_current(excerpt.place)]
+    shows_current = any(each.is_shown for each in as_current)
+    wholes = (forms.as_old(excerpt.place) for forms, excerpt in readings if forms.may_be_shown(excerpt.known))
+    shows_old = any(each and each.is_shown for each in wholes)
+    if as_current and not (shows_old or mention.is_beside_old):
+        return Verdict(is_surely_new=shows_current)
+    as_old = [each for forms, excerpt in readings if (each := forms.as_old(excerpt.place))]
+    most_old = max((each.literals for each in as_old), default=0)
+    is_likely_current = shows_current or any(each.literals > most_old for each in as_current)
     if is_likely_current and not shows_old:
         if as_old and mention.is_directive and all(each.literals <= most_old for each in as_current):
             return _perhaps_cut_short(mention, readings)
@@ -143,7 +148,7 @@ def _perhaps_cut_short(mention: Mention, readings: Readings) -> Verdict:
     """The verdict on a whole op in the new form that is also a start of the old, as when a type is dropped."""
     rule, outcome = _outcome(readings)
     if isinstance(outcome, Rewrite) and not implies(outcome.plain, mention.plain):
-        return Verdict(rule, reason=_EITHER, needs=Age.OLD, is_surely_new=True, is_doubt=True)
+        return Verdict(rule, reason=_EITHER, needs=Age.OLD)
     return Verdict(is_surely_new=True)
 
 
