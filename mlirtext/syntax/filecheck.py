@@ -27,11 +27,13 @@ _special = regex(
     r"\{\{(?!\{\.)(.*?)\}\}"
     r"|\[\[(?!\[)(?:(\$?+[A-Za-z_]\w*+)(?::((?:[^\[\]\\]|\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\])*+))?+"
     r"|#(?:%[^,\]]*+,)?+ *+(\$?+\w++) *+:[^\]]*+|[#@][^\]]*+)\]\]"
+    # FileCheck rejects a piece that is never closed. The rest of the line is text, and is not tried again.
+    r"|(\{\{(?!\{\.)|\[\[(?:\$?+[A-Za-z_]\w*+:|[#@])).*+"
 ).finditer
 _escaped_text = regex(r"(?:\\[^\w]|\[[^\w^]\]|[\w <>,:=@#!%-])++").fullmatch
 _escape = regex(r"\\(.)|\[(.)\]")
 _only_space = regex(r"(?:(?:[ ]|\[[ ]\]|\[\[:space:\]\])[*+]?+|[$^])++").fullmatch
-_runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]++\])[*+]").search
+_runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]{1,100}+\])[*+]").search
 _units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
 _ends_in_a_gap = regex(rf"{re.escape(WILDCARD)}[0-9]*+_\s*+\Z").search
 _LINE_END = "{{$}}"
@@ -59,11 +61,14 @@ class Directives:
 
     def __init__(self, file_text: str) -> None:
         self._file_text = file_text
+        self._names_the_tool = "FileCheck" in file_text
         self._declared: set[str] | None = None
+        # The last line asked about: its text, its extent and its comment.
+        self._last: tuple[str, range, Line | None] = ("", range(0), None)
 
     def _is_prefix(self, word: str) -> bool:
         # A text that says how FileCheck is run has said what its prefixes are.
-        if word.isupper() and ("CHECK" in word or "FileCheck" not in self._file_text):
+        if word.isupper() and ("CHECK" in word or not self._names_the_tool):
             return word not in _REMARKS
         if self._declared is None:
             self._declared = {name for names in _declared_prefixes(self._file_text) for name in names.split(",")}
@@ -71,12 +76,18 @@ class Directives:
 
     def line_at(self, text: str, offset: int) -> Line | None:
         """The comment on the line of `offset`, if it has one."""
-        code = _before_comment(text, text.rfind("\n", 0, offset) + 1)
+        if text is not self._last[0] or offset not in self._last[1]:
+            start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
+            end = len(text) if end < 0 else end
+            self._last = (text, range(start, end + 1), self._comment(text, start, end))
+        return self._last[2]
+
+    def _comment(self, text: str, start: int, end: int) -> Line | None:
+        code = _before_comment(text, start)
         if code is None:
             return None
         start = code.end()
-        end = text.find("\n", start)
-        end = start + len(text[start : end if end >= 0 else None].rstrip())
+        end = start + len(text[start:end].rstrip())
         found = _directive(text, start, end)
         if found and (found[2] or found[3] or self._is_prefix(found[1])):
             return Line(start, found.end(), end, found[1], found[2] or "", bool(found[3]))
@@ -109,7 +120,7 @@ class Directives:
 def uses_variable(text: str, variable: str) -> bool:
     """Whether `text` uses a variable before it defines it anew."""
     name = re.escape(variable)
-    found = re.search(rf"\[\[(?:#(?:[^\]]*[^\]\w])?)?{name}\b *(:)?", text)
+    found = re.search(rf"\[\[(?:#(?:[^\][]*[^\][\w])?)?{name}\b *(:)?", text)
     return found is not None and not found[1]
 
 
@@ -146,6 +157,8 @@ class Passage:
                 self.units.append(Unit("\n", text[lines[index - 1].end : line.content]))
             position = line.content
             for found in _special(text, line.content, line.end) if line.is_pattern else ():
+                if found[5]:
+                    break
                 self._add_text(text[position : found.start()])
                 self._add_special(found)
                 position = found.end()
@@ -172,7 +185,7 @@ class Passage:
             self._add_placeholder(found)
 
     def _add_placeholder(self, found: re.Match[str]) -> None:
-        expression, variable, definition, numeric = found.groups()
+        expression, variable, definition, numeric, _ = found.groups()
         source, before = found[0], self.text[found.start() - 1]
         has_sigil = before != "%" and self._matches_the_sigil(found)
         if before == "#" and len(self.units) > 1 and self.units[-2].text.strip(" ,([<{=:\n"):
@@ -194,7 +207,7 @@ class Passage:
 
     def _matches_the_sigil(self, found: re.Match[str]) -> bool:
         """Whether a piece such as `[[X:%.+]]`, or a later `[[X]]`, stands for a value with its `%`."""
-        expression, variable, definition, _ = found.groups()
+        expression, variable, definition, *_ = found.groups()
         if variable and definition is None:
             defined = self.text.rfind(f"[[{variable}:", 0, found.start())
             return defined >= 0 and self.text.startswith("%", defined + len(variable) + 3)

@@ -281,13 +281,21 @@ def test_a_gap_that_could_be_read_in_several_ways_is_reported(directive):
         ("linalg.add ins(%a, %b : | + outs(%c :", "linalg.elementwise <add> ins(%a, %b : | + outs(%c :"),
         ("linalg.add ins(%a{{.*}} outs(%c", "linalg.elementwise <add> ins(%a{{.*}} outs(%c"),
         ("linalg.add", "linalg.elementwise <add>"),
+        ("call @f(%{{.*}}) {no_inline} : (i8) -> ()", "call @f(%{{.*}}) <no_inline> : (i8) -> ()"),
         ("linalg.matmul_transpose_b ins(%a", "linalg.matmul indexing_maps = [{{[^]]+}}] ins(%a"),
         (
             "spirv.GroupNonUniformRotateKHR <Subgroup>, %{{.+}}, %{{.+}} : f32, i32 -> f32",
             "spirv.GroupNonUniformRotateKHR <Subgroup> %{{.+}}, %{{.+}} : f32, i32 -> f32",
         ),
     ],
-    ids=["a break closes", "a wildcard closes", "a name's meaning", "maps may be aliases", "a value is no comma"],
+    ids=[
+        "a break closes",
+        "a wildcard closes",
+        "a name's meaning",
+        "a call",
+        "maps may be aliases",
+        "a value is no comma",
+    ],
 )
 def test_upgraded(old, new):
     for text in (old, new):
@@ -428,3 +436,31 @@ def test_a_change_that_lies_between_the_lines_is_none():
     text = lines('CHECK: memref.global | + "private"{{.*}}<2xf32> = dense<1.0>')
     result = mlirtext.rewrite(text + "memref.global @g : memref<i8> {alignment = 4}\n", "upgrade", {"llvm": 24})
     assert result.text == text + "memref.global @g : memref<i8> alignment = 4\n"
+
+
+@pytest.mark.parametrize(
+    ("directive", "old"),
+    [
+        ("scf.parallel | CHECK: scf.yield", "scf.parallel (%i) = (%a) to (%b) step (%c) {\n  scf.yield\n}\n"),
+        (
+            "vector.yield %{{.*}} : f32",
+            "%r = gpu.warp_execute_on_lane_0(%i)[32] -> (f32) {\n  vector.yield %x : f32\n}\n",
+        ),
+        (
+            "linalg.map | CHECK-NEXT: (%{{.*}}: f32) {",
+            "linalg.map ins(%a : memref<f32>) outs(%b : memref<f32>) (%x: f32) {\n  linalg.yield %x : f32\n}\n",
+        ),
+    ],
+    ids=["scf.yield", "vector.yield", "linalg.map"],
+)
+def test_what_only_the_ir_can_tell_is_reported_where_such_an_op_changes(directive, old):
+    text = lines(f"CHECK: {directive}")
+    result = mlirtext.rewrite(text + old, "upgrade", {"llvm": 24})
+    assert result.text.startswith(text) and [each.line for each in result.diagnostics] == [1]
+    assert mlirtext.rewrite(result.text, "upgrade", {"llvm": 24})[:2] == (result.text, [])
+
+
+def test_a_comment_past_a_limit_costs_other_chunks_nothing():
+    long, other = "CHECK: vector.extract " + "{{.*}} " * 2000, "----- | CHECK: vector.extract %v[0]"
+    result = mlirtext.rewrite(lines(f"{long} | {other}") + OLD_EXTRACT, "upgrade", {"llvm": 24})
+    assert result.text.endswith(NEW_EXTRACT) and [each.line for each in result.diagnostics] == [1]

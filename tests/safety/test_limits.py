@@ -22,6 +22,9 @@ REFUSED = {
     "sibling regions": (lambda: "a.b " + "{\n} " * 200_000, "at most 10000 regions"),
     "mentions": (lambda: "// CHECK: " + "a.old %x " * 50_000, "at most 200 mentions"),
     "continued mentions": (lambda: "// CHECK: a\n" + "// CHECK-SAME: a.old %x\n" * 50_000, "at most 200 mentions"),
+    "unclosed regexes": (lambda: "// CHECK: a.old %x " + "{{ " * 100_000, "at most 50000 characters"),
+    "unclosed variables": (lambda: "// CHECK: a.old %x " + "[[a: " * 9000, "at most 1000 regexes, variables"),
+    "mentions in a long comment": (lambda: "// CHECK: " + "a.old %x " * 100 + "a " * 5000, "at most 5000 characters"),
     "unclosed string": (lambda: 'a.b "' + '\\"' * 500_000, "this string is never closed"),
     "unclosed strings": (lambda: "a.b [" + '"x\n' * 500_000, "this string is never closed"),
 }
@@ -62,8 +65,12 @@ def test_long_text_takes_linear_work(name):
 
 @pytest.mark.parametrize(
     "make",
-    [lambda op: f"// CHECK: {op} %x " + "a " * 20_000, lambda op: f"{op} %x\n" + "// expected-error {{" * 50_000],
-    ids=["directive", "expectations"],
+    [
+        lambda op: f"// CHECK: {op} %x " + "a " * 20_000,
+        lambda op: f"{op} %x\n" + "// expected-error {{" * 50_000,
+        lambda op: f"// CHECK: {op} %x\n// " + "CHECK " * 200_000,
+    ],
+    ids=["directive", "expectations", "prefixes"],
 )
 def test_a_long_comment_takes_linear_work(make):
     done = capped("rewrite", "--match", "a.old $x", "--to", "a.new $x", text=make("a.old"))

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from ...syntax.document import chunk_spans, marker_is_a_comment
@@ -17,12 +18,15 @@ from ..edits import History
 from ..errors import RunFailure
 from ..rules import RuleSet
 from ..search import subjects_at
+from .drafts import applies_in_place
 from .leftovers import own_text
 from .mentions import Mention
 from .recognition import migrations_of
 from .verdicts import UNREADABLE, Age, Verdict, judge
 
 MAX_MENTIONS = 200
+MAX_LENGTH = 50_000
+MAX_PIECES = 1000
 
 _MOST_LINES = 40
 _starts_an_op = regex(r'(?:%[^=\n]*+=\s*+)?+"?+').match
@@ -55,12 +59,22 @@ class File:
         else:
             name = _starts_an_op(text, line.content)
             lines = self._lines_of_op(text, line) if name and name.end() == offset else [line]
-        # A passage is read anew for each of its mentions.
         if lines[-1].end - lines[0].start > MAX_MENTIONS:
-            found = list(self._rules.mentions.find(text[lines[0].start : lines[-1].end]))
-            if len(found) > MAX_MENTIONS:
-                raise RunFailure(f"one comment may have at most {MAX_MENTIONS} mentions to migrate", lines[0].start)
+            self._check_limits(text[lines[0].start : lines[-1].end], lines)
         return lines
+
+    def _check_limits(self, source: str, lines: list[Line]) -> None:
+        """A passage is read anew for each of its mentions, and matched anew for each of its gaps."""
+        mentions = len(list(self._rules.mentions.find(source)))
+        if mentions > MAX_MENTIONS:
+            limit = f"{MAX_MENTIONS} mentions to migrate"
+        elif len(source) > (length := min(MAX_LENGTH, MAX_LENGTH * 10 // max(1, mentions))):
+            limit = f"{length} characters, with its mentions to migrate"
+        elif source.count("{{") + source.count("[[") + len(lines) > MAX_PIECES:
+            limit = f"{MAX_PIECES} regexes, variables and lines, if it has a mention to migrate"
+        else:
+            return
+        raise RunFailure(f"one comment may have at most {limit}", lines[0].start)
 
     def _lines_of_op(self, text: str, first: Line) -> list[Line]:
         """Commented-out IR goes on for as long as its lines are still one op."""
@@ -112,10 +126,16 @@ class File:
 
     def _comments(self, name: str) -> set[str]:
         if name not in self._passages:
-            comments = ((self.comment_at(self.text, offset), offset) for offset in self._offsets[name])
-            passages = (self.lines_around(self.text, line, offset) for line, offset in comments if line)
+            passages = (lines for _, lines in self._places(self._offsets[name]) if lines)
             self._passages[name] = {self.text[lines[0].start : lines[-1].end] for lines in passages}
         return self._passages[name]
+
+    def _places(self, offsets: list[int]) -> Iterator[tuple[int, list[Line]]]:
+        """Each mention with its passage, which is empty in IR. One past a limit is a fault only of its own chunk."""
+        with suppress(RunFailure):
+            for offset in offsets:
+                line = self.comment_at(self.text, offset)
+                yield offset, self.lines_around(self.text, line, offset) if line else []
 
     def _is_old(self, name: str) -> bool:
         if name not in self._old:
@@ -125,20 +145,26 @@ class File:
     def _is_current(self, name: str) -> bool:
         if name not in self._current:
             offsets = [offset for found, offset in self._rules.mentions.names.find(self.text) if found == name]
-            self._current[name] = any(verdict.is_surely_new for verdict in self._verdicts(name, offsets))
+            self._current[name] = any(
+                verdict.is_surely_new for verdict in self._verdicts(name, offsets, asks_if_new=True)
+            )
         return self._current[name]
 
-    def _verdicts(self, name: str, offsets: list[int]) -> Iterator[Verdict]:
+    def _verdicts(self, name: str, offsets: list[int], *, asks_if_new: bool = False) -> Iterator[Verdict]:
         """Comments come first, since they may spare reading the IR."""
-        text, in_ir = self.text, []
-        for offset in offsets:
-            if not (line := self.comment_at(text, offset)):
+        text, in_ir, migrations = self.text, [], migrations_of(name, self._rules)
+        for offset, lines in self._places(offsets):
+            if not lines:
                 in_ir.append(offset)
-            elif mention := self._mention(text, self.lines_around(text, line, offset), name, offset):
+            elif mention := self._mention(text, lines, name, offset):
                 yield judge(mention, self._rules)
         for offset in in_ir:
             chunk = self._chunk_at(offset)
             for subject in subjects_at(chunk, offset):
+                if any(applies_in_place(forms, subject, chunk) for forms in migrations):
+                    yield Verdict(is_declined=True)
+                if not (asks_if_new or any(forms.is_local for forms in migrations)):
+                    continue
                 own, at = own_text(subject, offset)
                 before, rest = (without_comments(side).replace(REGION, "{a.b}") for side in (own[:at], own[at:]))
                 plain = chunk.aliases.resolve(rest).replace("\t", " ").replace("\r", "")

@@ -78,6 +78,19 @@ def draft_part(forms: Forms, text: str, offset: int) -> str:
     raise Undecided
 
 
+def applies_in_place(forms: Forms, subject: Subject, chunk: Chunk) -> bool:
+    """Whether a migration that needs more than an op's own text applies to one in the IR."""
+    if forms.is_local or forms.is_part or not forms.rule.edits or subject.op is None:
+        return False
+    scopes = Scopes(chunk)
+    try:
+        match = forms.searcher.match(subject, scopes)
+        around = Surroundings(scopes, History(), chunk.text)
+        return match is not None and forms.rule.body(Site(match, around, Change()), *match.holes) is None
+    except (Decline, Unreadable):
+        return False
+
+
 def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
     for hole in match.holes:
         text = ", ".join(hole) if isinstance(hole, tuple) else hole or ""

@@ -1,7 +1,7 @@
 """Turns a passage's new text into edits that leave the directives around it working."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...syntax.filecheck import ELASTIC, Directives, Passage, uses_variable
 from ...syntax.lexicon import WILDCARD
@@ -13,7 +13,7 @@ _greedy_ends = regex(r"\.[*+](?:\}\}|\]\])[^\w\n]*+(?=\n)").findall
 _split_at_greedy = regex(rf"(?:{re.escape(WILDCARD)}|{re.escape(ELASTIC)})[0-9]*+_").split
 
 
-def passage_edits(passage: Passage, plain: str, directives: Directives, later_chunks: str) -> list[Edit]:
+def passage_edits(passage: Passage, plain: str, directives: Directives, later_chunks: Callable[[], str]) -> list[Edit]:
     """The edits that give the passage the text `plain`, or erase it."""
     _keep_variables(passage, plain, later_chunks)
     if not plain.strip():
@@ -39,18 +39,19 @@ def _tails_met_again(plain: str) -> Iterator[str]:
             yield tail
 
 
-def _keep_variables(passage: Passage, plain: str, later_chunks: str) -> None:
+def _keep_variables(passage: Passage, plain: str, later_chunks: Callable[[], str]) -> None:
     for placeholder, variable in passage.definitions.items():
-        uses = [each for each, source in passage.sources.items() if each in plain and uses_variable(source, variable)]
+        others = (each for each, source in passage.sources.items() if variable in source and each in plain)
+        uses = [each for each in others if uses_variable(passage.sources[each], variable)]
         if placeholder not in plain:
-            if uses or uses_variable(passage.text[passage.end :] + later_chunks, variable):
+            if uses or uses_variable(passage.text[passage.end :] + later_chunks(), variable):
                 raise Decline(f"`[[{variable}]]`, which a later line uses, would be lost")
         elif plain.count(placeholder) > 1 or any(plain.find(use) < plain.find(placeholder) for use in uses):
             raise Decline(f"`[[{variable}]]` would be defined twice, or used too early")
         elif (
             placeholder.startswith(ELASTIC)
             and _loses_its_bound(placeholder, passage.plain, plain)
-            and uses_variable(passage.text[passage.end :] + later_chunks, variable)
+            and uses_variable(passage.text[passage.end :] + later_chunks(), variable)
         ):
             raise Decline(f"less would follow `[[{variable}]]`, which could then take more")
 

@@ -49,7 +49,7 @@ def migrate(ledger: Ledger, file: File, end: int, declined: Declined) -> list[Fi
             leave(verdict.rule, name, offset, shown(verdict.reason))
         elif verdict.plain is not None:
             try:
-                edits = passage_edits(Passage(text, lines), verdict.plain, file.directives, file.text[end:])
+                edits = passage_edits(Passage(text, lines), verdict.plain, file.directives, lambda: file.text[end:])
             except Decline as reason:
                 leave(verdict.rule, name, offset, str(reason))
                 continue

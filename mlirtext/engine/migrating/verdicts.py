@@ -17,6 +17,7 @@ from .sketch import has_unknowns
 UNREADABLE = "it is not in a form that the migration can read"
 _NEITHER = "it is neither in the old form nor in the new"
 _DOUBT = "what it leaves out may be the old form, and then it would fail"
+_UNSEEN = "such an op changes in this file, and only the IR can tell whether this line or the next must follow"
 _EITHER = "it may be the start of the old form or of the new"
 
 
@@ -78,7 +79,7 @@ def _verdict(mention: Mention, rules: RuleSet) -> Verdict:
         if mention.is_directive and mention.is_beside_old and not verdict.rule:
             for forms, excerpt in readings:
                 if may_go_stale(forms, excerpt):
-                    return Verdict(forms.rule.name, reason=_DOUBT, needs=Age.OLD)
+                    return Verdict(forms.rule.name, reason=_DOUBT if forms.is_local else _UNSEEN, needs=Age.OLD)
         return verdict
     except Unreadable:
         first = migrations[0]
