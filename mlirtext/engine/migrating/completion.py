@@ -213,6 +213,8 @@ class GapMatcher(Matcher):
         gaps = [run[0] for run in runs if len(run) == 1 and is_gap(run[0][0])]
         gaps += [entries.pop(key)[0] for key, run in list(entries.items()) if self._is_cut_short(run, element)]
         absent = [entry for entry in element.children if entry.text not in entries]
+        if any(entry.length and f"\t{entry.text}" in self.text for entry in absent):
+            return None
         kind = _GUESS if any(entry.length for entry in absent) else _FILL
         # What looks like a key alone may be the end of a value. That is harmless only where it stays in place.
         has_stray = any(len(run) == 1 and run[0][1] > gaps[0][1] for run in entries.values())

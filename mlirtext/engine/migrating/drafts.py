@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...syntax.diagnostics import Unreadable
 from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk

@@ -8,8 +8,9 @@ from ...syntax.lexicon import WILDCARD
 from ...syntax.regex import regex
 from ..edits import Edit
 from ..errors import Decline
+from ..writing import UNKNOWN_TEXT
 
-_greedy_ends = regex(r"\.[*+](?:\}\}|\]\])[^\w\n]*+(?=\n)").findall
+_greedy_ends = regex(r"(?:\.|\[\^[^\] ]{1,100}+\])[*+](?:\}\}|\]\])[^\w\n]*+(?=\n)").findall
 _split_at_greedy = regex(rf"(?:{re.escape(WILDCARD)}|{re.escape(ELASTIC)})[0-9]*+_").split
 
 
@@ -34,7 +35,7 @@ def _tails_met_again(plain: str) -> Iterator[str]:
     """What follows the last greedy regex of each line, where a later line has it too, or any word could."""
     *lines, _ = plain.split("\n")
     for number, line in enumerate(lines):
-        _, *tails = _split_at_greedy(line)
+        _, *tails = _split_at_greedy(line.rstrip().removesuffix(UNKNOWN_TEXT))
         if tails and (tail := tails[-1].strip()) and (tail.isalnum() or tail in plain.split("\n", number + 1)[-1]):
             yield tail
 

@@ -145,7 +145,7 @@ class Excerpt:
             if forms.keys and forms.all_keys - forms.keys and hides_keys(place.text):
                 return True
             return not least.is_shown and _has_entered_a_dictionary(forms, place.text)
-        if self._is_torn and has_gaps(self.known[self.known.find(self.mention.name) :]):
+        if self._is_torn and has_gaps(self.known[self.known.find(self.mention.name) :] + self.after[:1]):
             return True
         return not least.is_shown and (not forms.is_retired or bool(text_after_a_gap(place.text, place.offset)))
 
@@ -194,6 +194,8 @@ class Excerpt:
     def _respaced(self, new: str) -> str:
         """A regex that touched its neighbour may have matched the space there, which the template writes or drops."""
         for wildcard in _wildcards(self.known):
+            if "{" + wildcard not in self.known:
+                new = new.replace(f"{{{wildcard} ", "{" + wildcard)
             sign = self.known.partition(wildcard)[0][-1:]
             is_moved = sign in (":", ",", "=") and sign + wildcard not in new
             if is_moved or any(each in new and each not in self.known for each in (f" {wildcard}", f"{wildcard} ")):
