@@ -101,6 +101,18 @@ class MentionFinder:
     def __init__(self, signs: dict[str, list[Signs] | None]) -> None:
         self.names = NameFinder(signs)
         self._signs = signs
+        self._earlier: tuple[str, dict[frozenset[str], bool]] = ("", {})
+
+    def _had_any(self, earlier: str, keys: frozenset[str]) -> bool:
+        """Each piece of a large chunk asks about the whole of it."""
+        if not earlier:
+            return False
+        if earlier is not self._earlier[0]:
+            self._earlier = (earlier, {})
+        answers = self._earlier[1]
+        if keys not in answers:
+            answers[keys] = _has_any(earlier, keys)
+        return answers[keys]
 
     def find(self, text: str, earlier: str = "") -> Iterator[tuple[str, int]]:
         """A key counts too if the text had it `earlier`: a directive that has it in a gap outlives the IR's."""
@@ -115,7 +127,7 @@ class MentionFinder:
                 if is_generic_form != is_quoted:
                     continue
                 if keys not in has_key:
-                    has_key[keys] = any(_key_finder(key).search(each) for key in keys for each in (text, earlier))
+                    has_key[keys] = _has_any(text, keys) or self._had_any(earlier, keys)
                 if not has_key[keys]:
                     continue
                 start_of = _start_outside_braces if keys else _plain_start
@@ -123,6 +135,10 @@ class MentionFinder:
                 if not (start and new_words.intersection(start[0].replace("(", " ").split())):
                     yield name, offset
                     break
+
+
+def _has_any(text: str, keys: frozenset[str]) -> bool:
+    return any(_key_finder(key).search(text) for key in keys)
 
 
 @cache
