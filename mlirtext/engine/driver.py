@@ -11,6 +11,7 @@ from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Span
 from .annotations import skips_file
 from .change import Finding
+from .failures import fault_in_text
 from .fixpoint import Fixpoint, Outcome
 from .job import Job
 from .payloads import GAP, Abridged, Gapped
@@ -99,14 +100,15 @@ def _rewrite_chunks(job: Job, spans: list[Span], mapper: Mapper) -> dict[Span, O
     def rewrite_whole(span: Span) -> Outcome:
         piece = text[span.start : span.end]
         chunk = read_chunk(piece, 0, len(piece))
-        if chunk.error is None:
+        if (error := chunk.error) is None:
             fixpoint = Fixpoint(chunk, job, span.end, needs_tree=False)
             outcome = fixpoint.run()
             fixpoint.chunk.discard()
-            return outcome
-        if not job.is_test and is_on_purpose(chunk.error, piece, 0, len(piece)):
+            if not outcome.failed or (error := fault_in_text(read_chunk(piece, 0, len(piece)))) is None:
+                return outcome
+        if not job.is_test and is_on_purpose(error, piece, 0, len(piece)):
             return Outcome(piece, [], {})
-        return Outcome(piece, [Finding("error", chunk.error.message, chunk.error.offset)], {}, failed=True)
+        return Outcome(piece, [Finding("error", error.message, error.offset)], {}, failed=True)
 
     outcomes, whole = {}, []
     for span in spans:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..syntax.tree import Op, Region
 from ..syntax.values import Value
-from .flow import CARRIERS, TERMINATORS, targets, terminators
+from .flow import TERMINATORS, is_carrier, targets, terminators
 from .scope import Scopes
 
 
@@ -100,13 +100,13 @@ class Solution:
             for inner in op.regions:
                 self._backward(inner, visit)
             # What a loop's body asks of its arguments is known only now. It may be all that is asked of what it yields.
-            if op.name in CARRIERS and not self._is_assumed and any(map(self._has_new_demand, terminators(op))):
+            if is_carrier(op) and not self._is_assumed and any(map(self._has_new_demand, terminators(op))):
                 for inner in op.regions:
                     self._backward(inner, visit)
             if self.demands:
                 self.demands.pop(op, None)
             visit(op, False)
-            if op.name in CARRIERS or op.name in TERMINATORS:
+            if is_carrier(op) or op.name in TERMINATORS:
                 self._demand_of_passed(op)
 
     def _passed(self, op: Op) -> list[tuple[Value, Value | None, Value | None]]:
@@ -131,7 +131,7 @@ class Solution:
         for op in region.ops:
             if op.regions or not all(map(values.__contains__, op.results)):
                 visit(op, True)
-            if op.name in CARRIERS:
+            if is_carrier(op):
                 self._through(op, visit)
             else:
                 for inner in op.regions:

@@ -1,5 +1,7 @@
 """Explains an exception that a rule's expressions or functions raised."""
 
+from ..syntax.diagnostics import Unreadable
+from ..syntax.tree import Chunk
 from .errors import RunFailure
 from .rules import Rule
 
@@ -8,6 +10,9 @@ COMPILED = "<rules>"
 
 
 def rule_failure(error: Exception, rule: Rule, offset: int) -> RunFailure:
+    if isinstance(error, RunFailure) and error.rule:
+        # It comes from a rule that this one set going, by reading a fact.
+        return error
     if isinstance(error, RunFailure):
         return RunFailure(f"rule `{rule.name}`: {error.message}", offset, error.help, rule.name)
     if isinstance(error, SyntaxError):
@@ -21,3 +26,10 @@ def rule_failure(error: Exception, rule: Rule, offset: int) -> RunFailure:
     reason = "its expressions are nested too deep" if isinstance(error, RecursionError) else f"{error}"
     message = f"rule `{rule.name}` failed: {reason or type(error).__name__}"
     return RunFailure(message, offset, place and f"see {place}", rule.name)
+
+
+def fault_in_text(chunk: Chunk) -> Unreadable | None:
+    """After a failure: brackets that the skeleton let pass, and for which no rule is to blame."""
+    from ..syntax.checks import mismatched_brackets
+
+    return next((Unreadable(fault.message, fault.offset) for fault in mismatched_brackets(chunk)), None)

@@ -9,8 +9,8 @@ from ..syntax.document import Document, refusal
 from ..syntax.tree import Chunk
 from .change import Change
 from .edits import History
-from .errors import Decline, RunFailure
-from .failures import rule_failure
+from .errors import Decline
+from .failures import fault_in_text, rule_failure
 from .rules import Rule, RuleSet
 from .scope import Scopes
 from .search import Match, subjects_with
@@ -26,10 +26,6 @@ class Hit(NamedTuple):
     captures: dict[str, Any]
 
 
-class _Failed(RunFailure):
-    """A failure that already has its rule's name and its place."""
-
-
 def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
     """The hits of all `rules`, and what could not be read."""
     if reason := refusal(text):
@@ -42,7 +38,11 @@ def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
         try:
             hits += _hits(chunk, rule, rules)
         except Exception as error:
-            failure = error if isinstance(error, PastLimit | _Failed) else rule_failure(error, rule, chunk.start)
+            failure = (
+                error
+                if isinstance(error, PastLimit)
+                else fault_in_text(chunk) or rule_failure(error, rule, chunk.start)
+            )
             document.diagnostics.append(Locator(text).diagnostic("error", failure.message, failure.offset))
     return sorted(hits, key=lambda hit: hit.start), document.diagnostics
 
@@ -71,8 +71,7 @@ def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
         except (Decline, Unreadable):
             continue
         except Exception as error:
-            failure = rule_failure(error, rule, match.subject.offset(match.layout.extent[0]))
-            raise _Failed(failure.message, failure.offset) from error
+            raise rule_failure(error, rule, match.subject.offset(match.layout.extent[0])) from error
         start, end = (
             map(match.subject.offset, match.layout.extent) if match.layout.is_part or op is None else op.own_spans()[0]
         )

@@ -1,13 +1,13 @@
 """How structured control flow passes values on, in the custom and the generic form alike."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from ..syntax.tree import Op
 from ..syntax.values import Value
 
 _LOOPS = ("scf.for", "affine.for")
 _WHILE = "scf.while"
-CARRIERS = frozenset([*_LOOPS, _WHILE, "scf.if", "affine.if", "scf.index_switch", "scf.execute_region"])
+_CARRIERS = frozenset([*_LOOPS, _WHILE, "scf.if", "affine.if", "scf.index_switch", "scf.execute_region"])
 TERMINATORS = frozenset(["scf.yield", "affine.yield", "scf.condition"])
 
 
@@ -18,11 +18,16 @@ class Target(NamedTuple):
     result: Value | None = None
 
 
+def is_carrier(op: Op | None) -> TypeGuard[Op]:
+    """Whether it is a loop or a branch. Without a region, it is not valid as one."""
+    return op is not None and op.name in _CARRIERS and bool(op.regions)
+
+
 def targets(op: Op, count: int) -> list[Target]:
     """One for each of the `count` operands of a carrier or a terminator."""
     owner = op.parent if op.name in TERMINATORS else op
     found: list[Target] = []
-    if owner is None or owner.name not in CARRIERS or not owner.regions:
+    if not is_carrier(owner):
         pass
     elif owner.name in _LOOPS:
         carried = owner.regions[0].arguments[1:]

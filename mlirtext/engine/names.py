@@ -15,31 +15,39 @@ _FARTHEST_SIGN = 1000
 # A value, a symbol or a block may be called like an op.
 _NOT_BEFORE = (r"[\w$.%@^]", '@"', 'sym_name = "')
 
+# What a regex starts with, the regex, and for each of its groups how far before the match its name starts.
+_Search = tuple[str, re.Pattern[str], list[int]]
+
 
 class NameFinder:
     """A name that ends in `*` stands for all that start so."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = list(dict.fromkeys(names))
-        self._searches: list[tuple[re.Pattern[str], list[int]]] | None = None
+        self._searches: list[_Search] | None = None
 
-    def _compiled(self) -> list[tuple[re.Pattern[str], list[int]]]:
+    def _compiled(self) -> list[_Search]:
         """A regex that starts with a literal skips ahead fast, and one search from the dot serves all dotted names."""
         dotted = [name for name in self._names if "." in name[1:]]
         searches = []
         if len(dotted) > 1:
             heads: list[int] = []
             branches = _branches([(name[name.index(".", 1) + 1 :].removesuffix("*"), name) for name in dotted], heads)
-            searches.append((regex(rf"\.{branches}"), heads))
+            searches.append((".", regex(rf"\.{branches}"), heads))
         alone = [name for name in self._names if len(dotted) == 1 or name not in dotted]
-        return searches + [(regex(re.escape(name.removesuffix("*")) + _ending(name)), [0]) for name in alone]
+        stems = [name.removesuffix("*") for name in alone]
+        return searches + [
+            (stem, regex(re.escape(stem) + _ending(name)), [0]) for stem, name in zip(stems, alone, strict=True)
+        ]
 
     def find(self, text: str) -> Iterator[tuple[str, int]]:
         """Each name found, and its offset."""
         if self._searches is None:
             self._searches = self._compiled()
-        for search, heads in self._searches:
-            for found in search.finditer(text):
+        for literal, search, heads in self._searches:
+            # This scans faster than a regex does.
+            first = text.find(literal)
+            for found in search.finditer(text, first) if first >= 0 else ():
                 start = found.start() - heads[(found.lastindex or 1) - 1]
                 yield text[start : found.end()], start
 

@@ -8,7 +8,7 @@ from ..syntax.regex import regex
 from ..syntax.tokens import Item, end_of, split_list
 from ..syntax.tree import Op
 from ..syntax.values import Value
-from .flow import CARRIERS, targets
+from .flow import is_carrier, targets
 from .scope import Scopes
 from .subject import Anchor
 
@@ -87,7 +87,7 @@ def _read(value: Value, scopes: Scopes) -> dict[Value, str | None]:
         return {each: types[each.index][0] if each.index < len(types) else None for each in op.results}
     owner = value.region.op
     is_in_header = value.offset < value.region.start
-    if owner is None or owner.name not in CARRIERS or not is_in_header:
+    if not is_carrier(owner) or not is_in_header:
         declared = declared_type(value)
         return {value: declared[0] if declared else None}
     found: dict[Value, str | None] = {value: None}

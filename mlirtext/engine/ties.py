@@ -7,7 +7,7 @@ from ..syntax.fields import own_items
 from ..syntax.symbols import has_callers
 from ..syntax.tree import Op
 from ..syntax.values import Value, defines_symbol
-from .flow import CARRIERS, TERMINATORS, targets
+from .flow import TERMINATORS, is_carrier, targets
 from .scope import Scopes
 from .stated import stated_type, written_types
 
@@ -33,7 +33,7 @@ class Ties:
             if op.name in plain:
                 continue
             operands = scopes.operands(op)
-            if op.name in CARRIERS or (op.name in TERMINATORS and op.parent and op.parent.name in CARRIERS):
+            if is_carrier(op) or (op.name in TERMINATORS and is_carrier(op.parent)):
                 for value, target in zip(operands, targets(op, len(operands)), strict=True):
                     self._link(value, *target)
             elif op.name in movers:
@@ -76,7 +76,7 @@ class Ties:
         if owner and value.op is None and defines_symbol(owner):
             if has_callers(owner, whole_text):
                 return f"`{value}` comes from the function's callers"
-        elif owner and owner.name not in self._known and owner.name not in CARRIERS:
+        elif owner and owner.name not in self._known and not is_carrier(owner):
             return f"`{value}` comes from `{owner.name}`"
         for user in self._other_users.get(value, ()):
             if not self._can_follow(user, value, whole_text):

@@ -11,7 +11,7 @@ from ..syntax.tree import Op
 from ..syntax.values import Value, defines_symbol, key, rename_values
 from .annotations import Skips
 from .errors import Decline
-from .flow import CARRIERS, targets, terminators
+from .flow import is_carrier, targets, terminators
 from .functions import query
 from .site import Site
 from .stated import stated_type as _stated_type
@@ -60,7 +60,7 @@ def yielded(site: Site, result: str, fact: str) -> Any:
         if value in seen or known.get(value, True) is None:
             continue
         seen.add(value)
-        branch = value.op if value.op and value.op.name in CARRIERS and not value.op.regions[0].arguments else None
+        branch = value.op if is_carrier(value.op) and not value.op.regions[0].arguments else None
         if value in known or (branch is None and value in facts):
             known[first] = known[value] if value in known else facts[value]
         given = [scopes.operands(end)[value.index :][:1] for end in terminators(branch)] if branch else []
@@ -83,7 +83,7 @@ def carried(site: Site, result: str, fact: str) -> Any:
     """The fact of the region argument that a result of a loop is the last value of, or none."""
     facts, value = site.around.inference.usable(_declared(site, fact), site.op).values, site.value(result)
     loop = value.op
-    if loop is None or loop.name not in CARRIERS or not loop.name.endswith((".for", ".while")):
+    if not is_carrier(loop) or not loop.name.endswith((".for", ".while")):
         return None
     ends = terminators(loop)[:1]
     passed = site.around.scopes.operands(ends[0]) if loop.name == "scf.while" and ends else loop.regions[0].arguments
@@ -120,7 +120,7 @@ def chunk_matches(site: Site, patterns: tuple[str, ...]) -> bool:
 def invariant(site: Site, value: str) -> str:
     """The value outside the loops that pass `value` on unchanged; `value` itself if there is none."""
     scopes, found = site.around.scopes, site.value(value)
-    while (loop := found.op or found.region.op) and loop.name in CARRIERS and loop.name.endswith(".for"):
+    while (loop := found.op or found.region.op) and is_carrier(loop) and loop.name.endswith(".for"):
         position = found.index - (found.op is None) - len(loop.results)
         argument, yields = loop.regions[0].arguments[position], terminators(loop)
         init = scopes.operands(loop)[position] if -len(loop.results) <= position < 0 else None

@@ -44,7 +44,7 @@ def faults_in(chunk: Chunk) -> Iterator[Fault]:
     bare = _prose.sub("", chunk.code[chunk.start : chunk.end])
     regions = [chunk.body, *(region for op in chunk.ops for region in op.regions)]
     if not _brackets_pair_up(bare):
-        yield from _mismatched_brackets(chunk)
+        yield from mismatched_brackets(chunk)
     has_successors = bare.count("^") > sum([len(region.labels) for region in regions])
     if has_successors or not {alias.name for alias in chunk.alias_definitions}.issuperset(_plain_aliases(bare)):
         yield from _undefined_aliases_and_blocks(chunk)
@@ -198,7 +198,7 @@ def _brackets_pair_up(bare: str) -> bool:
     return True
 
 
-def _mismatched_brackets(chunk: Chunk) -> Iterator[Fault]:
+def mismatched_brackets(chunk: Chunk) -> Iterator[Fault]:
     """The skeleton counts the brackets in the middle of a deep nest without telling their kinds apart."""
     spans = [span for op in chunk.ops for span in op.own_spans()]
     for start, end in spans + [(alias.start, alias.end) for alias in chunk.alias_definitions]:

@@ -21,8 +21,8 @@ from .tree import Alias, Chunk, Op, Region, Span
 # `.`, `@`, `u` and `^` are left out to notice what else starts on the line: `a.b`, ` call @f`, ` return`, `^bb1:`.
 _PLAIN = r"[A-Za-tv-z0-9 \t%,:=_\-+*?$|&~']*+"
 _LIKE_A_LABEL = r"[\w$.\-]++(?:\((?:[^()\n]++|\([^()\n]*+\))*+\))?+:"
-# Outside other brackets, only the op can tell whether `{a.b}` is a region.
-_GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!{DOTTED}\}})")
+# Outside other brackets, only the op can tell whether a final `{a.b}` is a region.
+_GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!{DOTTED}\}}[ \t]*+(?:[\r\n{{}}/]|else |loc\(|\Z))")
 _CONTINUATION = r"\n(?<![ \t]\n)[ \t]*+(?=: |->|in |ins\(|outs\()"
 _REST_OF_LINE = (
     rf"{_PLAIN}(?:(?:{_GROUP}|>(?<=[-=]>)|u(?!rn\b)|[!#@](?<! call @)[A-Za-z0-9_$.]*+|{_CONTINUATION}"

@@ -40,12 +40,13 @@ def function_type(function: Op) -> tuple[list[Item], list[Item]]:
     if function.is_generic:
         dictionaries = [inside(item)[0] if item[0][0] == "<" else item for item in own if "function_type" in item[0]]
         entries = [run for dictionary in dictionaries for run in split_items(inside(dictionary))]
-        own = next((run[2:] for run in entries if run[0][0] == "function_type"), [])
+        own = next((run[2:] for run in entries if run and run[0][0] == "function_type"), [])
         inputs = inside(own[0]) if own and is_group(own[0][0], "(") else []
     results = next((own[index + 1 : index + 3] for index, item in enumerate(own) if item[0] == "->"), [])
     if results and is_group(results[0][0], "("):
         results = inside(results[0])
     code = function.region.chunk.code
-    return [leading_type(code, run) for run in split_items(inputs)], [
-        leading_type(code, run) for run in split_items(results)
-    ]
+    input_types, result_types = (
+        [leading_type(code, run) for run in split_items(side) if run] for side in (inputs, results)
+    )
+    return input_types, result_types

@@ -276,3 +276,11 @@ def test_any_number_of_workers_gives_the_same(jobs, monkeypatch):
     alone = mlirtext.rewrite(LARGE["in a module"](), rules)
     assert len(alone.diagnostics) == 200
     assert mlirtext.rewrite(LARGE["in a module"](), rules, jobs=jobs) == alone
+
+
+def test_brackets_that_do_not_pair_up_are_blamed_on_the_text():
+    rules, op = simple("a.old [[<$x>]]", "a.new $x"), "a.old [[<[1]]>]\n"
+    result = run(rules, op)
+    assert [each[:4] for each in result.diagnostics] == [("error", "this `<` meets `]` before it is closed", 1, 9)]
+    assert (result.text, result.failed, result.breakdowns) == (op, True, ())
+    assert not run(rules, "// expected-error @below {{unbalanced}}\n" + op).diagnostics

@@ -315,3 +315,21 @@ def test_an_empty_layout_is_as_good_as_none():
 def test_explain_stops_at_an_anchor_that_decides_for_itself():
     notes = "\n".join(each.message for each in run(product("f16"), explain=True).diagnostics)
     assert f"layout of `%b` is {layout('l1,16 d2,1')}, from `xegpu.dpas` on line 3 (`dpas`)\n" in notes
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "%r = scf.for %i = %n to %n step %n iter_args(%x = %v) -> (vector<8x16xf32>)",
+        "%r = scf.if %n -> vector<8x16xf32>",
+        "%r = xegpu.dpas %v : vector<8x16xf32> -> vector<8x16xf32>",
+        '%r = arith.negf %v : vector<8x16xf32>\n  %s = a.b : vector<f32>\n  "xegpu.store"(%s, %n) : (vector<f32>, index) -> ()',
+        "%r = xegpu.load_nd %t[0, 0] : !xegpu.tensor_desc<8x16xf32> -> vector<8x16xf32>\n  xegpu.store_nd %r : i1",
+    ],
+)
+def test_an_op_that_lacks_a_region_or_an_operand_breaks_no_rule(op):
+    store = "xegpu.store_nd %r, %t[0, 0] : vector<8x16xf32>, !xegpu.tensor_desc<8x16xf32>"
+    text = f"gpu.func @f(%t: !xegpu.tensor_desc<8x16xf32>, %v: vector<8x16xf32>, %n: index) {{\n  {op}\n  {store}\n}}\n"
+    result = mlirtext.rewrite(text, "layout", {"chip": "pvc"})
+    assert not result.breakdowns
+    assert "lane_layout" in result.text.splitlines()[-2]

@@ -464,3 +464,9 @@ def test_a_comment_past_a_limit_costs_other_chunks_nothing():
     long, other = "CHECK: vector.extract " + "{{.*}} " * 2000, "----- | CHECK: vector.extract %v[0]"
     result = mlirtext.rewrite(lines(f"{long} | {other}") + OLD_EXTRACT, "upgrade", {"llvm": 24})
     assert result.text.endswith(NEW_EXTRACT) and [each.line for each in result.diagnostics] == [1]
+
+
+def test_one_op_in_a_current_form_does_not_vouch_for_another_with_other_numbers():
+    rules = "migration m { match { a.op [$x] : $e }\n rewrite { a.op 1, $x : vector<4x$e> } }"
+    lines = ["a.op 1, 5 : vector<4xi1>", "a.op 2, 5 : vector<4xi1>", "a.op 1, 5 : vector<8xi1>"]
+    assert [each.line for each in run(rules, "\n".join(lines)).diagnostics] == [2, 3]

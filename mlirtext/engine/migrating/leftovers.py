@@ -59,7 +59,7 @@ class Leftovers:
         return next(own, next(map(str, reasons.values()), None))
 
     def _is_current(self, forms: Forms, subject: Subject, offset: int) -> bool:
-        question = (forms.rule.name, subject.key)
+        question = (forms.rule.name, subject.key + subject.details())
         answer = None if forms.is_part else self.rules.current_outlines.get(question)
         if answer is None or (not answer and self.scopes.aliases.definitions):
             try:

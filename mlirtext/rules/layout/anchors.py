@@ -143,7 +143,7 @@ def scatter_layout(
     if written and is_preset(written, kind):
         lanes = scatter_lanes(tuple(written.get("inst_data")), LANES) if _needs_lanes(written, kind) else None
         return _completed(written, lanes) if lanes else Choice(written)
-    if kind == "written":
+    if kind == "written" or not type.shape:
         return Choice()
     lanes = scatter_lanes(type.shape, min(LANES, contiguity))
     return (
