@@ -98,8 +98,8 @@ def rows() -> Iterator[Row]:
         yield Row(
             "read and walk the corpus", f"{read} mlirtext corpus", peer, f"{read} {peer} corpus", goal, _copy_corpus
         )
-    # It rejects many files and crashes on a few, which would stop xargs.
-    one_file = shlex.quote(f'mlir-opt-22 --split-input-file {COLLAPSE[1]} "$0" || true')
+    # It rejects many files and crashes on a few, which would stop xargs. Now and then it loops on one.
+    one_file = shlex.quote(f'ulimit -t 2; mlir-opt-22 --split-input-file {COLLAPSE[1]} "$0" || true')
     each_file = f"find corpus -name '*.mlir' -print0 | xargs -0 -n1 -P2 sh -c {one_file}"
     yield Row(
         "`collapse`, the corpus",

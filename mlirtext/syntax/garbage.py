@@ -21,13 +21,14 @@ def collected_after(work: Callable[P, R]) -> Callable[P, R]:
         if not (gc.isenabled() and thresholds[0]):
             return work(*arguments, **options)
         gc.set_threshold(SELDOM)
+        before = gc.get_count()[0]
         try:
             return work(*arguments, **options)
         finally:
             # Another thread may have set it, and will put it back.
             if thresholds[0] != SELDOM:
                 gc.set_threshold(*thresholds)
-            if gc.get_count()[0] > _WORTH_COLLECTING:
+            if gc.get_count()[0] - before > _WORTH_COLLECTING:
                 gc.collect(0)
 
     return run

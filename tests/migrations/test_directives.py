@@ -2,7 +2,7 @@
 
 import pytest
 from references import ROOT
-from rewriting import load
+from rewriting import load, run
 
 import mlirtext
 
