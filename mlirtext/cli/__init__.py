@@ -9,7 +9,8 @@ from typing import NoReturn
 from ..regex_cache import cached_regexes
 
 
-def main() -> NoReturn:
+def exit_status() -> int:
+    """Run the process's command line."""
     gc.set_threshold(100_000, 20, 20)  # Nothing that start-up makes is garbage.
     # As an exception, termination removes a temporary file on its way out.
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
@@ -25,5 +26,14 @@ def main() -> NoReturn:
         except OSError:
             # The reader has gone. Without this, Python would complain of it once more as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-    gc.freeze()
-    sys.exit(status)
+    return status
+
+
+def main() -> NoReturn:
+    status = exit_status()
+    from ..rules.plugins import has_plugins
+
+    if has_plugins():
+        sys.exit(status)
+    # All is written, and taking the interpreter apart would add a fortieth to a small run.
+    os._exit(status)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from ..engine.checking import Checked, check_text, without_intended
-from ..engine.pieces import Mapper
+from ..engine.job import Mapper
 from ..engine.rules import RuleSet
 from ..engine.verifying import against_expectations
 from ..project.cases import is_golden_file

@@ -9,7 +9,7 @@ import click
 
 from ..engine.driver import Result, rewrite_text
 from ..engine.errors import RuleError
-from ..engine.pieces import Mapper
+from ..engine.job import Mapper
 from ..engine.rules import RuleSet
 from ..project.cases import is_golden_file
 from ..project.files import Stamp, replace_text

@@ -13,9 +13,9 @@ from .annotations import skips_file
 from .change import Finding
 from .failures import fault_in_text
 from .fixpoint import Fixpoint, Outcome
-from .job import Job
+from .job import Job, Mapper
 from .payloads import GAP, Abridged, Gapped
-from .pieces import PIECE_SIZE, Mapper, rewrite_in_pieces
+from .pieces import PIECE_SIZE, rewrite_in_pieces
 from .rules import RuleSet
 
 _LARGE = 1 << 20

@@ -4,20 +4,16 @@ A backward fact is a demand that a use makes of its value. Ops are visited last 
 demands the first in the program wins. Forward rules then fill in for values that nothing demanded.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..syntax.tree import Op, Region
 from ..syntax.values import Value
+from .edits import Edit
 from .flow import TERMINATORS, is_carrier, targets, terminators
+from .restating import restated
+from .rules import Fact
 from .scope import Scopes
-
-
-class Fact(NamedTuple):
-    name: str
-    is_backward: bool
-    prefers_last: bool
-    when: Callable[[], bool] | None = None
 
 
 class Origin(NamedTuple):
@@ -182,6 +178,10 @@ class Solution:
             if source is not None:
                 self.rule, self.source = "", source
                 self.state(op, target, self.values[source])
+
+    def restated(self, op: Op) -> Iterator[Edit]:
+        """The edits that give each value in `op` its fact as its type."""
+        return restated(op, self.values, self.scopes)
 
     def trace(self, value: Value) -> tuple[Origin, Origin]:
         """Where a value's fact came from at once, and in the end."""

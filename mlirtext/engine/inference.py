@@ -1,19 +1,23 @@
 """Runs `infer` rules. A fact is worked out for a whole chunk when a rule first reads it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..syntax.diagnostics import PastLimit, Unreadable
 from ..syntax.tree import Op
 from ..syntax.values import Value
 from .change import Change, Finding
 from .errors import Decline
-from .facts import Origin, Solution
 from .failures import rule_failure
 from .rules import Candidates, RuleSet, Stage
 from .scope import Scope
 from .site import Site, Surroundings
 from .writing import spell
+
+if TYPE_CHECKING:
+    from .facts import Origin, Solution
 
 
 class Inference:
@@ -34,6 +38,9 @@ class Inference:
     def solution(self, name: str) -> Solution:
         solution = self.solutions.get(name)
         if solution is None:
+            # Most rules have no facts, and a small run is mostly imports.
+            from .facts import Solution
+
             assumed = self.solution(self.assumptions[name]) if name in self.assumptions else None
             solution = self.solutions[name] = Solution(self.rules.facts[name], self.around.scopes, assumed)
             indexes = self.rules.inferring[name]

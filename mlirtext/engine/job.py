@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from ..syntax.diagnostics import Locator
 from .rules import RuleSet
 
 if TYPE_CHECKING:
     from .migrating.comments import File
+
+# Like `map`, in order. The function may run in other processes.
+Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 
 class Job:

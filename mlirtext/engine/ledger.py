@@ -11,7 +11,6 @@ from .annotations import Expected, Skips
 from .edits import Edit, Revision, deletion
 from .errors import Decline
 from .placement import following, insertions, without_repeats
-from .retyping import retype_edits
 from .rules import Rule, RuleSet
 from .safety import audit, audit_hoisted, dominates, dropped_doubt, rescued_comments, respell_packs, undefined_results
 from .site import Site, Surroundings
@@ -178,7 +177,11 @@ class Ledger:
                     raise Decline(f"`{name}` cannot be seen where `{use.op.name}` uses `{use.name}`")
                 edits.append((use.offset, use.offset + len(use.name), name))
                 touched.append(use.op)
-        for owner, edit in retype_edits(change.retypes, self.around) if change.retypes else ():
+        if not change.retypes:
+            return edits
+        from .retyping import retype_edits
+
+        for owner, edit in retype_edits(change.retypes, self.around):
             if owner is not op and (
                 owner in self._claimed or owner in self._changed or (owner in self.touched and not owner.regions)
             ):

@@ -6,8 +6,7 @@ pieces proves the guess; if one fails, the chunk is done whole.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable
 
 from ..syntax.garbage import collected_after
 from ..syntax.lexicon import ANONYMOUS, TRIVIA
@@ -16,16 +15,13 @@ from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Chunk, Op, Span
 from ..syntax.values import is_function_or_module
 from .fixpoint import Fixpoint, Frame, Outcome
-from .job import Job
+from .job import Job, Mapper
 from .repeats import Repeat, repeated
 from .rules import RuleSet
 from .scope import Scopes
 from .site import LEFT_OUT
 
 PIECE_SIZE = 1 << 16
-
-# Like `map`, in order. The function may run in other processes.
-Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 _symbol_line = regex(r'(?m)^([ \t]*+(?:[\w.]++(?=(?: \w++)*+ @)|"[\w.]*(?:func|module)"))')
 _GAP = f"// {LEFT_OUT}\n"

@@ -8,10 +8,9 @@ from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_integer, parse_integer
 from . import heirs, operators, patterns, writing
 from .errors import Decline, Objection, RuleError, suggestion
-from .facts import Fact
 from .functions import Function, linked
 from .renaming import Rename
-from .rules import Migration, Option, Rule, RuleSet, Stage
+from .rules import Fact, Migration, Option, Rule, RuleSet, Stage
 from .search import Searcher
 from .spacing import Heir
 

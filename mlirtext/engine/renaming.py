@@ -34,6 +34,9 @@ class Renamer:
         self.keeps_structure = all(_is_dotted(rename.old) and _is_dotted(rename.new) for rename in renames)
         self._finder = NameFinder([*self._exact, *(rename.old for rename in self._prefixes)])
 
+    def applies(self, text: str) -> bool:
+        return any(self._finder.find(text))
+
     def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:
         seen = set()
         for name, start in self._finder.find(text):

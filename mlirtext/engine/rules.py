@@ -3,11 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from .facts import Fact
 from .names import MentionFinder, Signs
 from .patterns import Fragment
 from .renaming import Rename, Renamer
 from .search import Searcher
+
+
+class Fact(NamedTuple):
+    name: str
+    is_backward: bool
+    prefers_last: bool
+    when: Callable[[], bool] | None = None
 
 
 class Migration(NamedTuple):
@@ -187,7 +193,7 @@ class RuleSet:
             else:
                 if explain or any(all(word.search(text) for word in each.words) for each in searchers):
                     return True
-        return any(self.mentions.find(text)) or any(self.renamer.edits(text))
+        return bool(self.migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
 
     def is_pure(self, op_name: str) -> bool:
         return op_name in self.pure or op_name.startswith(self._pure_prefixes)

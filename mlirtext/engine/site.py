@@ -13,7 +13,6 @@ from .edits import Edit, History, apply_edits
 from .errors import Decline, RunFailure
 from .operators import Budget, equal
 from .placement import insertions, replacement_edits, without_repeats
-from .restating import restated
 from .safety import undefined_results
 from .scope import Scopes
 from .search import Match, Searcher
@@ -178,10 +177,12 @@ class Site(Budget):
             raise Decline(f"operand {index} cannot become `{spell(name)}`")
         self._edits.append((operands[index].offset, operands[index].offset + len(operands[index].name), name))
         if new_type is not None and (old := operands[index].value):
+            from .restating import restated
+
             self._edits += restated(self.op, {old: spell(new_type)}, self.around.scopes)
 
     def retype_by(self, fact: str) -> None:
-        self._edits += restated(self.op, self.around.inference.usable(fact, self.op).values, self.around.scopes)
+        self._edits += self.around.inference.usable(fact, self.op).restated(self.op)
 
     def replace(self, old: Any, new: Any) -> None:
         olds, news = (side if isinstance(side, tuple) else (side,) for side in (old, new))

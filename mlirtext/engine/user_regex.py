@@ -5,19 +5,10 @@ import signal
 import threading
 from typing import NoReturn
 
+from ..syntax.regex import POSIX_CLASSES
+
 # The processor time that a search may take: this, and as much again for each million characters.
 SECONDS = 1
-
-POSIX_CLASSES = {
-    "alnum": "a-zA-Z0-9",
-    "alpha": "a-zA-Z",
-    "blank": r" \t",
-    "digit": "0-9",
-    "lower": "a-z",
-    "space": r"\s",
-    "upper": "A-Z",
-    "xdigit": "0-9a-fA-F",
-}
 
 
 def with_posix_classes(pattern: str) -> str:

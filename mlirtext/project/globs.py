@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ..engine.user_regex import POSIX_CLASSES
+from ..syntax.regex import POSIX_CLASSES
 
 _PIECES = r"(?:^|(?<=/))\*{2,}/|(?<=/)\*{2,}$|\*+|\?|\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]|\\.|."
 _NOTHING = "(?!)"

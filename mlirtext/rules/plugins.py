@@ -18,6 +18,10 @@ def is_built_in(function: Function) -> bool:
     return function.module.startswith(_BUILT_IN)
 
 
+def has_plugins() -> bool:
+    return not all(module.startswith(_BUILT_IN) for module in registry)
+
+
 def load_plugin(name: str) -> None:
     """Import a module, or run a `.py` file, for the functions that it registers."""
     try:

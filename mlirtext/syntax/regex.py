@@ -11,6 +11,18 @@ from re import _compiler, _parser  # type: ignore[attr-defined]
 
 programs: dict[str, tuple[int, bytes, int]] = {}
 
+# What `[:name:]` stands for in a glob, or in a regex of MLIR's.
+POSIX_CLASSES = {
+    "alnum": "a-zA-Z0-9",
+    "alpha": "a-zA-Z",
+    "blank": r" \t",
+    "digit": "0-9",
+    "lower": "a-z",
+    "space": r"\s",
+    "upper": "A-Z",
+    "xdigit": "0-9a-fA-F",
+}
+
 # Before Python 3.11.5, which means Debian 12's, a possessive group keeps what its last, failed pass has read.
 _IS_FAULTY = sys.version_info < (3, 11, 5)
 
