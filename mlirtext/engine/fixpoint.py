@@ -1,19 +1,21 @@
 """Runs rounds over one chunk until nothing changes, and says why if that does not come."""
 
 from collections import Counter
-from contextlib import closing
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
 from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Chunk, Op, unmasked
+from .annotations import Skips
 from .change import Finding
-from .edits import History, Revision, apply_edits
+from .edits import Edit, History, Revision, apply_edits
 from .errors import RunFailure, Undecided
 from .job import Job
-from .round import Round
 from .rules import RuleSet
+
+if TYPE_CHECKING:
+    from .round import Round
 
 MAX_ROUNDS = 256
 MAX_GROWTH = 64
@@ -55,6 +57,7 @@ class Fixpoint:
         self.frame = frame
         self.history = History()
         self._whole_text = ""
+        self._aliases = frame.aliases if frame else None
         self._start = end - len(chunk.text)
         self._needs_tree = needs_tree
         # Where the functions start that an error has stopped, for later stages too. None stands for all.
@@ -105,13 +108,8 @@ class Fixpoint:
         is_once = rules.stage is not None and rules.stage.is_once
         self._rules_by_round = []
         longest = len(self.chunk.text) * MAX_GROWTH + (1 << 18)
-        aliases = self.frame.aliases if self.frame else self.chunk.aliases
         seen = {hash(self.chunk.text): 0}
         while True:
-            # Results are remembered for each table of aliases, so an equal table must be the same object.
-            if self.frame or self.chunk.aliases.definitions == aliases.definitions:
-                self.chunk.aliases = aliases
-            aliases = self.chunk.aliases
             text, revisions = self._round(rules, is_once=is_once)
             if not revisions:
                 return
@@ -142,13 +140,17 @@ class Fixpoint:
     def _round(self, rules: RuleSet, *, is_once: bool) -> tuple[str, list[Revision]]:
         """The next text, and the steps that lead to it. Nothing else of the round outlives this."""
         chunk = self.chunk
-        with closing(Round(chunk, rules, self.job, self.history, self._whole_text, self.end)) as round_:
-            for start in self._failed:
-                round_.inference.fail(chunk.op_at(start) if start is not None else None)
-            edits = round_.run()
-            body = round_.scopes.of(chunk.body)
-            self._failed = [None if scope is body else scope.start for scope in round_.inference.failed]
+        round_, edits = self._try_rules(rules) if rules.rules else (None, [])
+        self._changes = round_.ledger.applied if round_ else []
+        # Renames come last, so that a migration can match an op by the name that it is about to lose.
+        if rules.renames and not edits:
+            edits = self._rename(rules)
+        names = [name for _, name in self._changes]
+        self.applied.update(names)
+        self._rules_by_round.append(set(names))
+        if round_:
             self._record(round_, is_last=is_once or not edits)
+            round_.close()
         if not edits:
             return chunk.text, []
         try:
@@ -156,15 +158,36 @@ class Fixpoint:
         except RunFailure as overlap:
             raise self._blame(overlap.offset, "has two actions that change the same text") from None
         revision = Revision(edits)
-        if round_.ledger.expected and (corrections := round_.ledger.expected.corrections(text, revision)):
+        if round_ and round_.ledger.expected and (corrections := round_.ledger.expected.corrections(text, revision)):
             return apply_edits(text, corrections), [revision, Revision(corrections)]
         return text, [revision]
 
-    def _record(self, round_: Round, *, is_last: bool) -> None:
-        self._changes = round_.ledger.applied
-        names = [name for _, name in self._changes]
-        self.applied.update(names)
-        self._rules_by_round.append(set(names))
+    def _try_rules(self, rules: RuleSet) -> tuple["Round", list[Edit]]:
+        # A run that only renames does not pay for importing all that rules need.
+        from .round import Round
+
+        chunk = self.chunk
+        # Results are remembered for each table of aliases, so an equal table must be the same object.
+        if self._aliases and (self.frame or chunk.aliases.definitions == self._aliases.definitions):
+            chunk.aliases = self._aliases
+        self._aliases = chunk.aliases
+        round_ = Round(chunk, rules, self.job, self.history, self._whole_text, self.end)
+        for start in self._failed:
+            round_.inference.fail(chunk.op_at(start) if start is not None else None)
+        edits = round_.run()
+        body = round_.scopes.of(chunk.body)
+        self._failed = [None if scope is body else scope.start for scope in round_.inference.failed]
+        return round_, edits
+
+    def _rename(self, rules: RuleSet) -> list[Edit]:
+        skips, edits = Skips(self.chunk), []
+        for rename, edit in rules.renamer.edits(self.chunk.text):
+            if not (skips and skips.cover(edit[0], ("rename", rename.old, rename.origin))):
+                edits.append(edit)
+                self._changes.append((edit[0], rename.name))
+        return sorted(edits)
+
+    def _record(self, round_: "Round", *, is_last: bool) -> None:
         # What is said of an op that stays counts only once nothing changes any more.
         for finding in round_.settled + (round_.standing + round_.inference.findings if is_last else []):
             self.findings.append(self._placed(finding))

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from ..syntax.garbage import collected_after
-from ..syntax.lexicon import ANONYMOUS, TRIVIA
+from ..syntax.lexicon import ANONYMOUS, LEFT_OUT, TRIVIA
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Chunk, Op, Span
@@ -19,7 +19,6 @@ from .job import Job, Mapper
 from .repeats import Repeat, repeated
 from .rules import RuleSet
 from .scope import Scopes
-from .site import LEFT_OUT
 
 PIECE_SIZE = 1 << 16
 

@@ -4,64 +4,15 @@ from collections.abc import Mapping
 from types import CodeType
 from typing import Any
 
-from ..syntax.aliases import Aliases
 from ..syntax.attributes import is_integer, parse_integer
-from . import heirs, operators, patterns, writing
-from .errors import Decline, Objection, RuleError, suggestion
+from .errors import Decline, RuleError, suggestion
 from .functions import Function, linked
 from .renaming import Rename
-from .rules import Fact, Migration, Option, Rule, RuleSet, Stage
-from .search import Searcher
-from .spacing import Heir
+from .rules import Fact, Option, Rule, RuleSet
+from .writing import spell
 
-# All that compiled rules can reach. They have no builtins.
-_RUNTIME: dict[str, Any] = {
-    "__builtins__": {},
-    "join": "".join,
-    **{name: getattr(heirs, name) for name in ("dictionary", "entries", "gaps", "has", "heir", "region", "spelled")},
-    "NO_ALIASES": Aliases({}),
-    **{
-        each.__name__: each
-        for each in (
-            tuple,
-            len,
-            enumerate,
-            object,
-            Decline,
-            Fact,
-            Heir,
-            Migration,
-            Objection,
-            Stage,
-            Option,
-            Rename,
-            Rule,
-            Searcher,
-        )
-    },
-    **{
-        name: getattr(patterns, name)
-        for name in ("Element", "Fragment", "Link", "OpPattern", "Pattern", "RegionPattern")
-    },
-    **{name: getattr(writing, name) for name in ("EMPTY", "Ops", "repaired", "spell", "spread", "statements")},
-    **{
-        name: getattr(operators, name)
-        for name in (
-            "Budget",
-            "add",
-            "attempt",
-            "contains",
-            "divide",
-            "equal",
-            "interpolated",
-            "member",
-            "members",
-            "multiply",
-            "number",
-            "unpacked",
-        )
-    },
-}
+# What a file needs that has only options, facts and plain renames. Compiled rules have no builtins.
+_DECLARATIONS: dict[str, Any] = {"__builtins__": {}, "Fact": Fact, "Option": Option, "Rename": Rename}
 
 
 class Program:
@@ -69,7 +20,11 @@ class Program:
 
     def __init__(self, code: CodeType, functions: Mapping[str, Function]) -> None:
         self.functions = functions
-        self._globals = dict(_RUNTIME, **{f"f_{name}": linked(each) for name, each in functions.items()})
+        self._globals: dict[str, Any] = _DECLARATIONS | {f"f_{name}": linked(each) for name, each in functions.items()}
+        if any(isinstance(constant, CodeType) for constant in code.co_consts):
+            from .runtime import RUNTIME
+
+            self._globals |= RUNTIME
         # The compiler wrote this code from a checked syntax tree; no text of the rule file is code in it.
         exec(code, self._globals)
         self.doc: str = self._globals["DOC"]
@@ -82,7 +37,7 @@ class Program:
     def configure(self, given: Mapping[str, object]) -> None:
         for option in self.options:
             chosen = given.get(option.name, option.default)
-            value = None if chosen is None else writing.spell(chosen)
+            value = None if chosen is None else spell(chosen)
             if value is None and option.required:
                 choices = "|".join(option.values) or "VALUE"
                 raise RuleError.unplaced(

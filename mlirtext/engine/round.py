@@ -59,9 +59,6 @@ class Round:
             from .migrating.run import migrate
 
             self.standing += migrate(self.ledger, self.job.file, self.end, self._declined)
-        # Renames come last, so that a migration can match an op by the name that it is about to lose.
-        if rules.renames and not self.ledger.applied:
-            self._rename()
         return self.ledger.close()
 
     def close(self) -> None:
@@ -162,12 +159,6 @@ class Round:
             # Parts of different rules may overlap, so each rule has its own round.
             if self.ledger.applied:
                 return
-
-    def _rename(self) -> None:
-        for rename, edit in self.rules.renamer.edits(self.chunk.text):
-            if not self.skips.cover(edit[0], ("rename", rename.old, rename.origin)):
-                self.ledger.edits.append(edit)
-                self.ledger.applied.append((edit[0], rename.name))
 
     def _note(self, subject: Subject, rule: Rule, verdict: str, reason: str) -> None:
         if self.explain:

@@ -1,12 +1,14 @@
 """Compiled rules, and the sets of them that a run uses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from .names import MentionFinder, Signs
 from .patterns import Fragment
 from .renaming import Rename, Renamer
-from .search import Searcher
+
+if TYPE_CHECKING:
+    from .search import Searcher
 
 
 class Fact(NamedTuple):
@@ -49,7 +51,7 @@ class Rule(NamedTuple):
     doc: str
     origin: str
     holes: tuple[str, ...]
-    searchers: tuple[Searcher, ...]
+    searchers: tuple["Searcher", ...]
     body: Callable[..., str | None]
     edits: bool
     needs_audit: bool
@@ -75,7 +77,7 @@ class Option(NamedTuple):
     required: bool
 
 
-Candidates = list[tuple[Rule, list[Searcher]]]
+Candidates = list[tuple[Rule, list["Searcher"]]]
 
 
 class Index(dict[str, Candidates]):
@@ -111,7 +113,7 @@ def _generality(rule: Rule) -> int:
     return 2 * any(searcher.name is None for searcher in rule.searchers)
 
 
-def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
+def _needed(rule: Rule, searcher: "Searcher") -> list[tuple[str, ...]]:
     """Sets of literals, one of which a text must have all of. Migrations go by their names instead."""
     if rule.migration and searcher.pattern.root.fragment.name:
         return []
@@ -120,7 +122,7 @@ def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
     return [(name.removesuffix("*"), *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
 
 
-def _signs(name: str, migrations: list[tuple[Rule, Searcher]]) -> list[Signs] | None:
+def _signs(name: str, migrations: list[tuple[Rule, "Searcher"]]) -> list[Signs] | None:
     """None if every mention of the name counts."""
     signs = []
     for rule, searcher in migrations:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..syntax.diagnostics import Severity
+from ..syntax.lexicon import LEFT_OUT
 from ..syntax.regex import regex
 from ..syntax.tree import Op, Region
 from ..syntax.values import Value, key, lookup, rename_values
@@ -24,9 +25,6 @@ if TYPE_CHECKING:
 
 _is_stem = regex(r"[A-Za-z_$.][\w$.\-]*+").fullmatch
 _is_value = regex(r"%[\w$.\-]++(?:#[0-9]++)?+").fullmatch
-
-# In the text around a piece of a large chunk, a comment with this stands for all the pieces.
-LEFT_OUT = "\x03"
 
 # The holes of a nested pattern that the rule has already bound: their numbers and their values.
 Known = tuple[tuple[int, Any], ...]

@@ -323,7 +323,8 @@ def test_explain_stops_at_an_anchor_that_decides_for_itself():
         "%r = scf.for %i = %n to %n step %n iter_args(%x = %v) -> (vector<8x16xf32>)",
         "%r = scf.if %n -> vector<8x16xf32>",
         "%r = xegpu.dpas %v : vector<8x16xf32> -> vector<8x16xf32>",
-        '%r = arith.negf %v : vector<8x16xf32>\n  %s = a.b : vector<f32>\n  "xegpu.store"(%s, %n) : (vector<f32>, index) -> ()',
+        "%r = arith.negf %v : vector<8x16xf32>\n  %s = a.b : vector<f32>\n"
+        '  "xegpu.store"(%s, %n) : (vector<f32>, index) -> ()',
         "%r = xegpu.load_nd %t[0, 0] : !xegpu.tensor_desc<8x16xf32> -> vector<8x16xf32>\n  xegpu.store_nd %r : i1",
     ],
 )
