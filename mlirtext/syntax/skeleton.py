@@ -30,13 +30,14 @@ _REST_OF_LINE = (
 )
 _PLAIN_LABEL = r'\^\w++(?:\([^()"/{}]*+\))?+:(?=[ \t]*+(?:[\r\n]|//))'
 _steps = regex(
-    rf"{TRIVIA}()(?:(?:"
+    rf"{TRIVIA}(?:((?:"
     rf"\}}()|(?:{RESULTS}|(?=(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)))({WORD})"
     rf'|(?:{RESULTS})?+"([^"\n]*+)"(?=[ \t\r\n]*+\()|({ALIAS})[ \t]*+=|(?!\^|\{{-#)'
-    rf"){_REST_OF_LINE}(?:(?<![ \t])(?=[\r\n]|\Z)|\{{()(?={SURELY_A_REGION})|())"
-    rf"|{_PLAIN_LABEL}()|())"
+    rf"){_REST_OF_LINE})(?:(?<![ \t])(?=[\r\n]|\Z)|\{{()(?={SURELY_A_REGION})|())"
+    rf"|({_PLAIN_LABEL})|())"
 ).finditer
-_START, _CLOSE, _NAME, _QUOTED_NAME, _ALIAS, _REGION, _OBSTACLE, _LABEL, _UNUSUAL = range(1, 10)
+# `_LINE` is the last group to close, unless something other than the end of a line stopped it.
+_LINE, _CLOSE, _NAME, _QUOTED_NAME, _ALIAS, _REGION, _OBSTACLE, _LABEL, _UNUSUAL = range(1, 10)
 
 MAX_REGIONS = 10_000
 
@@ -113,44 +114,43 @@ class _Reader:
             if name := step[_NAME] or step[_QUOTED_NAME]:
                 current = op = Op()
                 op.name = name
-                op.start = step.start(_START)
-                op.end = step.end()
+                op.start, op.end = step.span(_LINE)
                 op.region = region
                 op.regions = ()
                 op._results = None
                 ops.append(op)
                 region.ops.append(op)
-                if last == _NAME:
+                if last == _LINE:
                     continue
                 if last == _REGION and step[_NAME]:
-                    region, current = self._open_region(op, op.end - 1), None
+                    region, current = self._open_region(op, op.end), None
                     continue
-            elif step[_CLOSE] is not None:
+                return self._obstacle(op, op.end)
+
+            start, end = step.span(_LINE)
+            if step[_CLOSE] is not None:
                 owner = region.op
                 if owner is None or region is body:
-                    raise Unreadable("this `}` closes nothing", step.start(_START))
-                region.end = step.start(_CLOSE)
+                    raise Unreadable("this `}` closes nothing", start)
+                region.end = start + 1
                 self.region = owner.region
                 self.depth -= 1
                 if self.open_brackets and region in self.open_brackets:
                     return self._brackets(owner, region.end, self.open_brackets.pop(region))
                 region, current = owner.region, owner
-                if last == _CLOSE:
-                    owner.end = step.end()
-                    continue
+            elif start == self.end:
+                break
             elif last == _LABEL:
                 if region is body:
-                    raise Unreadable("a block label must stand in a region", step.start(_START))
-                region.add_label(Span(step.start(_START), step.end()))
+                    raise Unreadable("a block label must stand in a region", step.start(_LABEL))
+                region.add_label(Span._make(step.span(_LABEL)))
                 current = None
                 continue
-            elif step[_ALIAS] and region is body:
-                current = Alias(step[_ALIAS], step.start(_START), step.end(), chunk)
-                chunk.alias_definitions.append(current)
             elif last == _UNUSUAL:
                 return self._label_or_resources(current, step.end())
-            elif (start := step.start(_START)) == self.end:
-                break
+            elif step[_ALIAS] and region is body:
+                current = Alias(step[_ALIAS], start, end, chunk)
+                chunk.alias_definitions.append(current)
             else:
                 current = self._continued(current, start)
                 # These were just read in search of a `=`, and would be again from each of their lines.
@@ -158,12 +158,12 @@ class _Reader:
                     current.end = values.end()
                     return current, current.end
 
-            if last == _REGION and isinstance(current, Op) and step[_QUOTED_NAME] is None:
-                region, current = self._open_region(current, step.end() - 1), None
-            elif last == _OBSTACLE or last == _REGION:  # noqa: SIM109
-                return self._obstacle(current, step.end() - (last == _REGION))
+            if last == _LINE:
+                current.end = end
+            elif last == _REGION and isinstance(current, Op):
+                region, current = self._open_region(current, end), None
             else:
-                current.end = step.end()
+                return self._obstacle(current, end)
         return None, -1
 
     def _open_region(self, op: Op, brace: int) -> Region:
