@@ -3,15 +3,13 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from time import monotonic
 from typing import Any, BinaryIO, NoReturn, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# The tickets of all batches must fit a pipe's buffer, since they are written before any is read.
-_MOST_BATCHES = 256
-_SECONDS_BETWEEN_REPORTS = 0.004
+# A ticket is one byte. Each batch also wakes the parent, which costs more than a few small files do.
+_MOST_BATCHES = 128
 
 
 class WorkerDied(Exception):
@@ -84,7 +82,6 @@ def _read(pipe: BinaryIO, size: int) -> bytes:
 def _work(run_batch: Callable[[int], Any], tickets: int, writer: int) -> NoReturn:
     import pickle
 
-    due = 0.0
     try:
         with open(writer, "wb") as pipe:
             while ticket := os.read(tickets, 1):
@@ -94,9 +91,6 @@ def _work(run_batch: Callable[[int], Any], tickets: int, writer: int) -> NoRetur
                     results = error
                 message = pickle.dumps((ticket[0], results), pickle.HIGHEST_PROTOCOL)
                 pipe.write(len(message).to_bytes(8) + message)
-                # Waking the parent for each batch would cost more than a quick batch does.
-                if monotonic() > due:
-                    pipe.flush()
-                    due = monotonic() + _SECONDS_BETWEEN_REPORTS
+                pipe.flush()
     finally:
         os._exit(0)
