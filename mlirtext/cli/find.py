@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..engine.finding import Hit, find_in
+from ..engine.hits import Hit, find_in
 from ..engine.job import Mapper
 from ..rules.loading import load_rules
 from ..rules.one_line import match_rule

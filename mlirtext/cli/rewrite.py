@@ -165,7 +165,7 @@ def command(**arguments: Any) -> int:
     \b
       mlirtext rewrite kernel.mlir -r collapse
       mlirtext rewrite test/ --rename tensor.pack linalg.pack -i
-      mlirtext rewrite test/ --match 'my.op %a, %b : $t' --to 'my.op %b, %a : $t' --diff
+      mlirtext rewrite test/ --match 'my.op %a, %b : $t' --to 'my.new %b, %a : $t' --diff
     """
     request = Request(**arguments)
     if request.hook and (request.diff or request.check):

@@ -10,10 +10,10 @@ from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from ..syntax.document import Document, chunk_spans
 from ..syntax.regex import regex
 from ..syntax.tree import Span
-from .annotations import skips_file
 from .driver import rewrite_text
 from .errors import suggestion
 from .rules import RuleSet
+from .skips import skips_file
 
 # Each takes a pass over all names.
 _MOST_SUGGESTIONS = 20

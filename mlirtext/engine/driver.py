@@ -9,7 +9,6 @@ from ..syntax.garbage import collected_after
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Span
-from .annotations import skips_file
 from .change import Finding
 from .failures import fault_in_text
 from .fixpoint import Fixpoint, Outcome
@@ -17,6 +16,7 @@ from .job import Job, Mapper
 from .payloads import GAP, Abridged, Gapped
 from .pieces import PIECE_SIZE, rewrite_in_pieces
 from .rules import RuleSet
+from .skips import skips_file
 
 _LARGE = 1 << 20
 _check_line = regex(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..syntax.tree import Op, Region
 from ..syntax.values import Value
 from .edits import Edit
-from .flow import TERMINATORS, is_carrier, targets, terminators
+from .flow import TERMINATORS, is_carrier, is_for_loop, targets, terminators
 from .restating import restated
 from .rules import Fact
 from .scope import Scopes
@@ -144,7 +144,7 @@ class Solution:
             for value, *becomes in self._passed(passer):
                 for target in filter(None, becomes):
                     feeders.setdefault(target, []).append(value)
-        if op.name.endswith(".for"):
+        if is_for_loop(op):
             # A loop may run no time at all.
             for argument, result in zip(op.regions[0].arguments[1:], op.results, strict=False):
                 feeders.setdefault(result, []).append(argument)

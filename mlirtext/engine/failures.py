@@ -1,6 +1,6 @@
 """Explains an exception that a rule's expressions or functions raised."""
 
-from ..syntax.diagnostics import Unreadable
+from ..syntax.diagnostics import PastLimit, Unreadable
 from ..syntax.tree import Chunk
 from .errors import RunFailure
 from .rules import Rule
@@ -9,9 +9,9 @@ from .rules import Rule
 COMPILED = "<rules>"
 
 
-def rule_failure(error: Exception, rule: Rule, offset: int) -> RunFailure:
-    if isinstance(error, RunFailure) and error.rule:
-        # It comes from a rule that this one set going, by reading a fact.
+def rule_failure(error: Exception, rule: Rule, offset: int) -> RunFailure | PastLimit:
+    if isinstance(error, PastLimit) or (isinstance(error, RunFailure) and error.rule):
+        # The text is to blame, or a rule that this one set going by reading a fact.
         return error
     if isinstance(error, RunFailure):
         return RunFailure(f"rule `{rule.name}`: {error.message}", offset, error.help, rule.name)

@@ -7,12 +7,12 @@ from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
 from ..syntax.skeleton import read_chunk
 from ..syntax.tree import Chunk, Op, unmasked
-from .annotations import Skips
 from .change import Finding
 from .edits import Edit, History, Revision, apply_edits
 from .errors import RunFailure, Undecided
 from .job import Job
 from .rules import RuleSet
+from .skips import Skips
 
 if TYPE_CHECKING:
     from .round import Round
@@ -200,7 +200,7 @@ class Fixpoint:
         for offset, notes in round_.notes.items():
             origin, is_written = self.history.origin(offset)
             placed = [self._placed(note) for note in notes]
-            if notes[-1].message.endswith(" applied"):
+            if offset in round_.noted_as_applied:
                 self.findings += placed[-1:] if is_written else placed
                 self._notes[origin] = self._notes.get(origin, []) if is_written else []
             elif not is_written and self._notes.get(origin) != []:

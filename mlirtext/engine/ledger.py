@@ -7,13 +7,14 @@ from operator import itemgetter
 
 from ..syntax.tree import Op
 from ..syntax.values import Value, is_function_or_module, key, lookup, rename_values
-from .annotations import Expected, Skips
 from .edits import Edit, Revision, deletion
 from .errors import Decline
+from .expectations import Expected
 from .placement import following, insertions, without_repeats
 from .rules import Rule, RuleSet
 from .safety import audit, audit_hoisted, dominates, dropped_doubt, rescued_comments, respell_packs, undefined_results
 from .site import Site, Surroundings
+from .skips import Skips
 from .writing import newline_at, reindented
 
 NO_CHANGE = "it would change nothing"

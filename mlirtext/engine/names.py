@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..syntax.regex import regex
 from . import patterns
-from .patterns import Fragment
+from .patterns import Fragment, dictionary_keys, is_generic, needed_keys
 
 _REST_OF_NAME = r"(?:\.?+[\w$]++)*+"
 _END_OF_NAME = r"(?![\w$]|\.[\w$])"
@@ -156,17 +156,3 @@ def _key_finder(key: str) -> re.Pattern[str]:
 
 def _keywords(fragment: Fragment) -> frozenset[str]:
     return frozenset(each.text for each in fragment.elements if each.kind == patterns.WORD and each.text.isidentifier())
-
-
-def dictionary_keys(fragment: Fragment) -> frozenset[str]:
-    dictionaries = [element for element in fragment.elements if element.kind == patterns.DICTIONARY]
-    return frozenset(entry.text for element in dictionaries for entry in element.children)
-
-
-def needed_keys(fragment: Fragment) -> frozenset[str]:
-    entries = (entry for each in fragment.elements for entry in each.children if entry.kind == patterns.ENTRY)
-    return frozenset(entry.text for entry in entries if entry.length)
-
-
-def is_generic(fragment: Fragment) -> bool:
-    return any(element.text == f'"{fragment.name}"' for element in fragment.elements)

@@ -89,3 +89,17 @@ class Pattern(NamedTuple):
     literals: tuple[str, ...]
     is_part: bool = False
     alignment: tuple[int | None, ...] = ()
+
+
+def dictionary_keys(fragment: Fragment) -> frozenset[str]:
+    dictionaries = [element for element in fragment.elements if element.kind == DICTIONARY]
+    return frozenset(entry.text for element in dictionaries for entry in element.children)
+
+
+def needed_keys(fragment: Fragment) -> frozenset[str]:
+    entries = (entry for each in fragment.elements for entry in each.children if entry.kind == ENTRY)
+    return frozenset(entry.text for entry in entries if entry.length)
+
+
+def is_generic(fragment: Fragment) -> bool:
+    return any(element.text == f'"{fragment.name}"' for element in fragment.elements)

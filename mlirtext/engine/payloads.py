@@ -46,7 +46,7 @@ class Abridged:
         self.payloads.append(payload)
         return similar[-1]
 
-    def pieces(self, text: str) -> Iterator[str]:
+    def blocks(self, text: str) -> Iterator[str]:
         """`text` with its gaps filled, a little at a time."""
         first, *parts = _split(text)
         yield first
@@ -59,19 +59,19 @@ class Abridged:
     def restored(self, text: str) -> str:
         # Python grows this string in place, where `join` would need every piece at once besides.
         result = ""
-        for piece in self.pieces(text):
+        for piece in self.blocks(text):
             result += piece
         return result
 
 
 class Gapped(str):
-    """A rewritten text that still has its gaps. It is only good for writing, through `pieces`."""
+    """A rewritten text that still has its gaps. It is only good for writing, through `blocks`."""
 
     source: Abridged
 
 
-def pieces(text: str) -> Iterator[str]:
+def blocks(text: str) -> Iterator[str]:
     """Any text, or the one that a `Gapped` stands for, in pieces of a size that is cheap to copy."""
     if isinstance(text, Gapped):
-        return text.source.pieces(text)
+        return text.source.blocks(text)
     return (text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK))

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from ..syntax.tree import Op
 from ..syntax.values import Value
-from .annotations import attached_comments_start
 from .dictionaries import entry_spans
 from .edits import Edit, deletion, part_replacement
 from .errors import Decline
 from .search import Match
-from .writing import EMPTY, line_end, newline_at, reindented
+from .writing import EMPTY, attached_comments_start, line_end, newline_at, reindented
 
 Lines = Sequence[str]
 

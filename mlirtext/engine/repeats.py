@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..syntax.lexicon import ANONYMOUS, COMMENT
 from ..syntax.regex import regex
 from ..syntax.tree import Span
-from .annotations import may_speak_of_an_op
+from .writing import may_speak_of_an_op
 
 _header = regex(rf"((?:[ \t]*+(?:{COMMENT})?+\r?+\n)*+)[ \t]*+[\w.]++(?: \w++)*+ (@[\w$.\-]++)").match
 

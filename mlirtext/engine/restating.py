@@ -9,6 +9,7 @@ from ..syntax.tree import Op
 from ..syntax.values import Value, defines_symbol
 from .edits import Edit
 from .errors import Decline
+from .flow import is_for_loop
 from .scope import Scopes
 from .stated import stated_type, written_types
 
@@ -18,7 +19,7 @@ def restated(op: Op, types: dict[Value, str], scopes: Scopes) -> Iterator[Edit]:
         yield from _in_regions(op, types, scopes)
         if defines_symbol(op):
             return
-    values = [*op.results] if op.name.endswith(".for") and not op.is_generic else [*scopes.operands(op), *op.results]
+    values = [*op.results] if is_for_loop(op) and not op.is_generic else [*scopes.operands(op), *op.results]
     new_types = [types[value] for value in values if value in types]
     if not new_types:
         return

@@ -15,6 +15,7 @@ from ..syntax.values import Value, defines_symbol
 from .change import Retype
 from .edits import Edit
 from .errors import Decline
+from .flow import hands_on, names_a_target
 from .site import Surroundings
 
 
@@ -43,15 +44,10 @@ def _in_op(op: Op, changes: dict[Value, Retype], around: Surroundings) -> Iterat
     aliases = around.scopes.aliases
     operands = [use.value for use in op.operands]
     own = own_items(op)
-    if any(spelling in ("@", "^") or spelling.startswith(("[^", "<{callee")) for spelling, _ in own):
+    if names_a_target(op):
         raise Decline(f"`{op.name}` ties the type to a function or a block")
     parent = op.parent
-    if (
-        parent
-        and not op.results
-        and op is op.region.ops[-1]
-        and op.name.lower().endswith(("return", "yield", "condition"))
-    ):
+    if parent and not op.results and op is op.region.ops[-1] and hands_on(op):
         if not defines_symbol(parent):
             raise Decline(f"`{op.name}` ties the type to `{parent.name}`")
         for value, item in zip(operands, _function_type(parent, around)[1], strict=False):
@@ -72,7 +68,7 @@ def _in_op(op: Op, changes: dict[Value, Retype], around: Surroundings) -> Iterat
             value
             for value in values
             if (value in changes and aliases.same(changes[value].old, old))
-            or (value not in changes and _may_have(value, old, op, aliases))
+            or (value not in changes and _may_have(value, old, aliases))
         ]
         news = [changes[value].new if value in changes else None for value in holders]
         if len(set(news)) == 1:
@@ -82,7 +78,7 @@ def _in_op(op: Op, changes: dict[Value, Retype], around: Surroundings) -> Iterat
         yield from ((op, _edit(item, old, new, aliases)) for item, new in zip(written, news, strict=False) if new)
 
 
-def _may_have(value: Value | None, wanted: str, user: Op, aliases: Aliases) -> bool:
+def _may_have(value: Value | None, wanted: str, aliases: Aliases) -> bool:
     if value is None:
         return True
     if stated := value.type:

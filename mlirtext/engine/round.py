@@ -41,7 +41,9 @@ class Round:
         # What the rules reported, on ops that changed and on ops that did not.
         self.settled: list[Finding] = []
         self.standing: list[Finding] = []
+        # For `--explain`, by the offset of each op: what became of each rule, and whether the last applied.
         self.notes: dict[int, list[Finding]] = {}
+        self.noted_as_applied: set[int] = set()
         self._declined: dict[tuple[int, str], dict[range, str]] = {}
 
     def run(self) -> list[Edit]:
@@ -99,8 +101,6 @@ class Round:
             except Postponed:
                 self.ledger.postpone(op)
                 return
-            except PastLimit:
-                raise
             except Exception as error:
                 raise rule_failure(error, rule, op.name_start) from error
             if outcome and len(self.standing) > said_before:
@@ -152,8 +152,6 @@ class Round:
                 try:
                     for match in searcher.parts(subject, self.scopes.aliases):
                         self._apply(rule, match)
-                except PastLimit:
-                    raise
                 except Exception as error:
                     raise rule_failure(error, rule, subject.starts[0]) from error
             # Parts of different rules may overlap, so each rule has its own round.
@@ -166,6 +164,7 @@ class Round:
             length = len(subject.op.name) + 2 * subject.op.is_generic if subject.op else 1
             message = f"`{rule.name}` {verdict}" + (f": {reason}" if reason else "")
             self.notes.setdefault(start, []).append(Finding("note", message, start, length, rule=rule.name))
+            (self.noted_as_applied.add if verdict == "applied" else self.noted_as_applied.discard)(start)
 
     def _note_mismatch(self, subject: Subject, rule: Rule, searchers: list[Searcher]) -> None:
         self._note(

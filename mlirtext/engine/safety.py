@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
+from ..syntax.diagnostics import Unreadable
 from ..syntax.lexicon import VALUE
 from ..syntax.regex import regex
-from ..syntax.skeleton import read_chunk
+from ..syntax.skeleton import read_region
 from ..syntax.tokens import comments
 from ..syntax.tree import Chunk, Op, Region
 from ..syntax.values import Value, key, lookup
@@ -105,11 +106,11 @@ def audit_hoisted(parent: Op, lines: Sequence[str]) -> set[str]:
 
 
 def _read(ops: str) -> Region:
-    wrapped = f'"a.b"() ({{\n{ops}\n}})'
-    chunk = read_chunk(wrapped, 0, len(wrapped))
-    if chunk.error or not chunk.ops[0].regions:
-        raise SyntaxError(chunk.error.message if chunk.error else "expected an op")
-    return chunk.ops[0].regions[0]
+    try:
+        return read_region(ops)
+    except Unreadable as error:
+        # This is the rule's fault, and no reason to decline.
+        raise SyntaxError(error.message) from None
 
 
 def audit(op: Op, edits: list[Edit], renames: dict[str, str], erased: tuple[Op, ...], outside: set[str]) -> list[Value]:

@@ -17,8 +17,19 @@ from ..syntax.values import lookup
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .errors import RunFailure
 from .matcher import MAX_STEPS, Matcher
-from .names import is_generic
-from .patterns import OPTIONAL, SPARE, TEXT, TEXTS, WORD, Element, Fragment, OpPattern, Pattern, RegionPattern
+from .patterns import (
+    OPTIONAL,
+    SPARE,
+    TEXT,
+    TEXTS,
+    WORD,
+    Element,
+    Fragment,
+    OpPattern,
+    Pattern,
+    RegionPattern,
+    is_generic,
+)
 from .scope import Scopes
 from .subject import Outline, Subject
 from .writing import lifted, newline_at, reindented

@@ -33,8 +33,6 @@ Known = tuple[tuple[int, Any], ...]
 class Surroundings:
     """What is the same for every site of a round. `whole_text` is the chunk of which this may be a piece."""
 
-    # Set by a round whose rules have facts or ask for purity.
-    inference: "Inference"
     stage = ""
 
     def __init__(self, scopes: Scopes, history: History, whole_text: str) -> None:
@@ -43,6 +41,11 @@ class Surroundings:
         self.whole_text = whole_text
         # Why rules have declined the op that is being tried.
         self.reasons: list[str] = []
+
+    @cached_property
+    def inference(self) -> "Inference":
+        """Whoever runs rules on IR sets this. The text of a comment has none."""
+        raise Decline("it needs the IR around it")
 
 
 class Site(Budget):
@@ -64,7 +67,7 @@ class Site(Budget):
 
     @cached_property
     def op(self) -> Op:
-        """Reached only where there is none."""
+        """`__init__` hides this with the op, unless a part was matched in a label or an alias."""
         raise Decline("this text belongs to no op")
 
     @property

@@ -8,7 +8,7 @@ from ..syntax.regex import regex
 from ..syntax.tokens import Item, end_of, split_list
 from ..syntax.tree import Op
 from ..syntax.values import Value
-from .flow import is_carrier, targets
+from .flow import WHILE, is_carrier, targets
 from .scope import Scopes
 from .subject import Anchor
 
@@ -94,7 +94,5 @@ def _read(value: Value, scopes: Scopes) -> dict[Value, str | None]:
     operands = scopes.operands(owner)
     for init, (argument, _) in zip(operands, targets(owner, len(operands)), strict=True):
         if argument and init and argument.offset < argument.region.start:
-            found[argument] = stated_type(
-                init if owner.name == "scf.while" else owner.results[argument.index - 1], scopes
-            )
+            found[argument] = stated_type(init if owner.name == WHILE else owner.results[argument.index - 1], scopes)
     return found

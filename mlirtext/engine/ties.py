@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..syntax.fields import own_items
 from ..syntax.symbols import has_callers
 from ..syntax.tree import Op
 from ..syntax.values import Value, defines_symbol
-from .flow import TERMINATORS, is_carrier, targets
+from .flow import TERMINATORS, hands_on, is_carrier, names_a_target, targets
 from .scope import Scopes
 from .stated import stated_type, written_types
 
@@ -86,14 +85,13 @@ class Ties:
     def _can_follow(self, user: Op, value: Value, whole_text: str) -> bool:
         """Whether restating the type in `user`, and in a function that it returns from, is all that it takes."""
         scopes, parent = self._scopes, user.parent
-        if parent and user.name.lower().endswith(("return", "yield", "condition")):
+        if parent and hands_on(user):
             return (
                 defines_symbol(parent)
                 and len(user.region.labels) <= user.region.has_entry_label
                 and not has_callers(parent, whole_text)
             )
-        words = [word for word, _ in own_items(user)]
-        if user.regions or any(word[0] in "@^" or word.startswith(("[^", "<{callee", "<{kernel")) for word in words):
+        if user.regions or names_a_target(user):
             return False
         kind = self._kind(stated_type(value, scopes))
         if any(self._kind(stated_type(result, scopes)) == kind for result in user.results):

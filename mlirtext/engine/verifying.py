@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit
-from .annotations import Expectation, expectations, line_starts
+from .expectations import Expectation, expectations, line_starts
 from .user_regex import is_found, with_posix_classes
 
 MAX_PER_LINE = 100

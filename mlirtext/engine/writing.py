@@ -147,3 +147,20 @@ def region_text(lines: list[str], newline: str) -> str:
     inner = newline + ("\t" if "\t" in newline else "  ")
     body = (newline + line if line[0] == "^" else inner + reindented(line, newline, inner) for line in lines if line)
     return "{" + "".join(body) + newline + "}"
+
+
+def may_speak_of_an_op(comments: str) -> bool:
+    return "mlirtext:" in comments or "@+" in comments or "@below" in comments
+
+
+def attached_comments_start(text: str, offset: int) -> int:
+    """The start of the skip and `expected-` comments right above the op at `offset`, which stay right above it."""
+    while True:
+        line_start = text.rfind("\n", 0, offset) + 1
+        if not line_start or text[line_start:offset].strip():
+            return offset
+        above = text[text.rfind("\n", 0, line_start - 1) + 1 : line_start]
+        comment = above.lstrip()
+        if not comment.startswith("//") or not may_speak_of_an_op(comment):
+            return offset
+        offset = line_start - len(comment)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from io import FileIO
 from typing import BinaryIO
 
-from ..engine.payloads import pieces
+from ..engine.payloads import blocks
 
 MAX_FILE_SIZE = 4 << 30
 
@@ -26,7 +26,7 @@ def encode(text: str) -> bytes:
 
 def encoded_blocks(text: str) -> Iterator[bytes]:
     """So that a large text is not in memory twice."""
-    return map(encode, pieces(text))
+    return map(encode, blocks(text))
 
 
 def _stamp(status: os.stat_result) -> Stamp:

@@ -105,9 +105,10 @@ class _Library:
 
 @lru_cache(maxsize=1)
 def _compiler_stamp() -> str:
-    """Changes whenever the code that compiles or runs rules does."""
+    """Changes whenever the code that compiles rules, or that they are compiled for, does."""
     engine = os.path.join(os.path.dirname(_HERE), "engine")
-    files = [entry for folder in (engine, os.path.join(engine, "language")) for entry in os.scandir(folder)]
+    folders = (engine, os.path.join(engine, "language"), os.path.join(os.path.dirname(_HERE), "syntax"))
+    files = [entry for folder in folders for entry in os.scandir(folder)]
     stats = sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files if entry.is_file())
     return f"{engine} {stats}"
 

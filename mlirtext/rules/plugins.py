@@ -11,7 +11,10 @@ from ..engine.functions import Function, registry
 ENTRY_POINTS = "mlirtext.plugins"
 
 _BUILT_IN = "mlirtext."
-GENERAL = ("mlirtext.rules.core", "mlirtext.engine.queries", "mlirtext.engine.value_queries")
+GENERAL = (
+    "mlirtext.rules.core",
+    *(f"mlirtext.engine.queries.{name}" for name in ("context", "values", "forms", "facts", "copying")),
+)
 
 
 def is_built_in(function: Function) -> bool:

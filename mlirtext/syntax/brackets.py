@@ -23,6 +23,10 @@ _TERMINATORS = ("return", "yield", "terminator", "unreachable")
 Open = tuple[str, int, bool]
 
 
+class Mismatch(Unreadable):
+    """A bracket is closed by one of another kind."""
+
+
 def opens_region(text: str, brace: int, end: int, *, is_due: bool = False) -> bool:
     """Whether the `{` at `brace` opens a region, rather than a dictionary or a dialect's own list.
 
@@ -97,7 +101,7 @@ def read_brackets(
             if token != CLOSER_OF[opener]:
                 if token == ">" and is_operator(text, start):
                     continue
-                raise Unreadable(f"this `{opener}` meets `{token}` before it is closed", opened_at)
+                raise Mismatch(f"this `{opener}` meets `{token}` before it is closed", opened_at)
             stack.pop()
             if comment and start < comment[1] and len(stack) < comment[2]:
                 if slashes is not None:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from .brackets import read_brackets
+from .brackets import Mismatch, read_brackets
 from .diagnostics import Unreadable
 from .lexicon import ALIAS, COMMENT, STRING, SUFFIX, VALUE
 from .regex import regex
@@ -113,7 +113,7 @@ def _runs_in_order(region: Region, user: Op) -> bool:
     owner = region.op
     if owner is None or len(region.labels) > region.has_entry_label:
         return False
-    is_ordered = owner.name == "func.func" or owner.name.startswith(_NEVER_ISOLATED)
+    is_ordered = owner.name in ("func.func", "gpu.func", "llvm.func") or owner.name.startswith(_NEVER_ISOLATED)
     return is_ordered and user.region is region
 
 
@@ -204,9 +204,11 @@ def mismatched_brackets(chunk: Chunk) -> Iterator[Fault]:
     for start, end in spans + [(alias.start, alias.end) for alias in chunk.alias_definitions]:
         try:
             _read_all(chunk.code, start, end)
-        except Unreadable as error:
-            if "meets" in error.message:
-                yield Fault(error.message, error.offset)
+        except Mismatch as error:
+            yield Fault(error.message, error.offset)
+        except Unreadable:
+            # The brackets around a region open in one span and close in another.
+            continue
 
 
 def _read_all(code: str, position: int, end: int) -> None:

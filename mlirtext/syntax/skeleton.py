@@ -81,6 +81,15 @@ def read_chunk(text: str, start: int, end: int, parent: Op | None = None, locato
     return chunk
 
 
+def read_region(text: str) -> Region:
+    """Read `{...}`, or else a sequence of ops, as the region of an op that is the first of a chunk of its own."""
+    wrapped = '"a.b"() (' + (text if text.startswith("{") else f"{{\n{text}\n}}") + ")"
+    chunk = read_chunk(wrapped, 0, len(wrapped))
+    if chunk.error or len(chunk.body.ops) != 1 or len(chunk.ops[0].regions) != 1:
+        raise chunk.error or Unreadable(f"`{text[:40]}` is not a region or a sequence of ops")
+    return chunk.ops[0].regions[0]
+
+
 class _Reader:
     __slots__ = ("chunk", "depth", "end", "open_brackets", "region", "text")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -109,6 +110,18 @@ def parse_strided(text: str) -> Strided:
         raise Unreadable(f"`{text}` is not a strided layout")
     strides = tuple(map(_parse_size, split_list(unwrap(parameters[0], "["))))
     return Strided(strides, _parse_size(parameters[1].partition(":")[2]) if parameters[1:] else 0)
+
+
+def unit_axes(shape: Sequence[Size], smaller: Sequence[Size]) -> list[int] | None:
+    """The axes of extent 1 that `shape` must lose to become `smaller`, or None if no such loss makes it that."""
+    dropped: list[int] = []
+    for axis, size in enumerate(shape):
+        kept = axis - len(dropped)
+        if kept == len(smaller) or smaller[kept] != size:
+            if size != 1:
+                return None
+            dropped.append(axis)
+    return dropped if len(shape) - len(dropped) == len(smaller) else None
 
 
 def bit_width(text: str) -> int:

@@ -105,7 +105,7 @@ def mentions(code: str, start: int = 0, end: int | None = None) -> list[Item]:
 
 
 def offsets_by_key(code: str, start: int, end: int) -> dict[str, list[int]]:
-    """The same, in less memory."""
+    """Where each value is mentioned, outside strings and comments."""
     offsets = defaultdict(list)
     for found in _mention.finditer(code, start, end):
         if found.lastindex:
@@ -201,7 +201,10 @@ def operand_values(op: Op) -> list[Value | None]:
 
 
 def use_at(region: Region, offset: int) -> Use | None:
-    """The use that the mention at `offset` is, or None if it is a definition."""
+    """The use that the mention at `offset` is, or None if it is a definition.
+
+    Unlike `operands_of`, this counts the `%a` of `-> %a as T`, which must follow when `%a` is replaced.
+    """
     op = region.chunk.op_at(offset)
     if op is None or offset < op.name_start:
         return None

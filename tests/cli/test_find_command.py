@@ -72,3 +72,10 @@ def test_bytecode_and_an_empty_pattern_are_refused():
     done = mlirtext("find", "my.old", "d.mlirbc")
     assert done.status == 2 and "bytecode" in done.errors
     assert mlirtext("find", " ", "a.mlir") == (2, "", "mlirtext: error: the pattern is empty\n")
+
+
+def test_a_condition_may_ask_for_purity():
+    text = "%c = arith.constant 1 : i32\n%d = my.effect\nmy.use %c\nmy.use %d\n"
+    done = mlirtext("find", "my.use %x", "--where", "is_pure(x)", "--count", text=text)
+    assert (done.status, done.errors) == (0, "")
+    assert done.output.split(":")[-1].strip() == "1"

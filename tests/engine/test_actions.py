@@ -479,3 +479,9 @@ def test_a_list_of_another_length_than_the_names_declines():
     rules = rule("let a, b = xs", "rewrite { a.new $b }", match="a.old %xs...")
     assert rewritten(rules, "a.old %x, %y\n") == "a.new %y\n"
     assert "expected a list of 2 members, found 1" in reasons(rules, "a.old %x\n")
+
+
+@pytest.mark.parametrize("user", ['"gpu.launch_func"(%r) <{kernel = @m::@k}> : (i1) -> ()', "call @g(%r) : (i1) -> ()"])
+def test_a_type_that_a_function_shares_is_not_changed(user):
+    rules = rule('retype r from "i1" to "i2"', match="%r = a.old : i1")
+    assert "ties the type to a function" in reasons(rules, function("%r = a.old : i1", user))

@@ -470,3 +470,9 @@ def test_one_op_in_a_current_form_does_not_vouch_for_another_with_other_numbers(
     rules = "migration m { match { a.op [$x] : $e }\n rewrite { a.op 1, $x : vector<4x$e> } }"
     lines = ["a.op 1, 5 : vector<4xi1>", "a.op 2, 5 : vector<4xi1>", "a.op 1, 5 : vector<8xi1>"]
     assert [each.line for each in run(rules, "\n".join(lines)).diagnostics] == [2, 3]
+
+
+def test_a_migration_that_asks_about_the_ir_reports_a_directive():
+    rules = "migration m { match { a.old %x }\n where is_pure(x)\n rewrite { a.new %x } }"
+    result = run(rules, "%c = arith.constant 1 : i32\n// CHECK: a.old %c\na.old %c\n")
+    assert (result.text.count("a.new"), result.failed, result.left) == (1, False, 1)

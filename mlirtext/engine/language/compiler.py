@@ -277,15 +277,24 @@ class _Compiler:
         condition = self._condition(_conditions(declaration))
         when = self._when([condition, *overridden_unless])
         calls = self._reached(scope.calls)
-        flags = (
-            body.edits,
-            body.templates.needs_audit or "inline" in calls,
-            not body.edits and not body.infers and "declined" not in calls,
-        )
-        reads_regions = body.templates.needs_audit or bool(calls & {"inline", "op_names", "all_op_names", "has_op"})
-        traits = (body.keeps_regions, reads_regions, body.only, declaration.stage, body.infers)
-        head = ", ".join(map(repr, (name.text, kind, _doc(clauses), self.origin, tuple(body.alternatives.holes))))
-        rule = f"Rule({head}, {body.alternatives.name}, {body.function}, *{flags}, {migration}, {when}, *{traits!r})"
+        values = {
+            "name": name.text,
+            "kind": kind,
+            "doc": _doc(clauses),
+            "origin": self.origin,
+            "holes": tuple(body.alternatives.holes),
+            "edits": body.edits,
+            "needs_audit": body.templates.needs_audit or "inline" in calls,
+            "is_verifier": not body.edits and not body.infers and "declined" not in calls,
+            "keeps_regions": body.keeps_regions,
+            "reads_regions": body.templates.needs_audit
+            or bool(calls & {"inline", "op_names", "all_op_names", "has_op"}),
+            "only": body.only,
+            "stage": declaration.stage,
+            "infers": body.infers,
+        }
+        code = f"searchers={body.alternatives.name}, body={body.function}, migration={migration}, when={when}"
+        rule = f"Rule({code}, {', '.join(f'{field}={value!r}' for field, value in values.items())})"
         lines = [*body.constants, *body.lines, Line(f"RULES += [{rule}]")]
         if declaration.otherwise:
             lines += self._rule(declaration.otherwise, [*overridden_unless, f"not ({condition})"])

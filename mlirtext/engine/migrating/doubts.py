@@ -11,8 +11,7 @@ from ...syntax.lexicon import OPAQUE
 from ...syntax.tokens import items
 from .. import patterns
 from ..errors import Decline, Undecided
-from ..names import needed_keys
-from ..patterns import Element, Fragment
+from ..patterns import Element, Fragment, needed_keys
 from .completion import FILLS, HOLES, Completion, levels_at, required, results_length
 from .mentions import Excerpt, implies
 from .recognition import Forms

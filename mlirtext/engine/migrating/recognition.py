@@ -8,8 +8,7 @@ from ...syntax.aliases import Aliases
 from ...syntax.regex import regex
 from ...syntax.tokens import is_group
 from .. import patterns
-from ..names import dictionary_keys, is_generic
-from ..patterns import Element, Fragment
+from ..patterns import Element, Fragment, dictionary_keys, is_generic
 from ..rules import Rule, RuleSet
 from ..search import Searcher
 from .completion import NO_ALIASES, Completion, GapMatcher, levels_at

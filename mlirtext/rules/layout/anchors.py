@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...engine.functions import function
 from ...syntax.attributes import parse_attribute
 from . import hardware
-from .hardware import best_block, block_lanes, lane_tile, lanes_divide, last_two, scatter_lanes
+from .hardware import best_block, block_lanes, lane_tile, lanes_divide, last_two, scatter_lanes, with_tile
 from .layouts import LANES, Entries, Layout, Tile, is_preset
 from .vectors import with_rank
 
@@ -131,10 +131,6 @@ def _instruction_load(consumer: Layout, type: Tile) -> Layout | None:
     return layout if layout and lanes_divide(layout) else None
 
 
-def _with_tile(layout: Layout, kind: str) -> Layout:
-    return layout._replace(inst_data=lane_tile(layout)) if kind == "inst" else layout
-
-
 @function
 def scatter_layout(
     what: str, written: Layout | None, type: Tile, contiguity: int, kind: str, block_size: str | None
@@ -149,7 +145,7 @@ def scatter_layout(
     return (
         _for_subgroups(type.shape, lane_tile(lanes), block_size, what)
         if kind == "subgroup"
-        else _checked(_with_tile(lanes, kind), type, what)
+        else _checked(with_tile(lanes, kind), type, what)
     )
 
 
@@ -170,7 +166,7 @@ def gather_layout(
     if kind == "subgroup" or not counts:
         return _checked(consumer, type, what)
     sizes = (1,) * (len(counts) - 1) + (min(consumer.get("lane_data")[-1], LANES, contiguity),)
-    return _checked(_with_tile(Layout(lane_layout=counts, lane_data=sizes), kind), type, what)
+    return _checked(with_tile(Layout(lane_layout=counts, lane_data=sizes), kind), type, what)
 
 
 @function

@@ -106,3 +106,8 @@ def subgroup_count(consumer: Layout | None, block_size: Sequence[int] | None) ->
     if not block_size or any(size < 1 or size & (size - 1) for size in block_size) or prod(block_size) > 1 << 16:
         return None
     return prod(block_size) // LANES or None
+
+
+def with_tile(layout: Layout, kind: str) -> Layout:
+    """In the inst kind, an instruction takes what the lanes cover."""
+    return layout._replace(inst_data=lane_tile(layout)) if kind == "inst" else layout

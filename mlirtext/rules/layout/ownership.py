@@ -11,7 +11,7 @@ LEVELS = {"subgroup": ("sg_layout", "sg_data"), "lane": ("lane_layout", "lane_da
 
 
 class Digit(NamedTuple):
-    """`(index // stride) % count` of an element's row-major index, times `weight`, is part of its owner's id."""
+    """`(index // stride) % size` of an element's row-major index, times `weight`, is part of its owner's id."""
 
     stride: int
     size: int

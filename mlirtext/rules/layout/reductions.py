@@ -4,7 +4,7 @@ from math import prod
 
 from ...engine.errors import Decline
 from ...engine.functions import function
-from .hardware import lane_tile
+from .hardware import with_tile
 from .layouts import LANES, Layout, Tile
 
 
@@ -48,8 +48,7 @@ def reduction_source(
         counts[-1] = min(counts[-1] * max(1, LANES // prod(counts)), caps[-1])
         if counts[-1] == 1:
             sizes[-1] = min(sizes[-1] * LANES // min(LANES, prod(sizes)), shape[-1])
-    layout = Layout(lane_layout=tuple(counts), lane_data=tuple(sizes))
-    return layout._replace(inst_data=lane_tile(layout)) if kind == "inst" else layout
+    return with_tile(Layout(lane_layout=tuple(counts), lane_data=tuple(sizes)), kind)
 
 
 def _spread(entries: list[int], kept: list[int], shape: tuple[int, ...]) -> list[int]:

@@ -4,8 +4,10 @@ from math import prod
 from typing import NamedTuple
 
 from ...engine.functions import function
+from ...syntax.types import unit_axes
 from .layouts import COUNTS, SIZES, Entries, Layout, Tile
 from .ownership import keeps_owners
+from .reductions import parent_of
 from .vectors import check_rank
 
 _FAILED = "Failed to infer source layout for shape_cast; "
@@ -26,7 +28,7 @@ class Cast(NamedTuple):
 def uncast(layout: Layout, source: Tile, result: Tile, kind: str) -> Cast:
     """From the consumer's layout, that of the `.result` and that of the `.source`; or a `.problem`."""
     check_rank(layout, len(result.shape))
-    inserted = _inserted_dims(source.shape, result.shape)
+    inserted = unit_axes(result.shape, source.shape)
     split = _split_groups(source.shape, result.shape)
     filled = _filled(layout, result.shape, split) if split and kind in ("inst", "lane") else layout
     if inserted is not None:
@@ -49,22 +51,10 @@ def uncast(layout: Layout, source: Tile, result: Tile, kind: str) -> Cast:
 @function
 def cast(layout: Layout, source: Tile, result: Tile) -> Layout | None:
     """From the source's layout, the result's, or none."""
-    inserted = _inserted_dims(source.shape, result.shape)
-    if inserted is not None and layout.slices[-1:] == (tuple(inserted),):
-        return layout._replace(slices=layout.slices[:-1])
+    inserted = unit_axes(result.shape, source.shape)
+    if inserted is not None and (parent := parent_of(layout, inserted)):
+        return parent
     return uncast(layout, result, source, "written").source
-
-
-def _inserted_dims(source: Entries, result: Entries) -> list[int] | None:
-    inserted, matched = [], 0
-    for dim, extent in enumerate(result):
-        if matched < len(source) and source[matched] == extent:
-            matched += 1
-        elif extent == 1:
-            inserted.append(dim)
-        else:
-            return None
-    return inserted if matched == len(source) else None
 
 
 def _split_groups(coarse: Entries, fine: Entries) -> Groups | None:

@@ -6,7 +6,7 @@ from ...engine.errors import Decline
 from ...engine.functions import function
 from ...syntax.affine import parse_affine_map
 from ...syntax.attributes import parse_integer
-from ...syntax.types import ShapedType, Size, Strided, parse_strided, spell_size
+from ...syntax.types import ShapedType, Size, Strided, parse_strided, spell_size, unit_axes
 
 # In the generic form, this stands for the next operand.
 _DYNAMIC = str(-(2**63))
@@ -38,17 +38,6 @@ def _static(entries: tuple[str, ...]) -> list[Size]:
     return [None if entry.startswith("%") else parse_integer(entry) for entry in entries]
 
 
-def _kept_axes(sizes: list[Size], shape: tuple[Size, ...]) -> list[int] | None:
-    """The axes that are left once 1s are dropped from `sizes` to give `shape`. None if that cannot be."""
-    kept: list[int] = []
-    for axis, size in enumerate(sizes):
-        if len(kept) < len(shape) and shape[len(kept)] == size:
-            kept.append(axis)
-        elif size != 1:
-            return None
-    return kept if len(kept) == len(shape) else None
-
-
 @function
 def slice_fault(role: str, slice: Slice, tile: ShapedType, buffer: ShapedType, kind: str) -> str:
     """What is wrong with moving `tile` through a slice of `buffer`, which must be of this `kind`. Empty if nothing."""
@@ -62,7 +51,7 @@ def slice_fault(role: str, slice: Slice, tile: ShapedType, buffer: ShapedType, k
             return f"the {role} slice has {len(entries)} {name}, but the buffer has rank {len(buffer.shape)}"
     if any(size is not None and size < 0 for size in sizes):
         return f"the {role} slice has a negative size"
-    if _kept_axes(sizes, tile.shape) is None:
+    if unit_axes(sizes, tile.shape) is None:
         spelled = ", ".join(map(spell_size, sizes))
         return f"the {role} type `{tile}` does not match the slice's sizes [{spelled}], even with 1s dropped"
     if "".join(tile.element.split()) != "".join(buffer.element.split()):
@@ -93,7 +82,8 @@ def view_type(slice: Slice, tile: ShapedType, buffer: ShapedType) -> str:
     for start, stride in zip(offsets, strides, strict=True):
         term = _times(start, stride)
         offset = None if offset is None or term is None else offset + term
-    kept = _kept_axes(sizes, tile.shape or ()) or []
+    dropped = unit_axes(sizes, tile.shape or ())
+    kept = [] if dropped is None else [axis for axis in range(len(sizes)) if axis not in dropped]
     layout = Strided(tuple(_times(strides[axis], steps[axis]) for axis in kept), offset)
     if any(abs(number or 0) >= 2**63 for number in (offset, *layout.strides)):
         raise Decline(f"a stride or the offset of its view of `{buffer}` does not fit in 64 bits")

@@ -11,6 +11,7 @@ from .change import Change
 from .edits import History
 from .errors import Decline
 from .failures import fault_in_text, rule_failure
+from .inference import Inference
 from .rules import Rule, RuleSet
 from .scope import Scopes
 from .search import Match, subjects_with
@@ -59,6 +60,7 @@ def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:
 
 def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
     around = Surroundings(Scopes(chunk), History(), chunk.text)
+    around.inference = Inference(rules, None, around)
     for match in _matches(chunk, rule, around.scopes):
         op = match.subject.op
         if rule.only and not (op and any(each is rule for each, _ in rules.by_name[op.name])):
