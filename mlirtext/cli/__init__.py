@@ -9,6 +9,13 @@ from typing import NoReturn
 from ..regex_cache import cached_regexes
 
 
+def _reopen_closed_streams() -> None:
+    """Input or output then fails as on any bad descriptor, and messages go nowhere."""
+    for name, access, mode in (("stdin", os.O_WRONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
+
+
 def exit_status() -> int:
     """Run the process's command line."""
     gc.set_threshold(100_000, 20, 20)  # Nothing that start-up makes is garbage.
@@ -16,6 +23,7 @@ def exit_status() -> int:
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+    _reopen_closed_streams()
     with cached_regexes():
         from .group import run
 

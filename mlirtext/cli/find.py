@@ -16,6 +16,7 @@ from . import options
 from .inputs import Input, Inputs, each_result, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, Styled, show, write
 
+_LONGEST_SIDE = 1000
 _LONGEST_CAPTURE = 200
 
 
@@ -105,6 +106,9 @@ def _located(hit: Hit, locator: Locator, path: str, context: int) -> _Found:
     first, last = locator.line_start(hit.start), text.find("\n", hit.end) % (len(text) + 1)
     for _ in range(context):
         first, last = locator.line_start(max(0, first - 1)), text.find("\n", last + 1) % (len(text) + 1)
+    # A whole model may be on one line, which would be shown once for each hit.
+    reach = _LONGEST_SIDE * (context + 1)
+    first, last = max(first, hit.start - reach), min(last, hit.end + reach)
     place = locator.diagnostic("note", text[hit.start : hit.end], hit.start)._replace(path=path, source_line="")
     return _Found(place, text[first : hit.start], place.message, text[hit.end : last].rstrip(), hit.captures)
 

@@ -147,7 +147,7 @@ def styled_diff(diff: str) -> Iterator[Styled]:
 def styled_diagnostic(diagnostic: Diagnostic) -> Iterator[Styled]:
     yield f"{diagnostic.place}: ", "bold"
     yield f"{diagnostic.severity}: ", _SEVERITY_STYLES[diagnostic.severity]
-    yield diagnostic.message + "\n", "bold"
+    yield _printable(diagnostic.message) + "\n", "bold"
     if diagnostic.source_line:
         line, carets = diagnostic.excerpt()
         yield line + "\n", ""

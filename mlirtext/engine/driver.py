@@ -65,11 +65,13 @@ def _rewrite(job: Job, mapper: Mapper) -> Result:
     text, rules = job.text, job.rules
     if not (job.is_test or rules.may_apply(text, explain=job.explain)) or skips_file(text):
         return Result(text, [], {})
-    spans = chunk_spans(text)
+    # A byte order mark is no part of the first line.
+    first = int(text.startswith("\ufeff"))
+    spans = [Span(max(first, start), end) for start, end in chunk_spans(text)]
     outcomes = _rewrite_chunks(job, spans, mapper)
     failed = next((span for span, outcome in outcomes.items() if outcome.failed), None)
     if failed and len(spans) > 1 and marker_is_a_comment(text, read_chunk(text, *failed)):
-        spans = [Span(0, len(text))]
+        spans = [Span(first, len(text))]
         outcomes = _rewrite_chunks(job, spans, mapper)
 
     locator = Locator(text)
@@ -86,7 +88,8 @@ def _rewrite(job: Job, mapper: Mapper) -> Result:
         message = "this file's CHECK lines may need updating"
         diagnostics.append(locator.diagnostic("note", message, check.start(), len(check[0])))
     if applied:
-        text = "".join([outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans])
+        texts = [outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans]
+        text = "".join([text[0]] * first + texts)
     migrations = {rule.name for rule in rules.rules if rule.migration} if diagnostics else ()
     left = sum(each.severity == "warning" and each.rule in migrations for each in diagnostics)
     has_failed = any(outcome.failed for outcome in outcomes.values())
@@ -101,7 +104,7 @@ def _rewrite_chunks(job: Job, spans: list[Span], mapper: Mapper) -> dict[Span, O
         piece = text[span.start : span.end]
         chunk = read_chunk(piece, 0, len(piece))
         if (error := chunk.error) is None:
-            fixpoint = Fixpoint(chunk, job, span.end, needs_tree=False)
+            fixpoint = Fixpoint(chunk, job, span.end, chunk.code, needs_tree=False)
             outcome = fixpoint.run()
             fixpoint.chunk.discard()
             if not outcome.failed or (error := fault_in_text(read_chunk(piece, 0, len(piece)))) is None:

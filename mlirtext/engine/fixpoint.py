@@ -1,5 +1,6 @@
 """Runs rounds over one chunk until nothing changes, and says why if that does not come."""
 
+from bisect import bisect_right
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -39,24 +40,25 @@ class Frame(NamedTuple):
 
     parent: Op | None
     aliases: Aliases
-    whole_text: str
 
 
 class Fixpoint:
     """`chunk` has been read without error, and spans its whole text, which ends at `end` in the job's.
 
+    `whole_text` is that text or, if a large chunk was cut into pieces, the text of all.
+
     `run` discards each tree that it is done with. Afterwards `chunk` is the final one, unless `needs_tree` is off.
     """
 
     def __init__(
-        self, chunk: Chunk, job: Job, end: int, frame: Frame | None = None, *, needs_tree: bool = True
+        self, chunk: Chunk, job: Job, end: int, whole_text: str, frame: Frame | None = None, *, needs_tree: bool = True
     ) -> None:
         self.chunk = chunk
         self.job = job
         self.end = end
         self.frame = frame
         self.history = History()
-        self._whole_text = ""
+        self._whole_text = whole_text
         self._aliases = frame.aliases if frame else None
         self._start = end - len(chunk.text)
         self._needs_tree = needs_tree
@@ -95,14 +97,13 @@ class Fixpoint:
         return read_chunk(text, 0, len(text), self.frame.parent if self.frame else None)
 
     def _stages(self) -> None:
-        self._whole_text = self.frame.whole_text if self.frame else self.chunk.text
         for rules in self.job.rules.stages:
             stage = rules.stage
             if not stage or (stage.needs in self._whole_text and stage.if_disputed not in self._undisputed):
                 self._rounds(rules)
 
     def _line_of(self, offset: int) -> int:
-        return self.job.locator.line(self._start + self.history.origin(offset)[0])
+        return bisect_right(self.job.line_starts, self._start + self.history.origin(offset)[0])
 
     def _rounds(self, rules: RuleSet) -> None:
         is_once = rules.stage is not None and rules.stage.is_once

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..syntax.diagnostics import Locator
+from .expectations import line_starts
 from .rules import RuleSet
 
 if TYPE_CHECKING:
@@ -29,14 +30,14 @@ class Job:
         self.explain = explain
         self.is_test = is_test
         self.is_abridged = is_abridged
-        self.locator = Locator(text)
-        self._file: File | None = None
 
-    @property
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return line_starts(self.text)
+
+    @cached_property
     def file(self) -> File:
-        if self._file is None:
-            # A run without migrations does not pay for importing them.
-            from .migrating.comments import File
+        # A run without migrations does not pay for importing them.
+        from .migrating.comments import File
 
-            self._file = File(self.text, self.rules)
-        return self._file
+        return File(self.text, self.rules)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from os.path import commonprefix
 from typing import NamedTuple
 
 from ..syntax.regex import regex
@@ -61,7 +62,12 @@ def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:
     for rest, name in rests:
         by_letter.setdefault(rest[:1], []).append((rest[1:], name))
     ended = by_letter.pop("", [])
-    branches = [re.escape(letter) + _branches(some, heads) for letter, some in by_letter.items()]
+    branches = []
+    for letter, some in by_letter.items():
+        shared = commonprefix([rest for rest, _ in some])  # noqa: RUF071
+        branches.append(
+            re.escape(letter + shared) + _branches([(rest[len(shared) :], name) for rest, name in some], heads)
+        )
     for _, name in ended:
         heads.append(name.index(".", 1))
         branches.append(f"(?<={re.escape(name.removesuffix('*'))}){_ending(name)}")

@@ -63,7 +63,8 @@ def _surroundings(chunk: Chunk, offset: int) -> tuple[dict[str, str], list[str]]
 
 def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | None:
     """The outcome for a chunk, or None if it must be done whole."""
-    if chunk_span.end - chunk_span.start <= 4 * PIECE_SIZE:
+    # The notes on facts give lines, which the text around the pieces does not know.
+    if chunk_span.end - chunk_span.start <= 4 * PIECE_SIZE or (job.explain and job.rules.facts):
         return None
     text, rules = job.text[chunk_span.start : chunk_span.end], job.rules
     cuts = [] if "expected-" in text else _cuts(text)
@@ -79,7 +80,7 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
     if any(_may_need_contents(op, rules) for op in around) or not _holds_only_symbols(outer, first):
         return None
     seen_at_first = _surroundings(outer, first)
-    fixpoint = Fixpoint(outer, job, chunk_span.start + first)
+    fixpoint = Fixpoint(outer, job, chunk_span.start + first, text)
     rest = fixpoint.run()
     head, _, tail = rest.text.partition(_GAP)
     if rest.failed or rest.text.count(_GAP) != 1 or not _holds_only_symbols(fixpoint.chunk, len(head)):
@@ -87,14 +88,14 @@ def rewrite_in_pieces(job: Job, chunk_span: Span, mapper: Mapper) -> Outcome | N
     # Rules must see the surroundings as they were at first, and then as they become.
     if rest.applied and rules.rules and seen_at_first != _surroundings(fixpoint.chunk, len(head)):
         return None
-    frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases, text)
+    frame = Frame(fixpoint.chunk.op_at(len(head)), fixpoint.chunk.aliases)
 
     @collected_after
     def rewrite_piece(piece: str, end: int) -> Outcome | None:
         chunk = read_chunk(piece, 0, len(piece), frame.parent)
         if not _is_separable(chunk):
             return None
-        inner = Fixpoint(chunk, job, chunk_span.start + end, frame)
+        inner = Fixpoint(chunk, job, chunk_span.start + end, text, frame)
         outcome = inner.run()
         is_sound = not outcome.failed and _is_separable(inner.chunk)
         inner.chunk.discard()

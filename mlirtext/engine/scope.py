@@ -1,8 +1,8 @@
 """The names of one function: which are taken, and where each is mentioned. Built only when asked for."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from ..syntax.lexicon import NAME
 from ..syntax.regex import regex
@@ -20,12 +20,17 @@ from ..syntax.values import (
 )
 from .subject import Subject
 
+Q = TypeVar("Q")
+N = TypeVar("N", bound=Op | Value)
+A = TypeVar("A")
+
 _names = regex(NAME).findall
 
 # In a scope up to this long, finding one name's mentions is quicker than listing all.
 _SHORT = 4096
 # A subject takes several times the memory of its op.
 _MOST_SUBJECTS = 4096
+_FEW_USES = 8
 
 
 class Scope:
@@ -91,9 +96,10 @@ class Scopes:
         self._subjects: dict[Op, Subject] = {}
         # Set when each op will be visited again.
         self.keeps_subjects = False
+        self._many_uses: dict[Value, list[Use]] = {}
         self._operands: dict[Op, list[Value | None]] = {}
         self.stated_types: dict[Value, str | None] = {}
-        self._answers: dict[tuple[Hashable, Op], Any] = {}
+        self._answers: dict[tuple[object, Op | Value], Any] = {}
 
     def subject(self, op: Op) -> Subject:
         subject = self._subjects.get(op)
@@ -110,11 +116,12 @@ class Scopes:
             found = self._operands[op] = operand_values(op)
         return found
 
-    def remembered(self, question: Any, op: Op, answer: Callable[[Any, Op], Any]) -> Any:
-        """`answer(question, op)`, asked once: many sites ask the same of one enclosing op."""
-        if (question, op) not in self._answers:
-            self._answers[question, op] = answer(question, op)
-        return self._answers[question, op]
+    def remembered(self, question: Q, about: N, answer: Callable[[Q, N], A]) -> A:
+        """`answer(question, about)`, asked once: many sites ask the same of one enclosing op, or of one value."""
+        if (question, about) not in self._answers:
+            self._answers[question, about] = answer(question, about)
+        found: A = self._answers[question, about]
+        return found
 
     def forget(self) -> None:
         self._answers.clear()
@@ -148,7 +155,11 @@ class Scopes:
         return answer
 
     def uses(self, value: Value) -> list[Use]:
-        return list(self.each_use(value))
+        found = self._many_uses.get(value) or list(self.each_use(value))
+        # Each of the users may ask.
+        if len(found) > _FEW_USES:
+            self._many_uses[value] = found
+        return found
 
     def each_use(self, value: Value) -> Iterator[Use]:
         # Sibling regions reuse names, so most mentions may be of other values.

@@ -80,7 +80,8 @@ def _attempt_label(fragment: Fragment, matcher: Matcher, outline: Outline) -> La
 def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> list[Layout]:
     """Every match in the subject, outermost first, leaving out those inside another."""
     layouts = []
-    literal = fragment.name or ""
+    # Whether a group has a piece of a number or of a shape is not the same for all subjects with one key.
+    literal = "" if not fragment.name or fragment.name[0] in "0123456789?" or fragment.name == "x" else fragment.name
     pending = [items(outline.text)]
     while pending:
         sequence, reached = pending.pop(), -1

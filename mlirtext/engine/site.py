@@ -124,7 +124,7 @@ class Site(Budget):
         for ancestor in op.ancestors() if op else ():
             match = self.around.scopes.remembered(searchers, ancestor, self._first_match)
             if match and self._agrees(match, known):
-                return match.holes  # type: ignore[no-any-return]
+                return match.holes
         return None
 
     def _first_match(self, searchers: tuple[Searcher, ...], op: Op) -> Match | None:

@@ -13,7 +13,7 @@ from .errors import Undecided
 # Marks where a list or a dictionary came out empty, until `repaired` has dealt with what is around it.
 EMPTY = "\x02"
 
-_indentation = regex(r"\ufeff?+([ \t]*+)").match
+_indentation = regex(r"([ \t]*+)").match
 _trailing_comment = regex(r"[ \t]*+(?://[^\r\n]*+)?+(?=[\r\n]|\Z)").match
 _repairs = regex(
     rf"({STRING}|{COMMENT})|{EMPTY}[ \t]*+,\s*+|,\s*+{EMPTY}(?![ \t]*+,)"

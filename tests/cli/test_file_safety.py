@@ -241,3 +241,19 @@ def test_a_usual_run_imports_neither_pyparsing_nor_rich(monkeypatch, tmp_path):
     cold, warm = (run(sys.executable, "-X", "importtime", *COMMAND[1:], *REWRITE, text=OLD).errors for _ in range(2))
     assert " pyparsing" in cold
     assert " pyparsing" not in warm and " rich" not in warm
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "after"),
+    [("a.mlir >&-", 2, OLD), ("<&-", 2, OLD), ("a.mlir -i >&- <&-", 0, NEW), ("a.mlir -i 2>&-", 0, NEW)],
+)
+def test_closed_streams(words, status, after):
+    put({"a.mlir": OLD, "swap.rules": SWAP})
+    done = run("sh", "-c", f'"$@" {words}', "sh", *COMMAND, "rewrite", "-r", "swap.rules")
+    assert (done.status, "Traceback" in done.errors, read("a.mlir")) == (status, False, after)
+
+
+def test_a_control_character_in_a_message_is_not_passed_on():
+    put({"say.rules": 'rule say { match { a.b $text }\n warning "${text}" }'})
+    done = mlirtext("rewrite", "-r", "say.rules", "--check", text='a.b "\x1b[2J"\n')
+    assert ('warning: "?[2J"' in done.errors, "\x1b" in done.errors) == (True, False)

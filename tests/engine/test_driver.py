@@ -1,5 +1,7 @@
 """Chunks, rounds, annotations and large files."""
 
+from textwrap import dedent
+
 import pytest
 from rewriting import load, reasons, rewritten, rule, run, simple
 
@@ -228,6 +230,39 @@ def test_rules_see_the_same_surroundings_in_pieces(rules, monkeypatch):
     assert whole.applied.get("r", 0) >= 199 or whole.diagnostics
     monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
     assert run(rules, text) == whole
+
+
+@pytest.mark.parametrize("condition", ["not has_callers()", 'not chunk_matches(["call @"])'])
+def test_the_first_and_last_functions_of_a_large_chunk_see_all_of_it(condition, monkeypatch):
+    bodies = {0: "a.old", 50: "call @f0() : () -> ()\n  call @f199() : () -> ()", 199: "a.old"}
+    text = "".join(f"func.func @f{number}() {{\n  {bodies.get(number, 'a.other')}\n}}\n" for number in range(200))
+    rules = rule(f"where {condition}", "rewrite { a.new }", match="a.old")
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    assert run(rules, text).text == text
+    assert run(rules, text.replace("call @", "a.b @g")).applied == {"test": 2}
+
+
+@pytest.mark.parametrize("rules", [RENAME, GROW, "rename a.old -> a.new", rule("erase", match="a.old")])
+@pytest.mark.parametrize("text", ["// mlirtext: skip\na.old\na.old\n", "a.old\n", "  a.old // c\n// -----\na.old (\n"])
+def test_a_byte_order_mark_changes_nothing_else(rules, text):
+    plain = run(rules, text)
+    marked = mlirtext.rewrite("\ufeff" + dedent(text), load(rules))
+    assert marked == plain._replace(text="\ufeff" + plain.text)
+
+
+def test_notes_on_facts_have_the_right_lines_in_a_large_chunk(monkeypatch):
+    rules = "fact f backward\nrule ask { match { a.use %x }\n infer f(x) = 1 }\n" + rule(
+        "warning f(x)", match="%x = a.make"
+    )
+    text = "".join(f"func.func @f{number}() {{\n  %x = a.make\n  a.use %x\n}}\n" for number in range(200))
+    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    notes = [each for each in run(rules, text, explain=True).diagnostics if " on line " in each.message]
+    assert len(notes) == 200
+    assert all(f"on line {each.line + 1} " in each.message for each in notes)
+
+
+def test_long_names_are_renamed():
+    assert rewritten(f"rename a.{'o' * 5000} -> a.new\nrename a.b -> a.c", f"a.{'o' * 5000}\na.b\n") == "a.new\na.c\n"
 
 
 def test_nothing_is_hoisted_out_of_a_module():

@@ -137,6 +137,14 @@ def test_ops_that_differ_in_symbols_or_integers_get_what_each_would_alone(patter
     assert run(rules, "\n".join(LOOK_ALIKES[::-1])).text.split("\n") == alone[::-1]
 
 
+@pytest.mark.parametrize(
+    ("part", "lines"), [("0", ["a.b [1, 2]", "a.b [0, 2]"]), ("4x", ["a.b [v<8xi1>]", "a.b [v<4xi1>]"])]
+)
+def test_a_part_that_starts_with_a_number_is_found_after_a_look_alike(part, lines):
+    rules = f"rule r {{ match part {{ {part} }}\n rewrite {{ {part.replace(part[0], '9')} }} }}"
+    assert rewritten(rules, "\n".join(lines)).split("\n") == [lines[0], lines[1].replace(part[0], "9")]
+
+
 def test_an_alias_means_what_its_own_chunk_says():
     text = "#a = [1]\na.old #a\n// -----\n#a = [2]\na.old #a\n// -----\na.old #a\n"
     after = "#a = [1]\na.new 1\n// -----\n#a = [2]\na.new 2\n// -----\na.old #a\n"

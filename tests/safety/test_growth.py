@@ -28,6 +28,10 @@ REWRITES = {
         FOLD,
         lambda: numbered("a.r {\n%y = arith.negf %x : i1\n%z = a.old %y\na.use %z\n}\n"),
     ),
+    "a much used value": (
+        rule("where use_count(x) > 1 and used_by(x)", "rewrite { a.new %x }", match="a.old %x"),
+        lambda: numbered("a.old %x\n"),
+    ),
     "block arguments": (FOLLOW, lambda: numbered("a.br ^bN\n^bN(%aN: i1):\na.old %aN, 0\n")),
 }
 
@@ -70,3 +74,8 @@ def test_layouts_through_a_chain_of_branches():
     text = f"gpu.func @f(%t: {DESCRIPTOR}, %c: i1, %v0: {vector}) {{\n{body}{store}}}\n"
     done = capped("rewrite", "-r", "layout", "--set", "chip=pvc", "--explain", text=text)
     assert (done.returncode, done.stdout.count("layout_result_0")) == (0, 10_000)
+
+
+def test_many_hits_on_one_line():
+    done = capped("find", "a.old", text="a.old %x " * 20_000)
+    assert (done.returncode, len(done.stdout.splitlines()), len(done.stdout) < 50_000_000) == (0, 20_000, True)

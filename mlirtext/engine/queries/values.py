@@ -95,7 +95,10 @@ def constant_or_none(site: Site, value: Any) -> Any:
 @query
 def used_by(site: Site, value: str) -> tuple[str, ...]:
     """The name of the op of each use of a value."""
-    return tuple([use.op.name for use in site.around.scopes.uses(site.value(value))])
+    scopes = site.around.scopes
+    return scopes.remembered(
+        used_by, site.value(value), lambda _, each: tuple([use.op.name for use in scopes.uses(each)])
+    )
 
 
 @query
