@@ -189,8 +189,9 @@ class Fixpoint:
         return sorted(edits)
 
     def _record(self, round_: "Round", *, is_last: bool) -> None:
-        # What is said of an op that stays counts only once nothing changes any more.
-        for finding in round_.settled + (round_.standing + round_.inference.findings if is_last else []):
+        # What is said of an op that stays counts only once nothing changes any more, unless it stops the function.
+        inferred = [each for each in round_.inference.findings if is_last or each.severity == "error"]
+        for finding in round_.settled + round_.standing * is_last + inferred:
             self.findings.append(self._placed(finding))
         if is_last:
             watched = {each.stage.if_disputed for each in self.job.rules.stages if each.stage}

@@ -38,7 +38,7 @@ class Round:
         self.inference = self.around.inference = Inference(rules, rules.stage, self.around)
         self.ledger = Ledger(rules, self.around)
         self.skips = self.ledger.skips
-        # What the rules reported, on ops that changed and on ops that did not.
+        # What the rules reported: for good, and on ops that the next round will try again.
         self.settled: list[Finding] = []
         self.standing: list[Finding] = []
         # For `--explain`, by the offset of each op: what became of each rule, and whether the last applied.
@@ -137,12 +137,14 @@ class Round:
                 self._declined.setdefault((match.subject.starts[0], rule.name), {})[extent] = reason
             self._note(match.subject, rule, "declined", reason)
             return None
-        self.standing += change.findings_of(rule.name)
-        if not _has_error(change):
-            return None
-        if rule.stage:
+        has_error = _has_error(change)
+        if has_error and rule.stage:
+            # No later round comes back to this function, so the error counts now.
             self.inference.fail(match.subject.op)
-        return False
+            self.settled += change.findings_of(rule.name)
+        else:
+            self.standing += change.findings_of(rule.name)
+        return False if has_error else None
 
     def _try_parts(self) -> None:
         for rule, searcher in self.rules.parts:

@@ -319,3 +319,20 @@ def test_brackets_that_do_not_pair_up_are_blamed_on_the_text():
     assert [each[:4] for each in result.diagnostics] == [("error", "this `<` meets `]` before it is closed", 1, 9)]
     assert (result.text, result.failed, result.breakdowns) == (op, True, ())
     assert not run(rules, "// expected-error @below {{unbalanced}}\n" + op).diagnostics
+
+
+@pytest.mark.parametrize(
+    "stopper",
+    [
+        'rule stop { match { a.bad %x }\n error "stopped" }',
+        'rule stop { match { a.bad %x }\n infer f(x) = 1\n error "stopped" }',
+    ],
+)
+def test_an_error_that_stops_one_function_outlasts_the_rounds_of_another(stopper):
+    rules = f"fact f backward\nstage main {{}}\n{stopper}\n" + rule(
+        "where not f(x)", "rewrite { a.new %x }", match="a.old %x"
+    )
+    text = "func.func @f(%x: i1) {\n  a.bad %x\n}\nfunc.func @g(%x: i1) {\n  a.old %x\n}\n"
+    result = run(rules, text)
+    assert result.text == text.replace("old", "new")
+    assert [each[:3] for each in result.diagnostics] == [("error", "stopped", 2)]
