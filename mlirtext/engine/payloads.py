@@ -6,6 +6,7 @@ is then rewritten as it is.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ..syntax.lexicon import OPAQUE
 from ..syntax.regex import regex
@@ -57,10 +58,10 @@ class Abridged:
             yield following
 
     def restored(self, text: str) -> str:
-        # Python grows this string in place, where `join` would need every piece at once besides.
-        result = ""
-        for piece in self.blocks(text):
-            result += piece
+        # One `join` would need all blocks at once besides. `+=` mostly grows in place, but copies under a debugger.
+        result, blocks, batch = "", self.blocks(text), 1 + (len(self._whole) // _BLOCK + 2 * text.count(GAP)) // 16
+        while some := list(islice(blocks, batch)):
+            result += "".join(some)
         return result
 
 
