@@ -5,7 +5,7 @@ from itertools import accumulate
 from operator import itemgetter
 
 from .errors import RunFailure
-from .writing import EMPTY, line_end
+from .writing import EMPTY, line_end, start_of_line
 
 Edit = tuple[int, int, str]
 
@@ -27,11 +27,11 @@ def apply_edits(text: str, edits: list[Edit], base: int = 0) -> str:
 
 def deletion(text: str, start: int, end: int) -> Edit:
     """Remove an op, and its line too if nothing else is on it."""
-    line_start = text.rfind("\n", 0, start) + 1
+    line_start = start_of_line(text, start)
     following = end
     while text[following : following + 1] in (" ", "\t"):
         following += 1
-    if line_end(text, end) != following or text[line_start:start].strip(" \t"):
+    if line_start is None or line_end(text, end) != following:
         return start, following, ""
     return line_start, text.find("\n", end) + 1 or len(text), ""
 

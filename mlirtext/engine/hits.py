@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
+from ..syntax.diagnostics import Diagnostic, Locator
 from ..syntax.document import Document, refusal
 from ..syntax.tree import Chunk
 from .change import Change
 from .edits import History
-from .errors import Decline
 from .failures import fault_in_text, rule_failure
 from .inference import Inference
 from .rules import Rule, RuleSet
@@ -39,11 +38,7 @@ def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
         try:
             hits += _hits(chunk, rule, rules)
         except Exception as error:
-            failure = (
-                error
-                if isinstance(error, PastLimit)
-                else fault_in_text(chunk) or rule_failure(error, rule, chunk.start)
-            )
+            failure = fault_in_text(chunk) or rule_failure(error, rule, chunk.start)
             document.diagnostics.append(Locator(text).diagnostic("error", failure.message, failure.offset))
     return sorted(hits, key=lambda hit: hit.start), document.diagnostics
 
@@ -66,12 +61,8 @@ def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
         if rule.only and not (op and any(each is rule for each, _ in rules.by_name[op.name])):
             continue
         try:
-            if rule.body(Site(match, around, Change()), *match.holes) is not None:
+            if not Site(match, around, Change()).satisfies(rule.body):
                 continue
-        except PastLimit:
-            raise
-        except (Decline, Unreadable):
-            continue
         except Exception as error:
             raise rule_failure(error, rule, match.subject.offset(match.layout.extent[0])) from error
         start, end = (

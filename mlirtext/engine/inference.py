@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..syntax.diagnostics import PastLimit, Unreadable
 from ..syntax.tree import Op
 from ..syntax.values import Value
 from .change import Change, Finding
@@ -95,12 +94,8 @@ class Inference:
                     continue
                 change = Change()
                 solution.rule, solution.source = rule.name, None
-                if rule.body(Site(match, self.around, change), *match.holes) is not None:
+                if not Site(match, self.around, change).satisfies(rule.body):
                     continue
-            except PastLimit:
-                raise
-            except (Decline, Unreadable):
-                continue
             except Exception as error:
                 raise rule_failure(error, rule, op.name_start) from error
             for value, fact in change.inferred:

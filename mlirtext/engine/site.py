@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..syntax.diagnostics import Severity
+from ..syntax.diagnostics import PastLimit, Severity, Unreadable
 from ..syntax.lexicon import LEFT_OUT
 from ..syntax.regex import regex
 from ..syntax.tree import Op, Region
@@ -76,6 +76,15 @@ class Site(Budget):
             subject = self.match.subject
             self._newline = newline_at(subject.text, subject.starts[0])
         return self._newline
+
+    def satisfies(self, body: Callable[..., str | None]) -> bool:
+        """Run a rule here, for a caller that does not care why it might decline."""
+        try:
+            return body(self, *self.match.holes) is None
+        except PastLimit:
+            raise
+        except (Decline, Unreadable):
+            return False
 
     def find_value(self, name: Any) -> Value | None:
         """The value that a captured name means: for an op's own argument, that and not one outside."""

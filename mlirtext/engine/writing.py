@@ -51,6 +51,13 @@ def newline_at(text: str, offset: int) -> str:
     return ("\r\n" if ending > 0 and text[ending - 1] == "\r" else "\n") + (indentation[1] if indentation else "")
 
 
+def start_of_line(text: str, offset: int) -> int | None:
+    """The start of the line, if only its indentation comes before `offset`."""
+    while offset and text[offset - 1] in " \t":
+        offset -= 1
+    return offset if not offset or text[offset - 1] == "\n" else None
+
+
 def line_end(text: str, offset: int) -> int | None:
     """The end of the line, if only a comment follows `offset` on it."""
     found = _trailing_comment(text, offset)
@@ -156,8 +163,8 @@ def may_speak_of_an_op(comments: str) -> bool:
 def attached_comments_start(text: str, offset: int) -> int:
     """The start of the skip and `expected-` comments right above the op at `offset`, which stay right above it."""
     while True:
-        line_start = text.rfind("\n", 0, offset) + 1
-        if not line_start or text[line_start:offset].strip():
+        line_start = start_of_line(text, offset)
+        if not line_start:
             return offset
         above = text[text.rfind("\n", 0, line_start - 1) + 1 : line_start]
         comment = above.lstrip()

@@ -87,8 +87,8 @@ def applies_in_place(forms: Forms, subject: Subject, chunk: Chunk) -> bool:
     try:
         match = forms.searcher.match(subject, scopes)
         around = Surroundings(scopes, History(), chunk.text)
-        return match is not None and forms.rule.body(Site(match, around, Change()), *match.holes) is None
-    except (Decline, Unreadable):
+        return match is not None and Site(match, around, Change()).satisfies(forms.rule.body)
+    except Unreadable:
         return False
 
 
