@@ -24,7 +24,8 @@ import mlirtext
 HERE = Path(__file__).resolve().parent
 CORPUS = HERE.parent.parent / "shared" / "corpus"
 PYTHON = shlex.quote(sys.executable)
-REWRITE = shlex.quote(str(Path(sys.executable).with_name("mlirtext"))) + " rewrite --no-config"
+MLIRTEXT = shlex.quote(str(Path(sys.executable).with_name("mlirtext")))
+REWRITE = f"{MLIRTEXT} rewrite --no-config"
 
 COLLAPSE = "-r collapse", "-test-linalg-elementwise-fusion-patterns=collapse-dimensions-control=2,3"
 LAYOUT = "-r layout --set kind=lane", "-xegpu-propagate-layout=layout-kind=lane"
@@ -62,6 +63,17 @@ def _write_apart(path: Path, make: Callable[[], str]) -> None:
     os.waitpid(child, 0)
 
 
+def _script(rules: str) -> str:
+    rewritten = f"mlirtext.rewrite(open('in.mlir').read(), {rules!r}, jobs=2).text"
+    return f"{PYTHON} -c " + shlex.quote(f"import mlirtext; open('out.mlir', 'w').write({rewritten})")
+
+
+def _each_file(flags: str) -> str:
+    # It rejects many files and crashes on a few, which would stop xargs. Now and then it loops on one.
+    one_file = shlex.quote(f'ulimit -t 2; mlir-opt-22 --split-input-file {flags} "$0" || true')
+    return f"find corpus -name '*.mlir' -print0 | xargs -0 -n1 -P2 sh -c {one_file}"
+
+
 def _copy_corpus(folder: Path) -> None:
     shutil.rmtree(folder / "corpus", ignore_errors=True)
     shutil.copytree(CORPUS, folder / "corpus", copy_function=shutil.copyfile)
@@ -84,31 +96,25 @@ def rows() -> Iterator[Row]:
     small = small._replace(peer_name="`import click`", peer=f"{PYTHON} -c 'import click'")
     yield small._replace(goal=1 / 1.6)
 
-    rewritten = "mlirtext.rewrite(open('in.mlir').read(), 'collapse', jobs=2).text"
-    script = f"{PYTHON} -c " + shlex.quote(f"import mlirtext; open('out.mlir', 'w').write({rewritten})")
-    for what, make in (
-        ("20,000 generics that repeat", lambda: inputs.generics(20_000)),
-        ("the model", lambda: inputs.model(200)),
+    for name, what, job, make in (
+        ("collapse", "20,000 generics that repeat", COLLAPSE, lambda: inputs.generics(20_000)),
+        ("layout", "3,000 GEMM kernels that repeat", LAYOUT, lambda: inputs.gemms(3000)),
+        ("shuffle", "3,000 kernels that repeat", SHUFFLE, lambda: shuffle_input.kernels(3000)),
+        ("collapse", "the model", COLLAPSE, lambda: inputs.model(200)),
     ):
-        yield _one_file(f"`collapse` from Python, {what}", COLLAPSE, make)._replace(ours=script)
-    yield small._replace(work="`collapse` from Python, one small file", ours=script)
+        yield _one_file(f"`{name}` from Python, {what}", job, make)._replace(ours=_script(name))
+    yield small._replace(work="`collapse` from Python, one small file", ours=_script("collapse"))
 
     read = f"{PYTHON} {shlex.quote(str(HERE / 'read_corpus.py'))}"
     for peer, goal in (("tree-sitter", 5), ("zirium", 1)):
         yield Row(
             "read and walk the corpus", f"{read} mlirtext corpus", peer, f"{read} {peer} corpus", goal, _copy_corpus
         )
-    # It rejects many files and crashes on a few, which would stop xargs. Now and then it loops on one.
-    one_file = shlex.quote(f'ulimit -t 2; mlir-opt-22 --split-input-file {COLLAPSE[1]} "$0" || true')
-    each_file = f"find corpus -name '*.mlir' -print0 | xargs -0 -n1 -P2 sh -c {one_file}"
-    yield Row(
-        "`collapse`, the corpus",
-        f"{REWRITE} -r collapse --check corpus",
-        "mlir-opt per file",
-        each_file,
-        20,
-        _copy_corpus,
-    )
+    collapse, check = f"{REWRITE} -r collapse --check corpus", f"{MLIRTEXT} check --no-config corpus"
+    yield Row("`collapse`, the corpus", collapse, "mlir-opt per file", _each_file(COLLAPSE[1]), 20, _copy_corpus)
+    yield Row("`check`, the corpus", check, "mlir-opt per file", _each_file(""), None, _copy_corpus)
+    find, grep = f"{MLIRTEXT} find --no-config --count linalg.generic corpus", "grep -rw linalg.generic corpus | wc -l"
+    yield Row("`find` an op, the corpus", find, "grep", grep, None, _copy_corpus)
     rename = f"{REWRITE} --rename linalg.pack tensor.pack -i corpus"
     yield Row("a rename, the corpus", rename, "sed", SED, 2, _copy_corpus, changes_files=True)
     for release in (22, 24):
