@@ -58,10 +58,13 @@ class Abridged:
             yield following
 
     def restored(self, text: str) -> str:
-        # One `join` would need all blocks at once besides. `+=` mostly grows in place, but copies under a debugger.
-        result, blocks, batch = "", self.blocks(text), 1 + (len(self._whole) // _BLOCK + 2 * text.count(GAP)) // 16
-        while some := list(islice(blocks, batch)):
-            result += "".join(some)
+        # One `join` would need all blocks at once besides. In a `for` loop Python grows the string in place; under a
+        # debugger it copies, so the steps are few.
+        blocks = self.blocks(text)
+        batch = 1 + (len(self._whole) // _BLOCK + 2 * text.count(GAP)) // 128
+        result = ""
+        for block in blocks:
+            result += "".join([block, *islice(blocks, batch)])
         return result
 
 
