@@ -7,7 +7,9 @@ from .regex import regex
 MAX_NESTING = 500
 
 # What follows a `{` that surely opens a region: a label, results, or an op's name and then more of the op.
-SURELY_A_REGION = rf'{TRIVIA}(?:\^|{RESULTS}[A-Za-z_"]|(?:{DOTTED}|{BARE_OP})[ \t]*+[^=,}}/\s]|{STRING}[ \t]*+\()'
+SURELY_A_REGION = (
+    rf'{TRIVIA}(?:\^|{RESULTS}[A-Za-z_"]|return\n|(?:{DOTTED}|{BARE_OP})[ \t]*+[^=,}}/\s]|{STRING}[ \t]*+\()'
+)
 
 _surely_a_region = regex(SURELY_A_REGION).match
 _first_word = regex(rf"({TRIVIA})({WORD})?{TRIVIA}(%[\w$.]++\[|.?)").match

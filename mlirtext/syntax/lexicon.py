@@ -14,8 +14,10 @@ SUFFIX = r"[A-Za-z0-9_$.\-]++(?<!-(?=>))|[A-Za-z0-9_$.\-]+(?=->)"
 NAME = rf"%(?:{SUFFIX})"
 VALUE = rf"{NAME}(?:#[0-9]++)?+"
 ALIAS = r"[#!][A-Za-z_][A-Za-z0-9_$.\-]*+"
-RESULT = r"%[A-Za-z0-9_$.\-]++[ \t]*+(?::[ \t]*+[0-9]++[ \t]*+)?+"
-RESULTS = rf"{RESULT}(?:,{TRIVIA}{RESULT})*+[ \t\r\n]*+={TRIVIA}"
+_AFTER_RESULT = r"[ \t]*+(?::[ \t]*+[0-9]++[ \t]*+)?+"
+RESULT = rf"%[A-Za-z0-9_$.\-]++{_AFTER_RESULT}"
+# The first branch only spares the second for the usual `%r = a.b`.
+RESULTS = rf"%[A-Za-z0-9_$.\-]++(?> = (?=[a-z])|{_AFTER_RESULT}(?:,{TRIVIA}{RESULT})*+[ \t\r\n]*+={TRIVIA})"
 
 # The builtin and func ops that are written without their dialect, and the commonest others.
 BARE_OP = r"(?:return|call|call_indirect|module|func|yield|unrealized_conversion_cast)(?![\w$.(])"
@@ -41,6 +43,8 @@ CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _DEPTH = 6
 # ASCII but for brackets, `"` and `/`. A class that says "all but these" takes twice as long.
 _PLAIN = r"[\0-!#-'*-.0-;=?-Z\\^-z|~]*+"
+# The commonest group by far, which is quicker to try by itself.
+_SHAPED = r"<[0-9a-z?]++>"
 # Whether a comment hides a bracket depends on what encloses it, so such comments take the loop.
 _NO_BRACKET = rf'{STRING}|>(?<=[-=]>)|[<>]=(?<= ..)|/(?!/)|//[^\n()\[\]{{}}<>"]*+\n'
 
@@ -50,7 +54,7 @@ def _nested(depth: int, brace: str) -> str:
     if depth == 0:
         return _NO_BRACKET
     return (
-        rf"<(?!=){_PLAIN}(?<![-=])>|\({_PLAIN}\)|\[{_PLAIN}\]|{brace}{_PLAIN}\}}|{_NO_BRACKET}"
+        rf"{_SHAPED}|<(?!=){_PLAIN}(?<![-=])>|\({_PLAIN}\)|\[{_PLAIN}\]|{brace}{_PLAIN}\}}|{_NO_BRACKET}"
         rf"|(?:[(\[]|<(?!=)|{brace}){_PLAIN}(?:(?:{_nested(depth - 1, brace)}){_PLAIN})++(?:[)\]}}]|>(?!=))"
     )
 
@@ -60,4 +64,4 @@ def group(brace: str, first_brace: str) -> str:
     may_hold_regions = rf"{_PLAIN}(?:(?:{_nested(_DEPTH, brace)}){_PLAIN})*+"
     any_brace = r"\{"
     content = rf"{_PLAIN}(?:(?:{_nested(_DEPTH, any_brace)}){_PLAIN})*+"
-    return rf"<(?!=){content}>|\({may_hold_regions}\)|\[{may_hold_regions}\]|{first_brace}{content}\}}"
+    return rf"{_SHAPED}|<(?!=){content}>|\({may_hold_regions}\)|\[{may_hold_regions}\]|{first_brace}{content}\}}"

@@ -23,7 +23,8 @@ _PLAIN = r"[A-Za-tv-z0-9 \t%,:=_\-+*?$|&~']*+"
 _LIKE_A_LABEL = r"[\w$.\-]++(?:\((?:[^()\n]++|\([^()\n]*+\))*+\))?+:"
 # Outside other brackets, only the op can tell whether a final `{a.b}` is a region.
 _GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!{DOTTED}\}}[ \t]*+(?:[\r\n{{}}/]|else |loc\(|\Z))")
-_CONTINUATION = r"\n(?<![ \t]\n)[ \t]*+(?=: |->|in |ins\(|outs\()"
+# The commonest of the lines that `_continued` would give to the op before them.
+_CONTINUATION = r"\n *+(?:: |->|in |ins(?=\()|outs(?=\())"
 _REST_OF_LINE = (
     rf"{_PLAIN}(?:(?:{_GROUP}|>(?<=[-=]>)|u(?!rn\b)|[!#@](?<! call @)[A-Za-z0-9_$.]*+|{_CONTINUATION}"
     rf"|\.(?![A-Za-z_])|{STRING}(?!\()|/(?!/)|\^(?!{_LIKE_A_LABEL})){_PLAIN})*+"
