@@ -208,7 +208,10 @@ def print_scaling(word: str, runs: int) -> None:
 @click.option("--scaling", is_flag=True, help="Print how costs grow with the input instead.")
 def main(word: str, runs: int, scaling: bool) -> None:
     compileall.compile_dir(Path(mlirtext.__file__).parent, quiet=1)
-    (print_scaling if scaling else print_table)(word, runs)
+    # What earlier versions have left in the user's cache would slow each start.
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache
+        (print_scaling if scaling else print_table)(word, runs)
 
 
 if __name__ == "__main__":

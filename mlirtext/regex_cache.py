@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from . import cache
+from . import __version__, cache
 from .syntax.regex import programs
 
-_KEY = "regex programs"
+_KEY = f"regex programs {__version__}"
 _MOST_PROGRAMS = 500
 
 
