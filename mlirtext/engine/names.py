@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from ..syntax.regex import regex
@@ -64,7 +63,7 @@ def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:
     ended = by_letter.pop("", [])
     branches = []
     for letter, some in by_letter.items():
-        shared = commonprefix([rest for rest, _ in some])  # noqa: RUF071
+        shared = _common_start(min(some)[0], max(some)[0])
         branches.append(
             re.escape(letter + shared) + _branches([(rest[len(shared) :], name) for rest, name in some], heads)
         )
@@ -72,6 +71,11 @@ def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:
         heads.append(name.index(".", 1))
         branches.append(f"(?<={re.escape(name.removesuffix('*'))}){_ending(name)}")
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
+def _common_start(first: str, last: str) -> str:
+    differences = (index for index, letter in enumerate(first) if letter != last[index])
+    return first[: next(differences, len(first))]
 
 
 def _ending(name: str) -> str:
