@@ -106,7 +106,7 @@ class Scopes:
         if subject is None:
             if len(self._subjects) > _MOST_SUBJECTS and not self.keeps_subjects:
                 self._subjects.clear()
-            subject = self._subjects[op] = Subject(op.region.chunk.text, op.start, op.end, op)
+            subject = self._subjects[op] = Subject.of(op)
         return subject
 
     def operands(self, op: Op) -> list[Value | None]:

@@ -192,7 +192,7 @@ def operands_of(op: Op) -> list[Use]:
 
 
 def operand_values(op: Op) -> list[Value | None]:
-    """The value of each of `operands_of`, without making those where every name after the op's own is one."""
+    """The values of `operands_of`. In most ops each name after the op's own is an operand, which is quicker."""
     region = op.region
     own = "" if op.regions else region.chunk.code[op.name_start : op.end]
     if not own or "@" in own or " as " in own:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...syntax.values import Value
+from ..facts import Solution
 from ..flow import WHILE, is_carrier, is_for_loop, terminators
 from ..functions import query
 from ..site import Site
@@ -14,7 +15,7 @@ from ..ties import Tie, Ties
 @query
 def yielded(site: Site, result: str, fact: str) -> Any:
     """The fact of what a result of an `scf` branch comes from: the first value given for it that has one."""
-    scopes, facts = site.around.scopes, site.around.inference.usable(_declared(site, fact), site.op).values
+    scopes, facts = site.around.scopes, _solution(site, fact).values
     pending, seen = [site.value(result)], set()
     # In a chain of branches, each leads through all before it. Facts that are still being inferred may change.
     known = {} if site.around.inference.is_running else scopes.remembered((yielded, fact), scopes.chunk.ops[0], _table)
@@ -39,13 +40,13 @@ def _table(*_: object) -> dict[Value, Any]:
 @query
 def untraced(site: Site, value: str, fact: str) -> Any:
     """The fact of a value, for a rule that decides for itself: `--explain` traces nothing back through it."""
-    return site.around.inference.usable(_declared(site, fact), site.op).values.get(site.value(value))
+    return _solution(site, fact).values.get(site.value(value))
 
 
 @query
 def carried(site: Site, result: str, fact: str) -> Any:
     """The fact of the region argument that a result of a loop is the last value of, or none."""
-    facts, value = site.around.inference.usable(_declared(site, fact), site.op).values, site.value(result)
+    facts, value = _solution(site, fact).values, site.value(result)
     loop = value.op
     if not is_carrier(loop) or not (is_for_loop(loop) or loop.name == WHILE):
         return None
@@ -61,7 +62,7 @@ def tied(site: Site, value: str, fact: str, plain: tuple[str, ...], movers: tupl
     Loops, branches and the ops `movers` tie types. The ops `plain` are known to tie none.
     """
     scopes, found = site.around.scopes, site.value(value)
-    facts, whole_text = site.around.inference.usable(_declared(site, fact), site.op).values, site.around.whole_text
+    facts, whole_text = _solution(site, fact).values, site.around.whole_text
     ties, skips = scopes.remembered(
         (Ties, plain, movers), scopes.chunk.ops[0], lambda *_: (Ties(scopes, plain, movers), Skips(scopes.chunk))
     )
@@ -72,7 +73,7 @@ def tied(site: Site, value: str, fact: str, plain: tuple[str, ...], movers: tupl
 @query
 def demands(site: Site, fact: str) -> tuple[Any, ...]:
     """For each operand of the matched op, what the op asks of it, or none."""
-    asked = list(site.around.inference.usable(_declared(site, fact), site.op).demands.get(site.op, ()))
+    asked = list(_solution(site, fact).demands.get(site.op, ()))
     found = []
     for operand in site.around.scopes.operands(site.op):
         index = next((index for index, (value, _) in enumerate(asked) if value is operand), None)
@@ -84,22 +85,22 @@ def demands(site: Site, fact: str) -> tuple[Any, ...]:
 def demands_on(site: Site, fact: str, value: str) -> tuple[Any, ...]:
     """What the uses of a value ask of it, in order and without repeats. None stands for nothing."""
     scopes, found = site.around.scopes, site.value(value)
-    solution = site.around.inference.usable(_declared(site, fact), site.op)
+    solution = _solution(site, fact)
 
     def answer(*_: object) -> tuple[Any, ...]:
         asked = (solution.demands.get(use.op, ()) for use in scopes.uses(found))
         return tuple(dict.fromkeys([wanted for pairs in asked for wanted in _asked_of(found, pairs)]))
 
     # Each of a value's many users may ask.
-    remembered: tuple[Any, ...] = scopes.remembered((fact, found), scopes.chunk.ops[0], answer)
-    return remembered
+    return scopes.remembered((demands_on, fact), found, answer)
 
 
 def _asked_of(value: Value, pairs: Sequence[tuple[Value, Any]]) -> list[Any]:
     return [wanted for each, wanted in pairs if each is value] or [None]
 
 
-def _declared(site: Site, fact: str) -> str:
-    if fact not in site.around.inference.rules.facts:
+def _solution(site: Site, fact: str) -> Solution:
+    inference = site.around.inference
+    if fact not in inference.rules.facts:
         raise NameError(f"there is no fact `{fact}`")
-    return fact
+    return inference.usable(fact, site.op)
