@@ -6,10 +6,10 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from .api import rewrite
-    from .engine.driver import Result
+    from .engine.driver.files import Result
     from .engine.errors import Decline, RuleError
-    from .engine.functions import function
-    from .engine.rules import RuleSet
+    from .engine.language.functions import function
+    from .engine.language.rule_set import RuleSet
     from .rules.loading import load_rules
     from .syntax.affine import AffineMap, parse_affine_map
     from .syntax.attributes import Parametric, parse_attribute
@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 # Names load on first use, so that a program pays only for what it needs.
 _NAMES = {
     "api": ["rewrite"],
-    "engine.driver": ["Result"],
+    "engine.driver.files": ["Result"],
     "engine.errors": ["Decline", "RuleError"],
-    "engine.functions": ["function"],
-    "engine.rules": ["RuleSet"],
+    "engine.language.functions": ["function"],
+    "engine.language.rule_set": ["RuleSet"],
     "rules.loading": ["load_rules"],
     "syntax.affine": ["AffineMap", "parse_affine_map"],
     "syntax.attributes": ["Parametric", "parse_attribute"],

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from os import PathLike
 
-from .engine.driver import Result, rewrite_text
-from .engine.rules import RuleSet
+from .engine.driver.files import Result, rewrite_text
+from .engine.language.rule_set import RuleSet
 from .rules.loading import load_rules
 from .workers import parallel_map
 

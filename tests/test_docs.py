@@ -7,7 +7,7 @@ import pytest
 from references import ROOT
 
 import mlirtext
-from mlirtext.engine.verifying import against_expectations
+from mlirtext.check.expected import against_expectations
 
 
 def examples():

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import click
 
 from ..engine.errors import RuleError
-from ..engine.rules import RuleSet
+from ..engine.language.rule_set import RuleSet
 from ..project.cases import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, run_line, stem_of
 from ..project.files import read_text, replace_text
 from ..rules.loading import Reference, built_in_sets, load_rules

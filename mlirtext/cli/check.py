@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import click
 
-from ..engine.checking import Checked, check_text, without_intended
-from ..engine.job import Mapper
-from ..engine.rules import RuleSet
-from ..engine.verifying import against_expectations
+from ..check.checking import Checked, check_text, without_intended
+from ..check.expected import against_expectations
+from ..engine.driver.job import Mapper
+from ..engine.language.rule_set import RuleSet
 from ..project.cases import is_golden_file
 from . import options
 from .choosing import RuleChooser

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..engine.errors import RuleError, suggestion
-from ..engine.program import Program, link
-from ..engine.rules import RuleSet
+from ..engine.language.program import Program, link
+from ..engine.language.rule_set import RuleSet
 from ..project.config import Choice, Config
 from ..rules.loading import Reference, load_program
 from ..rules.plugins import load_plugin

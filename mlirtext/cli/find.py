@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..engine.hits import Hit, find_in
-from ..engine.job import Mapper
+from ..engine.driver.job import Mapper
+from ..find.search import Hit, find_in
 from ..rules.loading import load_rules
 from ..rules.one_line import match_rule
 from ..syntax.diagnostics import Diagnostic, Locator

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 import click
 
-from ..engine.job import Mapper
+from ..engine.driver.job import Mapper
 from ..project.config import Config, Configs, read_config
 from ..project.files import Stamp, read_stamped, read_stream
 from ..project.walking import walk

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..engine.driver import Result, rewrite_text
+from ..engine.driver.files import Result, rewrite_text
+from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
-from ..engine.job import Mapper
-from ..engine.rules import RuleSet
+from ..engine.language.rule_set import RuleSet
 from ..project.cases import is_golden_file
 from ..project.files import Stamp, replace_text
 from ..rules.loading import Reference, built_in_sets
@@ -87,8 +87,8 @@ class Request(NamedTuple):
             spare = result.failed and not self.verify_diagnostics
             result = result._replace(text=strip_comments(result.text, spare_unreadable=spare))
         if self.verify_diagnostics and not refusal(text):
-            from ..engine.checking import is_among
-            from ..engine.verifying import against_expectations
+            from ..check.checking import is_among
+            from ..check.expected import against_expectations
 
             try:
                 kept = list(against_expectations(text, result.diagnostics))
@@ -96,7 +96,7 @@ class Request(NamedTuple):
                 return Result(text, [Locator(text).diagnostic("error", error.message, error.offset)], {}, failed=True)
             result = result._replace(diagnostics=kept, failed=any(is_among(each, result.breakdowns) for each in kept))
         elif self.hook and result.diagnostics:
-            from ..engine.checking import without_intended
+            from ..check.checking import without_intended
 
             kept = without_intended(text, result.diagnostics)
             result = result._replace(

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from ..engine.functions import Function
-from ..engine.rules import Option
+from ..engine.language.functions import Function
+from ..engine.language.rule_set import Option
 from ..rules.loading import built_in_sets, load_program
 from ..rules.plugins import load_installed_plugins, load_plugin, visible_functions
 from . import options

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from io import FileIO
 from typing import BinaryIO
 
-from ..engine.payloads import blocks
+from ..engine.driver.payloads import blocks
 
 MAX_FILE_SIZE = 4 << 30
 

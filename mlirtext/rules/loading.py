@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .. import cache
 from ..engine.errors import RuleError, refuse_utf16, suggestion
-from ..engine.functions import Function, registry
-from ..engine.program import Program, link
-from ..engine.rules import RuleSet
+from ..engine.language.functions import Function, registry
+from ..engine.language.program import Program, link
+from ..engine.language.rule_set import RuleSet
 from .plugins import is_built_in, load_installed_plugins, load_plugin, visible_functions
 
 if TYPE_CHECKING:
-    from ..engine.language.source import Source
+    from ..engine.language.compiler.source import Source
 
 MAX_RULE_FILE = 4_000_000
 
@@ -81,7 +81,7 @@ class _Library:
         self._has_looked_further = False
 
     def read(self, path: str) -> Source:
-        from ..engine.language.source import Source
+        from ..engine.language.compiler.source import Source
 
         self.texts[path] = _read(path)
         return Source(path, self.texts[path])
@@ -151,8 +151,8 @@ def load_program(reference: Reference) -> Program:
     if compiled := _cached(key):
         return Program(*compiled)
 
-    from ..engine.language.compiler import compile_rules
-    from ..engine.language.source import Source
+    from ..engine.language.compiler.declarations import compile_rules
+    from ..engine.language.compiler.source import Source
 
     library = _Library()
     source = Source(reference.path, reference.text) if isinstance(reference, RuleText) else library.read(reference)

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from ..engine.errors import RuleError
-from ..engine.functions import Function, registry
+from ..engine.language.functions import Function, registry
 
 ENTRY_POINTS = "mlirtext.plugins"
 
 _BUILT_IN = "mlirtext."
 GENERAL = (
     "mlirtext.rules.core",
-    *(f"mlirtext.engine.queries.{name}" for name in ("context", "values", "forms", "facts", "copying")),
+    *(f"mlirtext.engine.language.queries.{name}" for name in ("context", "values", "forms", "facts", "copying")),
 )
 
 

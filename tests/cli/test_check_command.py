@@ -5,8 +5,8 @@ import references
 from command_line import GENERIC, OLD, SWAP, UNDEFINED, VERIFIER, mlirtext, put
 
 from mlirtext import parse
-from mlirtext.engine.checking import check_text
-from mlirtext.engine.rules import RuleSet
+from mlirtext.check.checking import check_text
+from mlirtext.engine.language.rule_set import RuleSet
 from mlirtext.syntax.document import chunk_spans
 
 LOOP = "scf.for %i = %n to %n step %n {\n%s\n}"

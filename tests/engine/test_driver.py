@@ -6,8 +6,8 @@ import pytest
 from rewriting import load, reasons, rewritten, rule, run, simple
 
 import mlirtext
-from mlirtext.engine import pieces
-from mlirtext.engine.job import Job
+from mlirtext.engine.driver import pieces
+from mlirtext.engine.driver.job import Job
 from mlirtext.syntax.skeleton import read_chunk
 from mlirtext.syntax.tree import Span
 

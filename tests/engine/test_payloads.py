@@ -3,8 +3,8 @@
 import pytest
 from rewriting import run, simple
 
-from mlirtext.engine import driver
-from mlirtext.engine.payloads import Abridged
+from mlirtext.engine.driver import files as driver
+from mlirtext.engine.driver.payloads import Abridged
 
 A, B = "AB" * 400_000, "AB" * 200_000 + "CD" + "AB" * 199_999
 MODEL = f"""%a = t.const dense<"0x{A}"> : i8  // "0x

@@ -11,7 +11,7 @@ from layout_reading import by_op
 from references import ROOT, print_each, read
 
 import mlirtext
-from mlirtext.engine.rules import RuleSet
+from mlirtext.engine.language.rule_set import RuleSet
 
 # The `verify` set has these too, and their cases.
 ELSEWHERE = {"malformed-layout", "malformed-slice"}

@@ -7,7 +7,7 @@ from layout_reading import layouts_in, statements
 from references import SHARED, read, shared
 
 import mlirtext
-from mlirtext.engine.verifying import against_expectations
+from mlirtext.check.expected import against_expectations
 
 KEEP = {"chip": "cri", "conflicts": "keep"}
 FILES = {

@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["mlirtext"]):
     import properties
     from mutation import mutated
 
-    import mlirtext.engine.language.compiler  # noqa: F401
+    import mlirtext.engine.language.compiler.declarations  # noqa: F401
     from mlirtext.project.files import decode, encode
 
     for name in properties.RULE_SETS:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from references import ROOT, read
 
 import mlirtext
-from mlirtext.engine.checking import check_text
+from mlirtext.check.checking import check_text
 from mlirtext.rules.loading import RuleText
 from mlirtext.syntax.diagnostics import Unreadable
 from mlirtext.syntax.filecheck import Directives, Passage

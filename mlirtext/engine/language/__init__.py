@@ -1,1 +1,1 @@
-"""From the text of a rule file to Python code. Only a run with a cold cache imports this."""
+"""Rule files: how they are compiled, and the functions that they call."""

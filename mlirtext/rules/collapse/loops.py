@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.affine import AffineMap
 
 # For each result of a map, the loop that it is, or None for any other expression.

@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.affine import parse_affine_map
 from ...syntax.tokens import split_list
 from ...syntax.types import (

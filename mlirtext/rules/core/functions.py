@@ -5,9 +5,9 @@ from operator import itemgetter
 from typing import Any
 
 from ...engine.errors import Decline, Undecided
-from ...engine.functions import WithGaps, function, plain
-from ...engine.operators import MAX_LENGTH, members, multiply
-from ...engine.writing import spell, spread
+from ...engine.language.functions import WithGaps, function, plain
+from ...engine.language.operators import MAX_LENGTH, members, multiply
+from ...engine.rewrite.spelling import spell, spread
 from ...syntax import types
 from ...syntax.attributes import Parametric, is_integer, parse_entry, parse_string
 from ...syntax.lexicon import OPAQUE

@@ -4,7 +4,7 @@ from math import prod
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.affine import AffineMap
 from ...syntax.attributes import is_integer, parse_integer
 from ...syntax.regex import regex

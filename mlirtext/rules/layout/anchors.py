@@ -5,7 +5,7 @@
 
 from typing import NamedTuple
 
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.attributes import parse_attribute
 from . import hardware
 from .hardware import best_block, block_lanes, lane_tile, lanes_divide, last_two, scatter_lanes, with_tile

@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.functions import function, plain
+from ...engine.language.functions import function, plain
 from ...syntax.attributes import parse_entry, parse_integer, parse_parametric
 from ...syntax.tokens import split_list, unwrap
 from ...syntax.types import bit_width, parse_shaped_type

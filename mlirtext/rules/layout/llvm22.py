@@ -1,6 +1,6 @@
 """What LLVM 22's pass does otherwise. Its kinds are decoupled: each writes its own fields and no others."""
 
-from ...engine.functions import function
+from ...engine.language.functions import function
 from . import hardware
 from .anchors import Choice, Product, checked_rank
 from .layouts import LANES, Layout, Tile, is_preset

@@ -3,7 +3,7 @@
 from math import prod
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from .hardware import with_tile
 from .layouts import LANES, Layout, Tile
 

@@ -3,7 +3,7 @@
 from math import prod
 from typing import NamedTuple
 
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.types import unit_axes
 from .layouts import COUNTS, SIZES, Entries, Layout, Tile
 from .ownership import keeps_owners

@@ -1,7 +1,7 @@
 """From the layout of a vector op's result to those of its operands, and for a transpose back again."""
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from .layouts import COUNTS, SIZES, Layout, Tile
 
 _OWN_SIZE = {"subgroup": "sg_data", "inst": "inst_data", "lane": "lane_data"}

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from .payloads import Cut, Piece, cut_up
 from .targets import read_mode, subgroup_sizes, target_fault
 

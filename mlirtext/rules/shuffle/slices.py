@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.affine import parse_affine_map
 from ...syntax.attributes import parse_integer
 from ...syntax.types import ShapedType, Size, Strided, parse_strided, spell_size, unit_axes

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.attributes import parse_integer, parse_parametric
 from ...syntax.tokens import split_list, unwrap
 

@@ -1,7 +1,7 @@
 """The members of SPIR-V's composite types."""
 
 from ...engine.errors import Decline
-from ...engine.functions import function
+from ...engine.language.functions import function
 from ...syntax.attributes import Parametric, parse_integer, parse_parametric
 from ...syntax.regex import regex
 from ...syntax.tokens import items, spelled, split_list

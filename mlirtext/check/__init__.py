@@ -1,0 +1,1 @@
+"""What `mlirtext check` does, without its command line."""

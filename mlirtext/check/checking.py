@@ -1,0 +1,96 @@
+"""Checks a text without changing it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ..engine.driver.files import rewrite_text
+from ..engine.errors import suggestion
+from ..engine.ir.skips import skips_file
+from ..engine.language.rule_set import RuleSet
+from ..syntax.checks import faults_in
+from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
+from ..syntax.document import Document, chunk_spans
+from ..syntax.regex import regex
+from ..syntax.tree import Span
+
+# Each takes a pass over all names.
+_MOST_SUGGESTIONS = 20
+
+_run_lines = regex(r"//[ \t]*+RUN:([^\n]*+)").findall
+_runs_not = regex(r"(?:^|\|)[ \t]*+not[ \t]").search
+
+
+class Checked(NamedTuple):
+    """`faults` are in the text. `refusals` say what could not be checked at all."""
+
+    faults: list[Diagnostic]
+    refusals: list[Diagnostic]
+
+
+# Takes a text and its diagnostics, and gives those that the text does not ask for.
+Judge = Callable[[str, list[Diagnostic]], Iterable[Diagnostic]]
+
+
+def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: found) -> Checked:
+    document = Document(text)
+    if not document.chunks:
+        return Checked([], document.diagnostics)
+    if skips_file(text):
+        return Checked([], [])
+    locator = Locator(text)
+    faults: list[Diagnostic] = []
+    refusals = []
+    for chunk in document.chunks:
+        try:
+            if chunk.error:
+                raise chunk.error
+            for message, offset, length, known, word in faults_in(chunk):
+                help = suggestion(word, known) if known and len(faults) < _MOST_SUGGESTIONS else ""
+                faults.append(locator.diagnostic("error", message, offset, length, help))
+        except PastLimit as error:
+            refusals.append(locator.diagnostic("error", error.message, error.offset))
+        except Unreadable as error:
+            faults.append(locator.diagnostic("error", error.message, error.offset))
+        except RecursionError:
+            refusals.append(locator.diagnostic("error", "this chunk is nested too deep to check", chunk.start))
+    breakdowns: Sequence[Diagnostic] = ()
+    if verifiers.rules:
+        # The engine reports what it cannot read once more.
+        reported = {*faults, *refusals}
+        result = rewrite_text(text, verifiers)
+        faults += [each for each in result.diagnostics if each not in reported]
+        breakdowns = result.breakdowns
+    try:
+        faults = list(judge(text, sorted(faults, key=lambda diagnostic: (diagnostic.line, diagnostic.column))))
+    except PastLimit as error:
+        return Checked([], [locator.diagnostic("error", error.message, error.offset)])
+    refusals += [each for each in faults if is_among(each, breakdowns)]
+    return Checked([each for each in faults if not is_among(each, breakdowns)], refusals)
+
+
+def is_among(judged: Diagnostic, found: Sequence[Diagnostic]) -> bool:
+    """Whether a diagnostic is one of `found`, though a judge may have put words before its message."""
+    return any(judged.line == each.line and judged.message.endswith(each.message) for each in found)
+
+
+def without_intended(text: str, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Leave out what is wrong on purpose: in a chunk that expects a diagnostic, or a test that runs `not`."""
+    if not diagnostics:
+        return diagnostics
+    if any(map(_runs_not, _run_lines(text))):
+        return [each for each in diagnostics if not each.line]
+    locator = Locator(text)
+    spans = chunk_spans(text)
+    first_lines = [locator.line(start) for start, _ in spans]
+
+    @cache
+    def expects(span: Span, severity: str) -> bool:
+        return text.find(f"expected-{severity}", *span) >= 0
+
+    def is_intended(diagnostic: Diagnostic) -> bool:
+        span = spans[bisect_right(first_lines, diagnostic.line) - 1]
+        return diagnostic.line > 0 and (expects(span, "error") or expects(span, diagnostic.severity))
+
+    return [each for each in diagnostics if each.severity == "note" or not is_intended(each)]

@@ -1,0 +1,1 @@
+"""The op table: what is known of each op."""

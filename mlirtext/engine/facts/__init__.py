@@ -1,0 +1,1 @@
+"""Dataflow: carries the facts that `infer` rules state through a function."""

@@ -1,0 +1,1 @@
+"""A chunk that can be edited: ops, values, uses, order, dominance, types and effects."""

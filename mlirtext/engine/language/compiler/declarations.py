@@ -1,0 +1,312 @@
+"""Compiles a rule file, with the files that it uses, into the code of a `Program`."""
+
+from pathlib import PurePath
+from types import CodeType
+from typing import NamedTuple, Protocol
+
+from ....syntax.attributes import parse_string
+from ...errors import RuleError, suggestion
+from ...rewrite.failures import COMPILED
+from ..functions import Function
+from ..rule_set import Option, Stage
+from .clauses import Body, Line, indented, with_frame
+from .expressions import Functions, Globals, Scope
+from .grammar import parse_file
+from .snippets import read_snippet
+from .source import Node, Source
+from .templates import Templates
+
+
+class Library(Functions, Protocol):
+    def source(self, reference: str, importer: str, *, is_path: bool) -> Source:
+        """The rule file that the file `importer` names. Raises `RuleError` if there is none."""
+
+
+# The conditions of the `use`s through which a declaration came, each with its file.
+Conditions = tuple[tuple[Source, Node], ...]
+
+
+class Declaration(NamedTuple):
+    """A rule that overrides another under a condition has that one in `otherwise`."""
+
+    node: Node
+    source: Source
+    conditions: Conditions
+    stage: Stage | None = None
+    otherwise: "Declaration | None" = None
+
+    @property
+    def name(self) -> Node:
+        return self.node.parts[self.node.kind == "rule"]  # type: ignore[no-any-return]
+
+
+def compile_rules(source: Source, prelude: Source, library: Library) -> tuple[CodeType, dict[str, Function]]:
+    """The code, and the functions that it calls."""
+    compiler = _Compiler(library, PurePath(source.path).stem)
+    try:
+        compiler.gather(prelude, ())
+        compiler.gather(source, ())
+        lines = compiler.lines(source)
+        lines.append(Line(f"PLACES = {tuple(place for _, place in lines)!r}"))
+        return compile("\n".join(code for code, _ in lines), COMPILED, "exec"), compiler.globals.used
+    except (RecursionError, MemoryError, SyntaxError):
+        raise source.error("an expression or a template is too large or nested too deep", 0) from None
+
+
+def _doc(nodes: list[Node] | tuple[Node, ...]) -> str:
+    return " ".join(parse_string(text.text) for node in nodes if node.kind == "doc" for text in node.parts)
+
+
+class _Compiler:
+    def __init__(self, library: Library, origin: str) -> None:
+        self.library = library
+        self.origin = origin
+        self.globals = Globals(library)
+        self.declarations: dict[tuple[str, str], Declaration] = {}
+        self.pure: list[str] = []
+        self.docs: dict[str, str] = {}
+        self.stages: dict[str, Stage] = {}
+        self._fact_names: list[tuple[Source, Node]] = []
+        self._reading: list[str] = []
+        self._calls: dict[str, set[str]] = {}
+
+    def gather(self, source: Source, conditions: Conditions, stage: Stage | None = None) -> None:
+        nodes = parse_file(source, 0, len(source.text))
+        self.docs[source.path] = _doc(nodes)
+        self._reading.append(source.path)
+        for node in nodes:
+            if node.kind == "use":
+                self._use(node, source, conditions, stage)
+            elif node.kind == "stage":
+                stage = self._stage(node, source)
+            elif node.kind == "pure":
+                self.pure += [name.text for name in node.parts]
+            elif node.kind == "override":
+                self._override(Declaration(node.parts[0], source, conditions))
+            elif node.kind != "doc":
+                self._declare(Declaration(node, source, conditions, stage))
+        self._reading.pop()
+
+    def _stage(self, node: Node, source: Source) -> Stage:
+        """A stage is what its first declaration says. Naming it again adds rules to it."""
+        name, listed = node.parts
+        settings = {setting.kind: setting.parts for setting in listed}
+        self._fact_names += [
+            (source, fact) for each in listed if each.kind in ("disputed", "assume") for fact in each.parts
+        ]
+        stage = Stage(
+            name.text,
+            "once" in settings,
+            parse_string(settings["needs"][0].text) if "needs" in settings else "",
+            settings["disputed"][0].text if "disputed" in settings else "",
+            tuple((each.parts[0].text, each.parts[1].text) for each in listed if each.kind == "assume"),
+        )
+        if listed and self.stages.get(name.text, stage) != stage:
+            raise source.error(f"stage `{name.text}` has other settings already", name.at, len(name.text))
+        return self.stages.setdefault(name.text, stage)
+
+    def _use(self, node: Node, source: Source, conditions: Conditions, stage: Stage | None) -> None:
+        reference, without, when = node.parts
+        is_path = reference.kind == "text"
+        try:
+            used = self.library.source(
+                parse_string(reference.text) if is_path else reference.text, source.path, is_path=is_path
+            )
+        except RuleError as error:
+            raise source.error(
+                error.diagnostic.message, reference.at, len(reference.text), error.diagnostic.help
+            ) from None
+        if used.path in self._reading:
+            raise source.error(
+                "this file uses itself",
+                reference.at,
+                len(reference.text),
+                " uses ".join([*self._reading, used.path]),
+            )
+        if used.path not in self.docs:
+            self.gather(used, conditions if when.kind == "absent" else (*conditions, (source, when)), stage)
+        for name in without:
+            if self.declarations.pop(("rule", name.text), None) is None:
+                raise self._no_such("rule", name, source)
+
+    def _no_such(self, kind: str, name: Node, source: Source) -> RuleError:
+        help = suggestion(name.text, [known for each, known in self.declarations if each == kind], "there are")
+        return source.error(f"no {kind} `{name.text}` comes before this", name.at, len(name.text), help)
+
+    def _declare(self, declaration: Declaration) -> None:
+        kind, name = declaration.node.kind, declaration.name
+        if not name.text.isascii():
+            raise declaration.source.error("a name is written in ASCII", name.at, len(name.text))
+        is_conditional = kind == "rename" and (declaration.conditions or declaration.node.parts[2].kind != "absent")
+        key = (kind, f"{name.text} {len(self.declarations)}" if is_conditional else name.text)
+        earlier = self.declarations.get(key)
+        if earlier and kind == "fact" and earlier.node.parts[1] == declaration.node.parts[1]:
+            return
+        if earlier:
+            help = f"the first is at {earlier.source.place(earlier.name.at)}" + "; write `override` to replace it" * (
+                kind != "rename"
+            )
+            raise declaration.source.error(f"{kind} `{name.text}` is declared twice", name.at, len(name.text), help)
+        self.declarations[key] = declaration
+
+    def _override(self, declaration: Declaration) -> None:
+        """The new declaration takes the old one's place in the order."""
+        key = (declaration.node.kind, declaration.name.text)
+        if key not in self.declarations:
+            raise self._no_such(key[0], declaration.name, declaration.source)
+        is_conditional = bool(_conditions(declaration))
+        old = self.declarations[key]
+        self.declarations[key] = declaration._replace(stage=old.stage, otherwise=old if is_conditional else None)
+
+    def lines(self, source: Source) -> list[Line]:
+        by_kind: dict[str, list[Declaration]] = {kind: [] for kind in ("option", "fact", "define", "rename", "rule")}
+        for (kind, _), declaration in self.declarations.items():
+            by_kind[kind].append(declaration)
+        options = [self._option(declaration) for declaration in by_kind["option"]]
+        self.globals.options = {option.name for option in options}
+        self.globals.facts = {each.name.text: each.node.parts[1] == "backward" for each in by_kind["fact"]}
+        for where, name in self._fact_names:
+            Scope(where, self.globals, "").fact(name)
+        for declaration in by_kind["define"]:
+            self.globals.defines[declaration.name.text] = _parameters(declaration)
+        lines = [
+            Line(f"DOC, OPTIONS, PURE = {self.docs[source.path]!r}, {options!r}, {self.pure!r}"),
+            Line("RULES, RENAMES, FACTS = [], [], []"),
+        ]
+        for declaration in by_kind["define"]:
+            lines += self._define(declaration, f"d_{declaration.name.text}")
+        self._check_no_recursion(by_kind["define"])
+        lines += [self._rename(declaration) for declaration in by_kind["rename"]]
+        for declaration in by_kind["fact"]:
+            lines += self._fact(declaration)
+        for declaration in by_kind["rule"]:
+            lines += self._rule(declaration, [])
+        return lines
+
+    def _option(self, declaration: Declaration) -> Option:
+        settings = {setting.kind: setting for setting in declaration.node.parts[1]}
+        values = tuple(value.text for value in settings["values"].parts) if "values" in settings else ()
+        default = settings["default"].parts[0] if "default" in settings else None
+        text = default and (parse_string(default.text) if default.kind == "text" else default.text)
+        is_none = default is not None and default.text == "none" and "none" not in values
+        if default and values and text not in values and not is_none:
+            help = suggestion(text or "", values, "they are")
+            raise declaration.source.error(
+                "the default is not among the option's values", default.at, len(default.text), help
+            )
+        return Option(
+            declaration.name.text,
+            _doc(declaration.node.parts[1]),
+            values,
+            None if is_none else text,
+            default is None,
+        )
+
+    def _condition(self, conditions: Conditions) -> str:
+        scopes = [(Scope(source, self.globals, "an option", has_site=False), when) for source, when in conditions]
+        return " and ".join(scope.compile(when.parts[0]) for scope, when in scopes)
+
+    def _when(self, conditions: list[str]) -> str:
+        holds = " and ".join(condition for condition in conditions if condition)
+        return f"lambda site=Budget(), aliases=NO_ALIASES: {holds}" if holds else "None"
+
+    def _define(self, declaration: Declaration, function: str) -> list[Line]:
+        name, body, source = declaration.name, declaration.node.parts[2], declaration.source
+        parameters = _parameters(declaration)
+        if len(parameters or ()) != len(self.globals.defines[name.text] or ()):
+            raise source.error("an override takes as many parameters as this", name.at, len(name.text))
+        scope = Scope(source, self.globals, f"the parameters of `{name.text}`")
+        variables = ", ".join(["site", "aliases", *(scope.bind(parameter) for parameter in parameters or ())])
+        if body.kind == "snippet":
+            value = f"Ops({Templates().ops(read_snippet(source, body), scope)})"
+        else:
+            value = scope.compile(body)
+        self._calls.setdefault(name.text, set()).update(scope.calls)
+        lines, earlier = with_frame([Line(f"return {value}", source.place(name.at))], scope), []
+        if not scope.calls.isdisjoint(self.globals.defines):
+            lines.insert(0, Line("site.loop((0,))", source.place(name.at)))
+        if declaration.otherwise:
+            fallback = f"d{next(self.globals.numbers)}"
+            earlier = self._define(declaration.otherwise, fallback)
+            lines.insert(0, Line(f"if not ({self._condition(declaration.conditions)}): return {fallback}({variables})"))
+        return [*earlier, Line(f"def {function}({variables}):"), *indented(lines)]
+
+    def _reached(self, calls: set[str]) -> set[str]:
+        reached, pending = set(), list(calls)
+        while pending:
+            name = pending.pop()
+            if name not in reached:
+                reached.add(name)
+                pending += self._calls.get(name, ())
+        return reached
+
+    def _check_no_recursion(self, defines: list[Declaration]) -> None:
+        for declaration in defines:
+            name = declaration.name
+            if name.text in self._reached(self._calls[name.text]):
+                help = "use a comprehension, or a function from a plugin"
+                raise declaration.source.error(f"`{name.text}` calls itself", name.at, len(name.text), help)
+
+    def _fact(self, declaration: Declaration) -> list[Line]:
+        """The first whose condition holds counts."""
+        name, direction, last = declaration.node.parts
+        when = self._when([self._condition(declaration.conditions)]) if declaration.otherwise else "None"
+        line = Line(f"FACTS += [Fact({name.text!r}, {direction == 'backward'}, {last == 'last'}, {when})]")
+        return [line, *(self._fact(declaration.otherwise) if declaration.otherwise else ())]
+
+    def _rename(self, declaration: Declaration) -> Line:
+        old, new, _ = declaration.node.parts
+        fault = ""
+        if old.text.endswith("*") != new.text.endswith("*"):
+            fault = "either both names end in `*` or neither does"
+        elif new.text == old.text or (old.text.endswith("*") and new.text.startswith(old.text[:-1])):
+            fault = "the new name would be renamed again"
+        if fault:
+            raise declaration.source.error(fault, new.at, len(new.text))
+        when = self._when([self._condition(_conditions(declaration))])
+        return Line(f"RENAMES += [Rename({old.text!r}, {new.text!r}, {self.origin!r}, {when})]")
+
+    def _rule(self, declaration: Declaration, overridden_unless: list[str]) -> list[Line]:
+        kind, name, clauses = declaration.node.parts
+        scope = Scope(declaration.source, self.globals, f"rule `{name.text}`")
+        scope.is_migration = kind == "migration"
+        if not scope.is_migration and (current := next((each for each in clauses if each.kind == "current"), None)):
+            raise declaration.source.error("`current` belongs in a migration", current.at, len("current"))
+        body = Body(clauses, scope, name.at)
+        migration = body.migration(clauses) if scope.is_migration and not body.infers else None
+        condition = self._condition(_conditions(declaration))
+        when = self._when([condition, *overridden_unless])
+        calls = self._reached(scope.calls)
+        values = {
+            "name": name.text,
+            "kind": kind,
+            "doc": _doc(clauses),
+            "origin": self.origin,
+            "holes": tuple(body.alternatives.holes),
+            "edits": body.edits,
+            "needs_audit": body.templates.needs_audit or "inline" in calls,
+            "is_verifier": not body.edits and not body.infers and "declined" not in calls,
+            "keeps_regions": body.keeps_regions,
+            "reads_regions": body.templates.needs_audit
+            or bool(calls & {"inline", "op_names", "all_op_names", "has_op"}),
+            "only": body.only,
+            "stage": declaration.stage,
+            "infers": body.infers,
+        }
+        code = f"searchers={body.alternatives.name}, body={body.function}, migration={migration}, when={when}"
+        rule = f"Rule({code}, {', '.join(f'{field}={value!r}' for field, value in values.items())})"
+        lines = [*body.constants, *body.lines, Line(f"RULES += [{rule}]")]
+        if declaration.otherwise:
+            lines += self._rule(declaration.otherwise, [*overridden_unless, f"not ({condition})"])
+        return lines
+
+
+def _conditions(declaration: Declaration) -> Conditions:
+    node = declaration.node
+    own = node.parts[2] if node.kind == "rule" else node.parts[2:] if node.kind == "rename" else ()
+    return (*declaration.conditions, *((declaration.source, each) for each in own if each.kind == "when"))
+
+
+def _parameters(declaration: Declaration) -> list[str] | None:
+    parameters = declaration.node.parts[1]
+    return [parameter.text for parameter in parameters] if isinstance(parameters, list) else None

@@ -1,0 +1,250 @@
+"""Compiles expressions into Python. Names are numbered and literals go through `repr`, so no text becomes code."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from keyword import iskeyword
+from typing import NamedTuple, Protocol
+
+from ...errors import RuleError, suggestion
+from ..functions import Function
+from .grammar import parse_expression
+from .source import Node, Source
+
+_string_piece = re.compile(r'\$\$|\$\{(?:[^}"\n]|"[^"\n]*")*\}|\\.|[^\\$]+|\$')
+_ESCAPES = {"$$": "$", "\\n": "\n", "\\t": "\t", '\\"': '"', "\\\\": "\\"}
+
+
+class Functions(Protocol):
+    def function(self, name: str) -> Function | None: ...
+    def function_names(self) -> Iterable[str]: ...
+
+
+class Variable(NamedTuple):
+    """`code` gives its value. `hole` is its number if the rule's pattern binds it; only then is `is_list` known."""
+
+    code: str
+    hole: int | None = None
+    is_list: bool | None = None
+    is_fresh: bool = False
+    kind: type | None = None
+
+
+@dataclass
+class Globals:
+    """What every rule of a program can name. A `define` without parentheses has None for its parameters."""
+
+    library: Functions
+    options: set[str] = field(default_factory=set)
+    defines: dict[str, list[str] | None] = field(default_factory=dict)
+    # For each fact, whether it is a backward one.
+    facts: dict[str, bool] = field(default_factory=dict)
+    used: dict[str, Function] = field(default_factory=dict)
+    numbers: "count[int]" = field(default_factory=count)
+
+
+class Scope:
+    """The names that an expression can see. `owner` is what an error calls the rule or define."""
+
+    def __init__(self, source: Source, globals_: Globals, owner: str, *, has_site: bool = True) -> None:
+        self.source = source
+        self.globals = globals_
+        self.owner = owner
+        self.has_site = has_site
+        self.is_migration = False
+        self.variables: dict[str, Variable] = {}
+        # The functions and defines called, here or in a scope within.
+        self.calls: set[str] = set()
+        # What makes a fresh name differ from one pass through a `$for`, or one call of a define, to the next.
+        self.identity: tuple[str, ...] = ("frame_",)
+
+    def inner(self) -> "Scope":
+        scope = Scope(self.source, self.globals, self.owner, has_site=self.has_site)
+        scope.variables, scope.calls, scope.identity = dict(self.variables), self.calls, self.identity
+        scope.is_migration = self.is_migration
+        return scope
+
+    def lazily(self, code: str) -> str:
+        """`code`, which in a migration may come out unknown."""
+        return f"attempt(lambda: {code})" if self.is_migration else code
+
+    def bind(self, name: str, hole: int | None = None, is_list: bool | None = None, kind: type | None = None) -> str:
+        code = f"v{next(self.globals.numbers)}"
+        self.variables[name] = Variable(code, hole, is_list, kind=kind)
+        return code
+
+    def unbound(self, name: str, spelling: str, at: int) -> RuleError:
+        known = [*self.variables, *self.globals.options, *self.globals.defines]
+        sigil = spelling[0] if spelling[0] in "$%" else ""
+        help = suggestion(name, known, "it binds", sigil)
+        if not sigil and self.globals.library.function(name):
+            help = f"`{name}` is a function: call it, as in `{name}(...)`"
+        elif not sigil and name.lower() in ("true", "false", "none"):
+            help = f"write `{name.lower()}`"
+        where = f"the pattern of {self.owner}" if self.owner.startswith("rule") else self.owner
+        return self.source.error(f"`{spelling}` is not bound by {where}", at, len(spelling), help)
+
+    def fact(self, name: Node) -> str:
+        if name.text not in self.globals.facts:
+            help = suggestion(name.text, self.globals.facts) or f"declare it, as in `fact {name.text} backward`"
+            raise self.source.error(f"there is no fact `{name.text}`", name.at, len(name.text), help)
+        return name.text
+
+    def lookup(self, name: str, spelling: str, at: int) -> str:
+        if name in self.variables:
+            return self.variables[name].code
+        if name in self.globals.options:
+            return f"o_{name}"
+        if self.globals.defines.get(name, []) is None:
+            self.calls.add(name)
+            return f"d_{name}(site, aliases)"
+        raise self.unbound(name, spelling, at)
+
+    def loop(self, node: Node, *, numbered: bool = False) -> str:
+        """The `for ... in ... if ...` of a comprehension. Its names are bound in this scope."""
+        loop, condition = self.loop_parts(node, numbered=numbered)
+        return f"{loop} if {condition}" if condition else loop
+
+    def loop_parts(self, node: Node, *, numbered: bool) -> tuple[str, str]:
+        targets, values, condition = node.parts
+        members = f"site.loop({self.compile(values)})"
+        names = ", ".join(self.bind(target.text) for target in targets)
+        if numbered:
+            index = f"v{next(self.globals.numbers)}"
+            self.identity += (index,)
+            names, members = f"{index}, ({names})", f"enumerate({members})"
+        return f"for {names} in {members}", "" if condition.kind == "absent" else self.compile(condition)
+
+    def compile(self, node: Node) -> str:
+        parts = node.parts
+        match node.kind:
+            case "integer":
+                return repr(int(node.text, 16 if "x" in node.text else 10))
+            case "constant":
+                return node.text.capitalize()
+            case "string":
+                return self._string(node)
+            case "name":
+                return self.lookup(node.text, node.text, node.at)
+            case "sigil":
+                return self.lookup(node.text[1:].removesuffix("..."), node.text, node.at)
+            case "list":
+                return "(" + "".join(f"{self.compile(member)}, " for member in parts[0]) + ")"
+            case "comprehension":
+                scope = self.inner()
+                loops = " ".join([scope.loop(loop) for loop in parts[1]])
+                return f"tuple([{scope.compile(parts[0][0])} {loops}])"
+            case "call":
+                return self._call(parts[0], parts[1])
+            case "field":
+                if parts[1].text.startswith("_") or not parts[1].text.isascii() or iskeyword(parts[1].text):
+                    raise self.source.error("a field's name starts with a letter", parts[1].at, len(parts[1].text))
+                return f"({self.compile(parts[0])}).{parts[1].text}"
+            case "subscript":
+                return self._subscript(node)
+            case "negative":
+                return f"(-{self._number(parts[0])})"
+            case "not":
+                return f"(not {self.compile(parts[0])})"
+            case "choice":
+                return "({} if {} else {})".format(*map(self.compile, parts))
+        return self._binary(*parts)
+
+    def _number(self, node: Node) -> str:
+        code = self.compile(node)
+        return code if self.kind_of(node) is int else f"number(aliases, {code})"
+
+    def _list(self, node: Node) -> str:
+        code = self.compile(node)
+        return code if self.kind_of(node) is tuple else f"members({code})"
+
+    def kind_of(self, node: Node) -> type | None:
+        """`int` or `tuple` where the value is sure to be one, which saves checking it each time."""
+        if node.kind == "name" and node.text in self.variables:
+            variable = self.variables[node.text]
+            return tuple if variable.is_list else variable.kind
+        if node.kind == "call" and node.parts[0].text not in self.globals.defines:
+            function = self.globals.library.function(node.parts[0].text)
+            return (
+                {"len": int, "zip": tuple, "enumerate": tuple}.get(function.name)
+                if function and function.kind == "plain"
+                else None
+            )
+        if node.kind == "binary" and node.parts[0] == "+":
+            return self.kind_of(node.parts[1]) or self.kind_of(node.parts[2])
+        if node.kind in ("integer", "negative") or (node.kind == "binary" and node.parts[0] in "-*/%"):
+            return int
+        is_slice = node.kind == "subscript" and len(node.parts) > 2
+        return tuple if is_slice or node.kind in ("list", "comprehension") else None
+
+    def _subscript(self, node: Node) -> str:
+        value, *bounds = node.parts
+        if len(bounds) == 1:
+            if bounds[0].kind == "absent":
+                raise self.source.error("expected an index between `[` and `]`", node.at)
+            return f"member({self.compile(value)}, {self._number(bounds[0])})"
+        start, end = ("" if bound.kind == "absent" else self._number(bound) for bound in bounds[::2])
+        return f"{self._list(value)}[{start}:{end}]"
+
+    def _binary(self, sign: str, left: Node, right: Node) -> str:
+        if sign in ("==", "!=", "<", "<=", ">", ">=") and left.kind == "binary" and left.parts[0][0] in "<>":
+            raise self.source.error("comparisons do not chain", left.at, 1, "write `a < b and b < c`")
+        if sign in ("and", "or"):
+            return f"({self.compile(left)} {sign} {self.compile(right)})"
+        if sign in ("==", "!="):
+            return f"({'not ' * (sign == '!=')}equal(aliases, {self.compile(left)}, {self.compile(right)}))"
+        if sign in ("in", "not in"):
+            return f"({'not ' * (sign != 'in')}contains(aliases, {self.compile(right)}, {self.compile(left)}))"
+        if sign == "+":
+            return f"add(aliases, {self.compile(left)}, {self.compile(right)})"
+        operands = self._number(left), self._number(right)
+        forms = {"*": "multiply({}, {})", "/": "divide({}, {})[0]", "%": "divide({}, {})[1]"}
+        return forms.get(sign, f"({{}} {sign} {{}})").format(*operands)
+
+    def _string(self, node: Node) -> str:
+        pieces, is_constant = [], True
+        for found in _string_piece.finditer(node.text, 1, len(node.text) - 1):
+            if found[0].startswith("${"):
+                inner = parse_expression(self.source, node.at + found.start() + 2, node.at + found.end() - 1)[0]
+                pieces.append(self.compile(inner))
+                is_constant = False
+            else:
+                pieces.append(repr(_ESCAPES.get(found[0], found[0])))
+        return f"({' '.join(pieces) or repr('')})" if is_constant else f"interpolated({', '.join(pieces)})"
+
+    def _call(self, callee: Node, arguments: list[Node]) -> str:
+        name = callee.text
+        compiled = [self.compile(argument) for argument in arguments]
+        self.calls.add(name)
+        if name in self.globals.facts and self.has_site:
+            self._check_arity(callee, len(arguments), ["value"], (1, 1))
+            return f"site.around.inference.read({name!r}, site, {compiled[0]})"
+        if (parameters := self.globals.defines.get(name)) is not None:
+            self._check_arity(callee, len(arguments), parameters, (len(parameters), len(parameters)))
+            return f"d_{name}({', '.join(['site', 'aliases', *compiled])})"
+        function = self.globals.library.function(name)
+        if function is None:
+            help = suggestion(
+                name, [*self.globals.library.function_names(), *self.globals.defines, *self.globals.facts]
+            )
+            help = help or "`mlirtext rules` lists the functions; load your own with `--plugin`"
+            raise self.source.error(f"there is no function `{name}`", callee.at, len(name), help)
+        if function.kind == "query" and not self.has_site:
+            raise self.source.error(
+                f"`{name}` needs a matched op, and `when` has none", callee.at, len(name), "use `where`"
+            )
+        self._check_arity(callee, len(arguments), function.parameters, function.arity)
+        self.globals.used[name] = function
+        if name == "len" and function.kind == "plain":
+            return f"len({self._list(arguments[0])})"
+        context = {"pure": ["aliases"], "query": ["site"], "plain": []}[function.kind]
+        return f"f_{name}({', '.join(context + compiled)})"
+
+    def _check_arity(self, callee: Node, given: int, parameters: Iterable[str], arity: tuple[int, int | None]) -> None:
+        least, most = arity
+        if given < least or (most is not None and given > most):
+            wanted = str(least) if least == most else f"at least {least}" if most is None else f"{least} to {most}"
+            message = f"`{callee.text}` takes {wanted} argument{'s' * (wanted != '1')}, not {given}"
+            help = f"call it as `{callee.text}({', '.join(parameters)})`"
+            raise self.source.error(message, callee.at, len(callee.text), help)

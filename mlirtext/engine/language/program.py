@@ -1,0 +1,78 @@
+"""A compiled rule file, and how it is given its options and functions."""
+
+from collections.abc import Mapping
+from types import CodeType
+from typing import Any
+
+from ...syntax.attributes import is_integer, parse_integer
+from ..errors import Decline, RuleError, suggestion
+from ..rewrite.spelling import spell
+from .functions import Function, linked
+from .renaming import Rename
+from .rule_set import Fact, Option, Rule, RuleSet
+
+# What a file needs that has only options, facts and plain renames. Compiled rules have no builtins.
+_DECLARATIONS: dict[str, Any] = {"__builtins__": {}, "Fact": Fact, "Option": Option, "Rename": Rename}
+
+
+class Program:
+    """One `-r`: the file named, with all that it uses."""
+
+    def __init__(self, code: CodeType, functions: Mapping[str, Function]) -> None:
+        self.functions = functions
+        self._globals: dict[str, Any] = _DECLARATIONS | {f"f_{name}": linked(each) for name, each in functions.items()}
+        if any(isinstance(constant, CodeType) for constant in code.co_consts):
+            from .runtime import RUNTIME
+
+            self._globals |= RUNTIME
+        # The compiler wrote this code from a checked syntax tree; no text of the rule file is code in it.
+        exec(code, self._globals)
+        self.doc: str = self._globals["DOC"]
+        self.options: list[Option] = self._globals["OPTIONS"]
+        self.rules: list[Rule] = self._globals["RULES"]
+        self.renames: list[Rename] = self._globals["RENAMES"]
+        self.facts: list[Fact] = self._globals["FACTS"]
+        self.pure: list[str] = self._globals["PURE"]
+
+    def configure(self, given: Mapping[str, object]) -> None:
+        for option in self.options:
+            chosen = given.get(option.name, option.default)
+            value = None if chosen is None else spell(chosen)
+            if value is None and option.required:
+                choices = "|".join(option.values) or "VALUE"
+                raise RuleError.unplaced(
+                    f"option `{option.name}` has no default", f"add `--set {option.name}={choices}`"
+                )
+            if value is not None and option.values and value not in option.values:
+                help = "it can be " + ", ".join(f"`{each}`" for each in option.values)
+                raise RuleError.unplaced(f"option `{option.name}` cannot be `{value}`", help)
+            truth = {"true": True, "false": False}
+            self._globals[f"o_{option.name}"] = (
+                parse_integer(value) if value and is_integer(value) else truth.get(value or "", value)
+            )
+
+
+def link(programs: list[Program], options: Mapping[str, object], defaults: Mapping[str, object]) -> RuleSet:
+    """The rules of `programs` that hold under `options`. `defaults` may also name options that they lack."""
+    declared = [option.name for program in programs for option in program.options]
+    for name in options:
+        if name not in declared:
+            help = suggestion(name, declared, "they have") or "they have no options"
+            raise RuleError.unplaced(f"these rules have no option `{name}`", help)
+    for program in programs:
+        program.configure({**defaults, **options})
+    return RuleSet(
+        [rule for program in programs for rule in program.rules if _holds(rule)],
+        [rename for program in programs for rename in program.renames if _holds(rename)],
+        [name for program in programs for name in program.pure],
+        [fact for program in programs for fact in program.facts if _holds(fact)],
+    )
+
+
+def _holds(rule: Rule | Rename | Fact) -> bool:
+    try:
+        return rule.when is None or bool(rule.when())
+    except Decline:
+        return False
+    except (TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise RuleError.unplaced(f"the `when` of `{rule.name}` failed: {error}") from error

@@ -1,0 +1,49 @@
+"""`rename old -> new`: whole names of ops, types and attributes, wherever they stand."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from ...syntax.lexicon import DOTTED
+from ...syntax.regex import regex
+from ..ir.edits import Edit
+from ..match.names import NameFinder
+
+_is_dotted = regex(DOTTED).fullmatch
+
+
+class Rename(NamedTuple):
+    """A name that ends in `*` stands for all names that start so."""
+
+    old: str
+    new: str
+    origin: str = ""
+    when: Callable[[], bool] | None = None
+
+    @property
+    def name(self) -> str:
+        return f"rename {self.old}"
+
+
+class Renamer:
+    """An exact name has priority over a prefix."""
+
+    def __init__(self, renames: Sequence[Rename]) -> None:
+        self._exact = {rename.old: rename for rename in reversed(renames) if not rename.old.endswith("*")}
+        self._prefixes = [rename for rename in renames if rename.old.endswith("*")]
+        # One dotted name for another reads the same, so the text need not be read again.
+        self.keeps_structure = all(_is_dotted(rename.old) and _is_dotted(rename.new) for rename in renames)
+        self._finder = NameFinder([*self._exact, *(rename.old for rename in self._prefixes)])
+
+    def applies(self, text: str) -> bool:
+        return any(self._finder.find(text))
+
+    def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:
+        seen = set()
+        for name, start in self._finder.find(text):
+            if start + len(name) not in seen:
+                seen.add(start + len(name))
+                rename = self._exact.get(name) or next(
+                    each for each in self._prefixes if name.startswith(each.old[:-1])
+                )
+                new = rename.new[:-1] + name[len(rename.old) - 1 :] if rename.old.endswith("*") else rename.new
+                yield rename, (start, start + len(name), new)

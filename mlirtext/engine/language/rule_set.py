@@ -1,0 +1,207 @@
+"""Compiled rules, and the sets of them that a run uses."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..match.names import MentionFinder, Signs
+from ..match.patterns import Fragment
+from .renaming import Rename, Renamer
+
+if TYPE_CHECKING:
+    from ..match.search import Searcher
+
+
+class Fact(NamedTuple):
+    name: str
+    is_backward: bool
+    prefers_last: bool
+    when: Callable[[], bool] | None = None
+
+
+class Migration(NamedTuple):
+    """`current` are the forms that need no change, and `retired` the leading names that none of them has.
+
+    One that `is_local` needs nothing but the op's own text, and so can be applied to a comment.
+    """
+
+    current: tuple[Fragment, ...]
+    retired: tuple[str, ...]
+    is_local: bool
+
+
+class Stage(NamedTuple):
+    """Rules that settle before the next ones start. See the language reference for each setting."""
+
+    name: str
+    is_once: bool = False
+    needs: str = ""
+    if_disputed: str = ""
+    assumptions: tuple[tuple[str, str], ...] = ()
+
+
+class Rule(NamedTuple):
+    """`body` takes a `Site` and the holes, and returns None or the reason why the rule does not apply.
+
+    `needs_audit` is set where the compiler cannot prove that the text written keeps to dominance.
+    A verifier only reports, and not on what other rules did.
+    """
+
+    name: str
+    kind: str
+    doc: str
+    origin: str
+    holes: tuple[str, ...]
+    searchers: tuple["Searcher", ...]
+    body: Callable[..., str | None]
+    edits: bool
+    needs_audit: bool
+    is_verifier: bool
+    migration: Migration | None
+    when: Callable[[], bool] | None
+    keeps_regions: bool
+    reads_regions: bool
+    # The names that a hole for the op's name is limited to, if any.
+    only: tuple[str, ...]
+    stage: Stage | None
+    # The fact that it infers, and whether in the forward pass.
+    infers: tuple[str, bool] | None
+
+
+class Option(NamedTuple):
+    """With no `values`, any text is allowed. One that is `required` has no default."""
+
+    name: str
+    doc: str
+    values: tuple[str, ...]
+    default: str | None
+    required: bool
+
+
+Candidates = list[tuple[Rule, list["Searcher"]]]
+
+
+class Index(dict[str, Candidates]):
+    """For an op's name, the rules to try on it."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        # For a name met so far whose every pattern has a `producer`, those.
+        self.producers: dict[str, set[str]] = {}
+        # The numbers of the rules with a pattern for each name, and under None for any name.
+        self._numbers: dict[str | None, set[int]] = {None: set()}
+        for number, rule in enumerate(rules):
+            for searcher in rule.searchers:
+                self._numbers.setdefault(searcher.name, set()).add(number)
+
+    def __missing__(self, name: str) -> Candidates:
+        found = self[name] = []
+        for rule in map(self._rules.__getitem__, sorted(self._numbers[None].union(self._numbers.get(name, ())))):
+            if not rule.only or any(
+                name == each or (each[-1] == "*" and name.startswith(each[:-1])) for each in rule.only
+            ):
+                searchers = [each for each in rule.searchers if each.name in (None, name) and not each.pattern.is_part]
+                found += [(rule, searchers)] * bool(searchers)
+        producers = {searcher.producer or "" for _, searchers in found for searcher in searchers}
+        if producers and "" not in producers:
+            self.producers[name] = producers
+        return found
+
+
+def _generality(rule: Rule) -> int:
+    if rule.only:
+        return int(any(name.endswith("*") for name in rule.only))
+    return 2 * any(searcher.name is None for searcher in rule.searchers)
+
+
+def _needed(rule: Rule, searcher: "Searcher") -> list[tuple[str, ...]]:
+    """Sets of literals, one of which a text must have all of. Migrations go by their names instead."""
+    if rule.migration and searcher.pattern.root.fragment.name:
+        return []
+    if rule.stage and rule.stage.needs:
+        return [(rule.stage.needs,)]
+    return [(name.removesuffix("*"), *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
+
+
+def _signs(name: str, migrations: list[tuple[Rule, "Searcher"]]) -> list[Signs] | None:
+    """None if every mention of the name counts."""
+    signs = []
+    for rule, searcher in migrations:
+        if rule.migration is None or name in rule.migration.retired or searcher.pattern.is_part:
+            return None
+        signs.append(Signs.of(searcher.pattern.root.fragment, rule.migration.current))
+    return signs
+
+
+class RuleSet:
+    """Rules in order of priority, indexed by the name of their root op. Each of `stages` is a set of its own."""
+
+    def __init__(
+        self,
+        rules: Sequence[Rule],
+        renames: Sequence[Rename] = (),
+        pure: Iterable[str] = (),
+        facts: Sequence[Fact] = (),
+    ) -> None:
+        self.rules = list(rules)
+        self.facts = {fact.name: fact for fact in reversed(facts)}
+        inferring = [rule for rule in rules if rule.infers]
+        rules = [rule for rule in rules if not rule.infers]
+        # A rule for an op by name has priority over one for any op, so that users can add to a set's.
+        inferring.sort(key=_generality)
+        self.inferring = {
+            name: [Index([rule for rule in inferring if rule.infers == (name, way)]) for way in (False, True)]
+            for name in self.facts
+        }
+        self.renames = list(renames)
+        self.pure = set(pure)
+        self.renamer = Renamer(renames)
+        self._pure_prefixes = tuple(name[:-1] for name in self.pure if name.endswith("*"))
+        searchers = [(rule, searcher) for rule in rules for searcher in rule.searchers]
+        self.parts = [(rule, searcher) for rule, searcher in searchers if searcher.pattern.is_part]
+        self.by_name = Index(rules)
+        # For each name that a migration's pattern starts with, those migrations.
+        self.migrations: dict[str, list[tuple[Rule, Searcher]]] = {}
+        for rule, searcher in searchers:
+            if rule.migration and (name := searcher.pattern.root.fragment.name):
+                self.migrations.setdefault(name, []).append((rule, searcher))
+        # For a migration and an op's outline, whether that is in a current form.
+        self.current_outlines: dict[tuple[str, str], bool] = {}
+        self.mentions = MentionFinder({name: _signs(name, pairs) for name, pairs in self.migrations.items()})
+        # Each set of literals, with the patterns that need it.
+        self._literals: dict[tuple[str, ...], list[Searcher]] = {}
+        for rule, searcher in searchers:
+            for literals in _needed(rule, searcher):
+                self._literals.setdefault(literals, []).append(searcher)
+        self.stage = rules[0].stage if rules else None
+        self.stages = [self]
+        runs = {
+            stage: [rule for rule in rules if rule.stage == stage]
+            for stage in dict.fromkeys(rule.stage for rule in rules)
+        }
+        if len(runs) > 1 or (renames and self.stage):
+            runs = runs if None in runs or not renames else {None: [], **runs}
+            self.stages = [
+                RuleSet(run + inferring, () if stage else renames, self.pure, facts) for stage, run in runs.items()
+            ]
+
+    def may_apply(self, text: str, *, explain: bool = False) -> bool:
+        """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
+        absent: set[str] = set()
+        for literals, searchers in self._literals.items():
+            for literal in literals[:1] if explain else literals:
+                if literal in absent or literal not in text:
+                    absent.add(literal)
+                    break
+            else:
+                if explain or any(all(word.search(text) for word in each.words) for each in searchers):
+                    return True
+        return bool(self.migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
+
+    def is_pure(self, op_name: str) -> bool:
+        return op_name in self.pure or op_name.startswith(self._pure_prefixes)
+
+    def verifiers(self) -> "RuleSet":
+        """The rules that report and change nothing."""
+        return RuleSet(
+            [rule for rule in self.rules if rule.is_verifier or rule.infers], (), self.pure, [*self.facts.values()]
+        )

@@ -1,0 +1,1 @@
+"""Tries a pattern on an op. Nothing here changes the IR."""

@@ -1,0 +1,168 @@
+"""Finds whole names in any text: IR, strings and comments alike; and of those, the ones worth a closer look."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ...syntax.regex import regex
+from . import patterns
+from .patterns import Fragment, dictionary_keys, is_generic, needed_keys
+
+_REST_OF_NAME = r"(?:\.?+[\w$]++)*+"
+_END_OF_NAME = r"(?![\w$]|\.[\w$])"
+_FARTHEST_SIGN = 1000
+# A value, a symbol or a block may be called like an op.
+_NOT_BEFORE = (r"[\w$.%@^]", '@"', 'sym_name = "')
+
+# What a regex starts with, the regex, and for each of its groups how far before the match its name starts.
+_Search = tuple[str, re.Pattern[str], list[int]]
+
+
+class NameFinder:
+    """A name that ends in `*` stands for all that start so."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = list(dict.fromkeys(names))
+        self._searches: list[_Search] | None = None
+
+    def _compiled(self) -> list[_Search]:
+        """A regex that starts with a literal skips ahead fast, and one search from the dot serves all dotted names."""
+        dotted = [name for name in self._names if "." in name[1:]]
+        searches = []
+        if len(dotted) > 1:
+            heads: list[int] = []
+            branches = _branches([(name[name.index(".", 1) + 1 :].removesuffix("*"), name) for name in dotted], heads)
+            searches.append((".", regex(rf"\.{branches}"), heads))
+        alone = [name for name in self._names if len(dotted) == 1 or name not in dotted]
+        stems = [name.removesuffix("*") for name in alone]
+        return searches + [
+            (stem, regex(re.escape(stem) + _ending(name)), [0]) for stem, name in zip(stems, alone, strict=True)
+        ]
+
+    def find(self, text: str) -> Iterator[tuple[str, int]]:
+        """Each name found, and its offset."""
+        if self._searches is None:
+            self._searches = self._compiled()
+        for literal, search, heads in self._searches:
+            # This scans faster than a regex does.
+            first = text.find(literal)
+            for found in search.finditer(text, first) if first >= 0 else ():
+                start = found.start() - heads[(found.lastindex or 1) - 1]
+                yield text[start : found.end()], start
+
+
+def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:
+    """A regex for the rests of some names, which branches letter by letter. A longer name is tried first.
+
+    Each name has an empty group, and `heads` gets, in their order, the offset of its first dot.
+    """
+    by_letter: dict[str, list[tuple[str, str]]] = {}
+    for rest, name in rests:
+        by_letter.setdefault(rest[:1], []).append((rest[1:], name))
+    ended = by_letter.pop("", [])
+    branches = []
+    for letter, some in by_letter.items():
+        shared = _common_start(min(some)[0], max(some)[0])
+        branches.append(
+            re.escape(letter + shared) + _branches([(rest[len(shared) :], name) for rest, name in some], heads)
+        )
+    for _, name in ended:
+        heads.append(name.index(".", 1))
+        branches.append(f"(?<={re.escape(name.removesuffix('*'))}){_ending(name)}")
+    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+
+def _common_start(first: str, last: str) -> str:
+    differences = (index for index, letter in enumerate(first) if letter != last[index])
+    return first[: next(differences, len(first))]
+
+
+def _ending(name: str) -> str:
+    """A regex that follows the letters of `name`, if they are the whole of one, and ends in an empty group."""
+    whole = re.escape(name.removesuffix("*"))
+    is_word = name[0].isalnum() or name[0] == "_"
+    behind = "".join(f"(?<!{each}{whole})" for each in _NOT_BEFORE if is_word)
+    ends_in_word = name[-1].isalnum() or name[-1] == "_"
+    return behind + (_REST_OF_NAME if name[-1] == "*" else _END_OF_NAME * ends_in_word) + "()"
+
+
+class Signs(NamedTuple):
+    """What tells, without reading the IR, that a mention of an op is not in one pattern's form.
+
+    It is in the other of the custom and the generic form, or none of the `keys` is about, or one of the `new_words`
+    follows it.
+    """
+
+    is_generic: bool
+    keys: frozenset[str]
+    new_words: frozenset[str]
+
+    @classmethod
+    def of(cls, old: Fragment, current: Iterable[Fragment]) -> "Signs":
+        words = frozenset().union(*(_keywords(form) - _keywords(old) for form in current if form.name == old.name))
+        if needed := needed_keys(old):
+            # A key that has become a keyword is no longer in the dictionary.
+            return cls(is_generic(old), dictionary_keys(old), words & needed)
+        return cls(is_generic(old), frozenset(), words)
+
+
+# The text of an op up to its first comment, string, dictionary or `=`, any of which could hold any word.
+_plain_start = regex(r'(?:[^\n/{"=]++|\{\{[^}\n]*+\}\})*+').match
+# The same, up to a regex that is no value's name too: it could hold the dictionary's `{`.
+_start_outside_braces = regex(r'(?:[^\n/{"=]++|(?<=%)\{\{[^}\n]*+\}\})*+').match
+
+
+class MentionFinder:
+    """Finds the mentions of migrated names, less those that surely need nothing. A name without signs always counts."""
+
+    def __init__(self, signs: dict[str, list[Signs] | None]) -> None:
+        self.names = NameFinder(signs)
+        self._signs = signs
+        self._earlier: tuple[str, dict[frozenset[str], bool]] = ("", {})
+
+    def _had_any(self, earlier: str, keys: frozenset[str]) -> bool:
+        """Each piece of a large chunk asks about the whole of it."""
+        if not earlier:
+            return False
+        if earlier is not self._earlier[0]:
+            self._earlier = (earlier, {})
+        answers = self._earlier[1]
+        if keys not in answers:
+            answers[keys] = _has_any(earlier, keys)
+        return answers[keys]
+
+    def find(self, text: str, earlier: str = "") -> Iterator[tuple[str, int]]:
+        """A key counts too if the text had it `earlier`: a directive that has it in a gap outlives the IR's."""
+        has_key: dict[frozenset[str], bool] = {frozenset(): True}
+        for name, offset in self.names.find(text):
+            signs = self._signs[name]
+            if signs is None:
+                yield name, offset
+                continue
+            is_quoted = text[offset - 1 : offset] == '"'
+            for is_generic_form, keys, new_words in signs:
+                if is_generic_form != is_quoted:
+                    continue
+                if keys not in has_key:
+                    has_key[keys] = _has_any(text, keys) or self._had_any(earlier, keys)
+                if not has_key[keys]:
+                    continue
+                start_of = _start_outside_braces if keys else _plain_start
+                start = start_of(text, offset, offset + _FARTHEST_SIGN) if new_words else None
+                if not (start and new_words.intersection(start[0].replace("(", " ").split())):
+                    yield name, offset
+                    break
+
+
+def _has_any(text: str, keys: frozenset[str]) -> bool:
+    return any(_key_finder(key).search(text) for key in keys)
+
+
+@cache
+def _key_finder(key: str) -> re.Pattern[str]:
+    return regex(rf"{re.escape(key)}(?![\w(])")
+
+
+def _keywords(fragment: Fragment) -> frozenset[str]:
+    return frozenset(each.text for each in fragment.elements if each.kind == patterns.WORD and each.text.isidentifier())

@@ -1,0 +1,150 @@
+"""Tells whether a directive that no migration rewrites might still fail on what one makes of the IR.
+
+It is asked only in a file that has the old form, where a directive must be shown to be safe.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+
+from ...syntax.diagnostics import Unreadable
+from ...syntax.lexicon import OPAQUE
+from ...syntax.tokens import items
+from ..errors import Decline, Undecided
+from ..match import patterns
+from ..match.patterns import Element, Fragment, needed_keys
+from .completion import FILLS, HOLES, Completion, levels_at, required, results_length
+from .mentions import Excerpt, implies
+from .recognition import Forms
+from .sketch import CUT, has_gaps, hides_keys, is_gap, made_up, may_have_closed
+
+
+def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
+    is_other_syntax = not forms.is_part and forms.is_generic != excerpt.place.is_quoted
+    if not forms.rule.edits or is_other_syntax:
+        return False
+    if excerpt.is_prose(forms):
+        # What looks like a string may be a generic op whose `(` is in a gap.
+        return excerpt.known.startswith(f'"{excerpt.mention.name}"{OPAQUE}')
+    if excerpt.is_broken or (not forms.is_part and _has_lost_a_bracket(forms, excerpt)):
+        return True
+    old = forms.as_old(excerpt.place)
+    if old is None:
+        return _may_hide_the_part(forms, excerpt) if forms.is_part else _may_hide_the_op(forms, excerpt)
+    if any(each.is_shown and each.literals > old.literals for each in forms.as_current(excerpt.place)):
+        return False
+    is_anchored = not excerpt.mention.may_go_on
+    try:
+        rewrite = excerpt.rewrite(forms)
+    except Undecided:
+        if is_anchored or (forms.is_part and _goes_on_after_a_gap(forms, excerpt)):
+            return True
+        readings = (old, forms.as_old(excerpt.place, most=True) or old)
+        return not all(
+            any(_shows_no_change(excerpt.place.text, each, forms.old, new) for new in forms.new) for each in readings
+        )
+    except (Decline, Unreadable) as reason:
+        return not forms.is_local or bool(forms.keys and str(reason))
+    return rewrite is not None and not implies(rewrite.plain, excerpt.mention.plain, strictly=is_anchored)
+
+
+def _flat(elements: tuple[Element, ...]) -> Iterator[tuple[str, int]]:
+    """The spelling and the id of each token that a form must have. Holes are all spelt alike."""
+    for element in required(elements, with_lists=True):
+        if element.kind == patterns.GROUP:
+            yield from ((element.text, element.id), *_flat(element.children), ("/" + element.text, element.id + 1))
+        elif element.kind == patterns.DICTIONARY:
+            if element.children:
+                yield "{" + " ".join(entry.text for entry in element.children), element.id
+        else:
+            yield "" if element.kind in HOLES else element.text, element.id
+
+
+def _shared(old: list[tuple[str, int]], new: list[tuple[str, int]]) -> set[int]:
+    """The ids of the tokens that two forms start with. A hole next to the first difference may be another one."""
+    count = len(list(takewhile(lambda pair: pair[0][0] == pair[1][0], zip(old, new, strict=False))))
+    count -= bool(count) and not old[count - 1][0]
+    return {number for _, number in old[:count]}
+
+
+def _shows_no_change(sketch: str, completion: Completion, old: Fragment, new: Fragment) -> bool:
+    """Whether each stretch between the directive's gaps lies in the start, or in the end, that the forms share."""
+    before, after = (list(_flat(form.elements[results_length(form) :])) for form in (old, new))
+    ids = {number for _, number in before}
+    if [text for text, _ in before] == [text for text, _ in after]:
+        # The rule changes some hole, and only values are sure to stay.
+        holes = [step for step in completion.steps if step.element.kind in (*HOLES, patterns.DICTIONARY)]
+        return all(spelling.startswith(("%", ",", OPAQUE)) for step in holes for spelling, _ in step.run)
+    start, end = _shared(before, after), _shared(before[::-1], after[::-1])
+    return all(stretch & ids <= start or stretch & ids <= end for stretch in _stretches(sketch, completion))
+
+
+def _stretches(sketch: str, completion: Completion) -> list[set[int]]:
+    """For each run of text between gaps, the ids of the pattern's tokens that it shows."""
+    stretches: list[set[int]] = [set()]
+    for element, number, start, _, run, in_order in completion.steps:
+        if not in_order:
+            continue
+        if element.kind in FILLS or (run and element.kind in HOLES and is_gap(run[0][0])):
+            stretches.append(set())
+        if element.kind in (patterns.GROUP, patterns.DICTIONARY):
+            # The bracket that closes one left open is made up.
+            if not sketch.endswith(made_up([CUT]), 0, start):
+                stretches[-1].add(number)
+        elif element.kind not in FILLS and not all(is_gap(spelling) for spelling, _ in run):
+            stretches[-1].add(number)
+            if is_gap(run[-1][0]):
+                stretches.append(set())
+    return stretches
+
+
+def _has_lost_a_bracket(forms: Forms, excerpt: Excerpt) -> bool:
+    """Whether a gap may hold one bracket of a pair, so that the text is not read at its true depth."""
+    if forms.keys and excerpt.after.lstrip().startswith("}") and has_gaps(excerpt.known):
+        return True
+    return any(CUT in spelling and may_have_closed(spelling) for spelling, _ in items(excerpt.place.text))
+
+
+def _may_hide_the_op(forms: Forms, excerpt: Excerpt) -> bool:
+    """Whether text that does not fit the pattern may have lost one of its keys in a gap."""
+    if not forms.keys:
+        return False
+    if hides_keys(excerpt.place.text):
+        return True
+    if not has_gaps(excerpt.known):
+        return False
+    if not needed_keys(forms.old) and not any(forms.as_current(excerpt.place)):
+        return True
+    clauses = {
+        word.text for form in forms.new for word, sign in pairwise(form.elements) if sign.text in ("=", "(", "<")
+    }
+    return any(
+        (sign == "=" and (word.startswith(OPAQUE) or word in forms.keys - clauses))
+        or (sign in forms.spare_words and sign.isidentifier() and word != "->")
+        for word, sign in pairwise(spelling for spelling, _ in items(excerpt.place.text))
+    )
+
+
+def _goes_on_after_a_gap(forms: Forms, excerpt: Excerpt) -> bool:
+    """Whether more of a part may follow a gap, which the matcher takes to hold all the rest."""
+    name = excerpt.mention.name
+    rest = excerpt.place.text[excerpt.place.offset + len(name) :].lstrip()
+    if not rest.startswith(OPAQUE):
+        return False
+    words = (word.lstrip("#!") for word in forms.words - {name})
+    return excerpt.after.lstrip().startswith((")", "]", ">")) or any(word in rest for word in words)
+
+
+def _may_hide_the_part(forms: Forms, excerpt: Excerpt) -> bool:
+    """Whether the part's name goes on as in the pattern, up to a gap."""
+    levels = levels_at(excerpt.place.text, excerpt.place.offset)
+    if not levels or forms.is_builtin:
+        return False
+    sequence, index = levels[0]
+    if OPAQUE in sequence[index][0]:
+        return True
+    follower = sequence[index + 1][0] if index + 1 < len(sequence) else ""
+    if forms.old.elements[0].kind == patterns.DICTIONARY:
+        return follower in ("=", ",", "") or follower.startswith(OPAQUE)
+    starts = [element.text for element in forms.old.elements[1:2]]
+    has_a_gap = any(OPAQUE in spelling for spelling, _ in sequence[index + 1 : index + len(forms.old.elements)])
+    return has_a_gap and follower.startswith((OPAQUE, *starts))

@@ -1,0 +1,138 @@
+"""Tells which of a migration's forms some text has, or has a start of. It serves IR and sketches alike."""
+
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+from ...syntax.aliases import Aliases
+from ...syntax.regex import regex
+from ...syntax.tokens import is_group
+from ..language.rule_set import Rule, RuleSet
+from ..match import patterns
+from ..match.patterns import Element, Fragment, dictionary_keys, is_generic
+from ..match.search import Searcher
+from .completion import NO_ALIASES, Completion, GapMatcher, levels_at
+
+_BUILTINS = ("affine_map", "affine_set", "array", "complex", "dense", "loc", "memref", "tensor", "tuple", "vector")
+
+_in_braces = regex(r"\{([^{}]*+)").findall
+_keys = regex(r"(?:\A|,)\s*+([\w.]++)").findall
+
+
+class Place:
+    """A mention at `offset` of balanced text. For an op, the text is its own."""
+
+    def __init__(self, text: str, offset: int, aliases: Aliases = NO_ALIASES) -> None:
+        self.text = text
+        self.offset = offset
+        self.aliases = aliases
+        self.is_quoted = text.endswith('"', 0, offset)
+        self.answers: dict[Hashable, Completion | None] = {}
+
+
+class Forms:
+    """One `match` of a migration, and the forms that need no change."""
+
+    def __init__(self, rule: Rule, searcher: Searcher) -> None:
+        assert rule.migration is not None
+        self.rule = rule
+        self.searcher = searcher
+        self.old = searcher.pattern.root.fragment
+        self.is_part = searcher.pattern.is_part
+        self.is_local = rule.migration.is_local
+        self.is_retired = self.old.name in rule.migration.retired
+        self.is_generic = is_generic(self.old)
+        self.keys = dictionary_keys(self.old)
+        self.words = frozenset(_words(self.old.elements))
+        self._literals = searcher.pattern.literals if not searcher.pattern.links else ()
+        self.spare_words = frozenset(_spare_words(self.old.elements))
+        # A builtin such as `vector<...>` has many forms, of which a pattern means only some.
+        self.is_builtin = self.old.elements[0].text in _BUILTINS
+        has_a_bracket = any(each.kind == patterns.GROUP for each in self.old.elements[1:2]) and not self.is_builtin
+        self.may_be_partway = self.is_retired or (rule.edits and (has_a_bracket or not self.is_part))
+        pairs = pairwise(self.old.elements)
+        self.clauses = frozenset(word.text for word, group in pairs if word.kind == patterns.WORD and group.text == "(")
+        current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
+        # A key that any of the rule's patterns takes out of the dictionary speaks against a current form.
+        olds = [each.pattern.root.fragment for each in rule.searchers]
+        self.all_keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
+        self.new = [] if self.is_retired else current
+        self._current = [(form, self.all_keys - dictionary_keys(form)) for form in self.new]
+        self._retired_keys = self.keys.difference(*map(dictionary_keys, current))
+
+    def shows_a_retired_key(self, text: str) -> bool:
+        """Whether text has, inside braces, a key that the migration takes out of the dictionary."""
+        return any(not self._retired_keys.isdisjoint(_keys(entries)) for entries in _in_braces(text))
+
+    def may_be_shown(self, text: str) -> bool:
+        """Whether text has the words without which it cannot show the whole old form."""
+        return all(literal in text for literal in self._literals)
+
+    def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
+        return self._completed(self.old, place, frozenset(), most=most)
+
+    def as_current(self, place: Place) -> Iterator[Completion]:
+        for form, foreign in self._current:
+            if completion := self._completed(form, place, foreign):
+                yield completion
+
+    def _completed(
+        self, form: Fragment, place: Place, foreign: frozenset[str], *, most: bool = False
+    ) -> Completion | None:
+        # The migrations of one name often share forms, and each is asked about the same text in turn.
+        question = (form.elements, foreign, most)
+        if question not in place.answers:
+            matcher = GapMatcher(place.text, place.aliases, foreign, most=most)
+            if self.is_part:
+                matches = matcher.match_covering(form, place.offset)
+            else:
+                matches = is_generic(form) == place.is_quoted and matcher.match_op(form)
+            place.answers[question] = matcher.completion() if matches else None
+        return place.answers[question]
+
+    def is_partway(self, place: Place) -> bool:
+        """Whether text that is in neither form looks meant to be in the old one."""
+        if not (self.rule.edits and self.may_be_partway):
+            return False
+        if self.is_part:
+            return self._has_other_content(place)
+        has_a_key = not self.keys or any(key in place.text for key in self.keys)
+        return place.is_quoted == self.is_generic and has_a_key and not self.searcher.pattern.links
+
+    def _has_other_content(self, place: Place) -> bool:
+        """Whether a part's literal has the pattern's bracket after it, and something else inside."""
+        start = self.old.elements[:2]
+        levels = levels_at(place.text, place.offset)
+        if len(start) < 2 or start[1].kind != patterns.GROUP or not levels:
+            return False
+        sequence, index = levels[0]
+        has_bracket = index + 1 < len(sequence) and is_group(sequence[index + 1][0], start[1].text)
+        return has_bracket and not GapMatcher(place.text, place.aliases).match_prefix(start, sequence, index)
+
+
+_known: WeakKeyDictionary[RuleSet, dict[str, list[Forms]]] = WeakKeyDictionary()
+
+
+def migrations_of(name: str, rules: RuleSet) -> list[Forms]:
+    """The migrations whose patterns start with `name`."""
+    known = _known.setdefault(rules, {})
+    if name not in known:
+        known[name] = [Forms(*pair) for pair in rules.migrations[name]]
+    return known[name]
+
+
+def _words(elements: tuple[Element, ...]) -> Iterator[str]:
+    for element in elements:
+        if element.kind in (patterns.WORD, patterns.ENTRY):
+            yield element.text
+        yield from _words(element.children)
+
+
+def _spare_words(elements: tuple[Element, ...]) -> Iterator[str]:
+    """The literals of the optional pieces that follow a hole, which would take them if they did not match."""
+    for index, (before, element) in enumerate(pairwise(elements), 2):
+        if element.kind == patterns.OPTIONAL and before.kind in (patterns.TEXT, patterns.TEXTS):
+            piece = elements[index : index + element.length]
+            yield from (each.text for each in piece if each.kind == patterns.WORD and each.text != ",")
+    for element in elements:
+        yield from _spare_words(element.children)

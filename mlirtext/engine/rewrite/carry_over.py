@@ -1,0 +1,83 @@
+"""What compiled templates call, so that the op they write keeps all that it has in common with the matched one."""
+
+from typing import Any
+
+from ..errors import Decline
+from ..language.operators import members
+from ..match import patterns
+from .dictionaries import changed_dictionary, new_dictionary
+from .placement import HeirText
+from .site import Site
+from .spacing import Heir, choose_gaps
+from .spelling import EMPTY, UNKNOWN_TEXT, Partial, region_text, repaired, spread
+
+
+def spelled(site: Site, hole: int) -> str:
+    """A captured list, with the spacing that it had."""
+    slot, layout = site.match.root_slot(hole), site.match.layout
+    if slot is None or layout.has_packs or layout.fragment.kinds[slot] == patterns.DICTIONARY:
+        return spread(site.match.holes[hole])
+    return site.match.text(layout.spans[slot]) or EMPTY  # type: ignore[arg-type]
+
+
+def gaps(site: Site, heir: Heir) -> list[str]:
+    layout = site.match.layout
+    if heir.first not in layout.gaps:
+        layout.gaps[heir.first] = choose_gaps(heir, site.match.pattern.alignment, layout)
+    gaps = layout.gaps[heir.first]
+    newline = site.newline
+    return [gap.replace("\n", newline) if isinstance(gap, str) else site.match.text(gap) for gap in gaps]
+
+
+def _source_of(site: Site, token: int) -> str | None:
+    """The source text of the pattern's token that the template's `token` stands for."""
+    span = site.match.layout.tokens.get(site.match.pattern.alignment[token]) if token >= 0 else None  # type: ignore[arg-type]
+    return site.match.text(span) if span else None
+
+
+def has(site: Site, token: int) -> bool:
+    return _source_of(site, token) is not None
+
+
+def entries(value: Any) -> tuple[Any, ...]:
+    """A list, to go in a dictionary. The wildcard of a directive's partial list is one more entry."""
+    if isinstance(value, Partial):
+        return tuple(tuple.__iter__(value)) or (UNKNOWN_TEXT,)
+    return members(value)
+
+
+def dictionary(site: Site, token: int, entries: list[str], wrapper: str) -> str:
+    entries = [repaired(entry) for entry in entries if entry != EMPTY]
+    source = _source_of(site, token)
+    if source is None or (wrapper == "<") != source.startswith("<"):
+        return new_dictionary(entries, wrapper)
+    written = source if "{" in source else site.aliases.definitions[source]
+    changed = changed_dictionary(written, entries, site.aliases)
+    if changed == EMPTY:
+        return new_dictionary([], wrapper)
+    return source if changed == written else changed
+
+
+def region(site: Site, token: int, lines: list[str]) -> str:
+    written, source = region_text(lines, site.newline), _source_of(site, token)
+    return source if source and site.aliases.same(source, written) else written
+
+
+def heir(site: Site, heir: Heir, text: str) -> HeirText:
+    """Give the op that succeeds the matched one what the pattern did not mention."""
+    layout, subject = site.match.layout, site.match.subject
+    text = text if layout.is_part and text == EMPTY else repaired(text)
+    for _, alias in reversed(layout.expansions):
+        text = text.replace(alias.definition, alias.name)
+    if layout.is_part:
+        return HeirText(text)
+    if results := site.match.text(((0, 0), layout.results_end)):
+        if heir.has_results:
+            raise Decline("the op has results that the pattern does not mention")
+        text = results + text
+    has_properties = any(site.match.text(span).startswith("<") for span in layout.dictionaries)
+    if has_properties and heir.is_generic != site.op.is_generic:
+        raise Decline("it is unclear where the op's properties go in the other form")
+    if layout.location:
+        text += subject.text[subject.offset(layout.location[0]) : site.op.end]
+    return HeirText(text)

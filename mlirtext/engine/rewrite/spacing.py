@@ -1,0 +1,83 @@
+"""Decides which of the source's gaps a template keeps.
+
+A gap is what lies between two tokens of the pattern: spacing, comments, and any dictionary that the
+pattern does not mention.
+"""
+
+from typing import NamedTuple
+
+from ..match.captures import AnchoredSpan, Layout
+from ..match.patterns import END
+
+
+class Heir(NamedTuple):
+    """The op of a template that takes the matched op's place. Its tokens are numbered from `first`.
+
+    For each token, `spaces` has the template's spacing before it, and `words` its text if it is a literal,
+    or `{}` for a dictionary. The last token is the end of the op.
+    """
+
+    first: int
+    spaces: tuple[str, ...]
+    words: tuple[str, ...]
+    is_generic: bool
+    has_results: bool
+
+
+def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -> list[AnchoredSpan | str]:
+    """For each token, the source's gap or the template's spacing."""
+    order = list(layout.tokens)
+    spans = list(layout.tokens.values())
+    end = layout.location[0] if layout.location else layout.end
+    # Gap `n` lies before the `n`th token that took text.
+    starts = [start for start, _ in spans] + [end] * (not layout.is_part)
+    gaps = {number: layout.gap(spans[number - 1][1], starts[number]) for number in range(1, len(starts))}
+    numbers = {token: number for number, token in enumerate([*order, END])}
+    aligned = alignment[heir.first : heir.first + len(heir.spaces)]
+
+    chosen: list[AnchoredSpan | str] = list(heir.spaces)
+
+    def take(index: int, number: int, *, may_carry: bool, needs_space: bool) -> None:
+        gap = gaps.get(number)
+        if gap is None or not isinstance(chosen[index], str):
+            return
+        dictionaries = sum(gap[0] <= start < gap[1] for start, _ in layout.dictionaries)
+        if dictionaries and not may_carry:
+            return
+        if not dictionaries and needs_space and (gap[0] == gap[1] or heir.spaces[index][:1] in ("", "\n")):
+            return
+        chosen[index] = gap
+        del gaps[number]
+
+    # The source's token that each of the template's follows, passing over pieces that are absent from both.
+    previous: list[int | None] = []
+    last = None
+    for token in aligned:
+        previous.append(last)
+        last = last if token is not None and token not in numbers else numbers.get(token)  # type: ignore[arg-type]
+    places = [None if token is None else numbers.get(token) for token in aligned]
+    neighbours = list(enumerate(zip(previous, places, strict=True)))
+    for index, (before, place) in neighbours:
+        if before is not None and place == before + 1:
+            take(index, place, may_carry=True, needs_space=False)
+    for index, (before, place) in neighbours:
+        # A clause that is made from a dictionary's key starts where the dictionary did.
+        if before is not None and place is None and _is_dictionary_next(heir, places, index, before + 1):
+            take(index, before + 1, may_carry=False, needs_space=True)
+    for index, (_, place) in neighbours:
+        if index and place is not None:
+            take(
+                index,
+                place,
+                may_carry=heir.words[index] == ":" and heir.words[index - 1] != "{",
+                needs_space=True,
+            )
+    for index, (before, _) in neighbours:
+        if before is not None:
+            take(index, before + 1, may_carry=heir.words[index] == ":", needs_space=True)
+    return chosen
+
+
+def _is_dictionary_next(heir: Heir, places: list[int | None], index: int, number: int) -> bool:
+    """Whether the source's token `number` is a dictionary that the template has after `index`."""
+    return number in places[index:] and heir.words[places.index(number)] == "{}"

@@ -1,0 +1,1 @@
+"""What `mlirtext find` does, without its command line."""
