@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from .syntax.attributes import Parametric, parse_attribute
     from .syntax.diagnostics import Diagnostic
     from .syntax.document import Document, parse
-    from .syntax.tree import Block, Op, Region
+    from .syntax.tree import Block, Op, Region, Use, Value
     from .syntax.types import FunctionType, ShapedType, parse_type
-    from .syntax.values import Use, Value
 
 # Names load on first use, so that a program pays only for what it needs.
 _NAMES = {
@@ -31,9 +30,8 @@ _NAMES = {
     "syntax.attributes": ["Parametric", "parse_attribute"],
     "syntax.diagnostics": ["Diagnostic"],
     "syntax.document": ["Document", "parse"],
-    "syntax.tree": ["Block", "Op", "Region"],
+    "syntax.tree": ["Block", "Op", "Region", "Use", "Value"],
     "syntax.types": ["FunctionType", "ShapedType", "parse_type"],
-    "syntax.values": ["Use", "Value"],
 }
 __all__ = [
     "AffineMap", "Block", "Decline", "Diagnostic", "Document", "FunctionType", "Op", "Parametric", "Region",

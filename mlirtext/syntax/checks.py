@@ -13,8 +13,8 @@ from .diagnostics import Unreadable
 from .lexicon import ALIAS, COMMENT, STRING, SUFFIX, VALUE
 from .regex import regex
 from .tokens import Item
-from .tree import Chunk, Op, Region
-from .values import key, lookup, mentions
+from .tree import Chunk, Op, Region, lookup
+from .values import key, mentions
 
 # Ops of these dialects see the values around them, so their regions cannot reuse those names.
 _NEVER_ISOLATED = ("scf.", "affine.", "linalg.", "tensor.")

@@ -13,8 +13,8 @@ from .document import Document
 from .lexicon import COMMENT, STRING, SUFFIX, VALUE
 from .regex import regex
 from .tokens import without_comments
-from .tree import Chunk, Op, Region
-from .values import key, lookup
+from .tree import Chunk, Op, Region, lookup
+from .values import key
 
 _WINDOW = 150
 

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence, Sized
+from typing import Protocol
 
+from .aliases import Aliases
 from .attributes import is_dictionary, parse_dictionary
 from .regex import regex
-from .tokens import Item, end_of, inside, is_group, items, spelled, split_items
-
-if TYPE_CHECKING:
-    from .tree import Op
-    from .values import Value
+from .tokens import Item, end_of, inside, is_group, items, split_items
 
 # Stands for all that is in a region, when only an op's own text is read.
 REGION_CONTENT = "\x01"
@@ -21,9 +17,33 @@ _plainly_typed = regex(r"%[\w.]++ ?+: ([\w!.]++(?:<[^<>/]*+>)?+)(?=[,)])").match
 _RESULT_SEPARATORS = ("->", "to", "into")
 
 
-def own_items(op: Op) -> list[Item]:
+class RegionText(Protocol):
+    start: int
+    end: int
+
+
+class OpText(Protocol):
+    """Where an op and its regions lie in the code. That is all that reading its text takes."""
+
+    name: str
+    start: int
+    end: int
+
+    @property
+    def code(self) -> str: ...
+    @property
+    def name_start(self) -> int: ...
+    @property
+    def is_generic(self) -> bool: ...
+    @property
+    def results(self) -> Sized: ...
+    @property
+    def regions(self) -> Sequence[RegionText]: ...
+
+
+def own_items(op: OpText) -> list[Item]:
     """The items of `op` from its name on. A region is the item `REGION`, and brackets around it are dropped."""
-    code = op.region.chunk.code
+    code = op.code
     starts = [op.name_start] + [region.end for region in op.regions]
     ends = [region.start for region in op.regions] + [op.end]
     found: list[Item] = []
@@ -38,8 +58,7 @@ def items_beside_regions(code: str, start: int, end: int) -> list[Item]:
     return [item for item in items(code, start, end, unclosed=True) if item[0] not in ("(", ")", "[", "]")]
 
 
-def attributes_of(op: Op) -> dict[str, str]:
-    aliases = op.region.chunk.aliases
+def attributes_of(op: OpText, aliases: Aliases) -> dict[str, str]:
     entries: dict[str, str] = {}
     earlier = previous = ""
     for spelling, _ in own_items(op)[1:]:
@@ -54,18 +73,13 @@ def attributes_of(op: Op) -> dict[str, str]:
     return entries
 
 
-def location_of(op: Op) -> str | None:
-    found = own_items(op)
-    return spelled(op.region.chunk.text, found[-2:]) if has_location(found) else None
-
-
 def has_location(sequence: list[Item]) -> bool:
     return len(sequence) > 1 and sequence[-2][0] == "loc" and is_group(sequence[-1][0], "(")
 
 
-def signature_of(op: Op) -> tuple[list[Item], list[Item]]:
+def signature_of(op: OpText) -> tuple[list[Item], list[Item]]:
     """The types after the last colon: those before `->`, `to` or `into`, and those after."""
-    code = op.region.chunk.code
+    code = op.code
     found = own_items(op)
     if has_location(found):
         del found[-2:]
@@ -81,9 +95,9 @@ def signature_of(op: Op) -> tuple[list[Item], list[Item]]:
     return _types(code, found[colon + 1 : arrow]), _types(code, found[arrow + 1 :])
 
 
-def result_types(op: Op) -> list[Item]:
+def result_types(op: OpText) -> list[Item]:
     """By convention, a type for each result: after an arrow, `to` or `into`; before `from`; or else last."""
-    code, found, count = op.region.chunk.code, own_items(op), len(op.results)
+    code, found, count = op.code, own_items(op), len(op.results)
     words = [spelling for spelling, _ in found]
     if op.regions and "->" in words and not op.is_generic:
         types = _types(code, found[words.index("->") + 1 :])
@@ -118,16 +132,9 @@ def leading_type(code: str, run: list[Item]) -> Item:
     return code[run[0][1] : end_of(run[last])], run[0][1]
 
 
-def declared_type(value: Value) -> Item | None:
-    """Where the type of `value` is written, if that needs no knowledge of the op."""
-    code = value.region.chunk.code
-    if value.op is not None:
-        types = signature_of(value.op)[1] if value.op.is_generic else []
-        return types[value.index] if value.index < len(types) else None
-    region = value.region
-    labels_before = bisect_left(region.labels, (value.offset,))
-    end = region.labels[labels_before - 1].end if labels_before else region.start
-    if found := _plainly_typed(code, value.offset, end):
+def argument_type(code: str, offset: int, end: int) -> Item | None:
+    """The `T` of the `%a: T` at `offset`."""
+    if found := _plainly_typed(code, offset, end):
         return found[1], found.start(1)
-    following = items(code, value.offset, end, unclosed=True)
+    following = items(code, offset, end, unclosed=True)
     return leading_type(code, following[2:]) if len(following) > 2 and following[1][0] == ":" else None

@@ -1,19 +1,39 @@
-"""The tree. The source text is its only store: a node is a few offsets, and the rest is read on demand."""
+"""The tree. The source text is its only store: a node is a few offsets, and the rest is read on demand.
+
+A value's name means its definition in the innermost enclosing region that has one, wherever in that region it
+stands. That is exact for valid text: MLIR lets a region reuse an outer name only where the outer value
+cannot be seen.
+"""
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from . import fields, values
 from .aliases import Aliases
-from .diagnostics import Locator, Unreadable
-from .lexicon import RESULTS
+from .diagnostics import Locator, PastLimit, Unreadable
+from .fields import argument_type, attributes_of, has_location, own_items, signature_of
+from .lexicon import COMMENT, NAME, RESULTS
 from .regex import regex
+from .tokens import Item, spelled
+from .values import (
+    MAX_RESULTS,
+    bare_names,
+    declared_in_header,
+    declares_function,
+    declares_ports,
+    key,
+    mentions,
+    name_at,
+    offsets_by_key,
+    tied_result,
+)
 
 _results = regex(RESULTS).match
+_result = regex(rf"({NAME})(?:[ \t]*+:[ \t]*+([0-9]++))?|{COMMENT}")
+_few_results = regex(r"(%[\w$.\-]++)(?: =|, (%[\w$.\-]++) =)").match
 _start_of = attrgetter("start")
 
 # Stands for the second slash of a `//` that starts no comment, as in `!net.route<north // south>`.
@@ -46,7 +66,7 @@ class Op:
     end: int
     region: Region
     regions: tuple[Region, ...]
-    _results: tuple[values.Value, ...] | None
+    _results: tuple[Value, ...] | None
 
     def __repr__(self) -> str:
         return f"<Op {self.name} at line {self.line}>"
@@ -54,6 +74,11 @@ class Op:
     @property
     def text(self) -> str:
         return self.region.chunk.text[self.start : self.end]
+
+    @property
+    def code(self) -> str:
+        """The code of the whole chunk, which the op's offsets index."""
+        return self.region.chunk.code
 
     @property
     def name_start(self) -> int:
@@ -78,32 +103,33 @@ class Op:
         return self.region.op
 
     @property
-    def results(self) -> tuple[values.Value, ...]:
+    def results(self) -> tuple[Value, ...]:
         """One value for each result; `%r:2` gives two."""
         if self._results is None:
-            self._results = values.results_of(self)
+            self._results = results_of(self)
         return self._results
 
     @property
-    def operands(self) -> list[values.Use]:
+    def operands(self) -> list[Use]:
         """The uses of values in the op's own text, in the order in which they are written."""
-        return values.operands_of(self)
+        return operands_of(self)
 
     @property
     def attributes(self) -> dict[str, str]:
         """The entries of the op's dictionaries and properties, with aliases resolved."""
-        return fields.attributes_of(self)
+        return attributes_of(self, self.region.chunk.aliases)
 
     @property
     def types(self) -> list[str]:
         """The types after the op's last colon or arrow, with aliases resolved."""
-        operand_types, result_types = fields.signature_of(self)
+        operand_types, result_types = signature_of(self)
         return [self.region.chunk.aliases.resolve(spelling) for spelling, _ in operand_types + result_types]
 
     @property
     def location(self) -> str | None:
         """The trailing `loc(...)`, as written."""
-        return fields.location_of(self)
+        found = own_items(self)
+        return spelled(self.region.chunk.text, found[-2:]) if has_location(found) else None
 
     def own_spans(self) -> list[tuple[int, int]]:
         """The parts of the op that are outside its regions. The regions' braces belong to them."""
@@ -128,11 +154,63 @@ class Op:
         return iter(ops[first : bisect_right(ops, self.end - 1, first, key=_start_of)])
 
 
+class Value:
+    """A result of `op`, or an argument of a block in `region`. `offset` is where its name is defined."""
+
+    __slots__ = ("index", "name", "offset", "op", "region")
+
+    def __init__(self, name: str, offset: int, region: Region, op: Op | None = None, index: int = 0) -> None:
+        self.name = name
+        self.offset = offset
+        self.region = region
+        self.op = op
+        self.index = index
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Value {self.name}>"
+
+    @property
+    def type(self) -> str | None:
+        """The type, where the text states it beyond doubt: on a block argument or in the generic form."""
+        found = declared_type(self)
+        return self.region.chunk.aliases.resolve(found[0]) if found else None
+
+    @property
+    def extent(self) -> Op | Region:
+        """The text outside which nothing can use it."""
+        return self.region if self.op or self.region.op is None else self.region.op
+
+    @property
+    def is_entry_argument(self) -> bool:
+        return self.op is None and bisect_left(self.region.labels, (self.offset,)) <= self.region.has_entry_label
+
+    @property
+    def uses(self) -> list[Use]:
+        offsets = offsets_by_key(self.region.chunk.code, self.extent.start, self.extent.end).get(key(self.name), [])
+        uses = (use_at(self.region, offset) for offset in offsets)
+        return [use for use in uses if use and use.value is self]
+
+
+class Use(NamedTuple):
+    """A mention of `value` in the text of `op`. `value` is None if nothing defines the name."""
+
+    name: str
+    offset: int
+    op: Op
+    value: Value | None
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Block(NamedTuple):
     """`label` is as written, such as `^bb1`, or None for an entry block without one."""
 
     label: str | None
-    arguments: list[values.Value]
+    arguments: list[Value]
     ops: list[Op]
 
 
@@ -147,8 +225,8 @@ class Region:
         self.start = self.end = start
         self.ops: list[Op] = []
         self.labels: Sequence[Span] = ()
-        self._arguments: list[values.Value] | None = None
-        self._definitions: dict[str, values.Value] | None = None
+        self._arguments: list[Value] | None = None
+        self._definitions: dict[str, Value] | None = None
 
     def add_label(self, label: Span) -> None:
         # Most regions have no label, and share the empty tuple.
@@ -158,17 +236,17 @@ class Region:
             self.labels = [label]
 
     @property
-    def arguments(self) -> list[values.Value]:
+    def arguments(self) -> list[Value]:
         """The arguments of all blocks, those that the op's header names included."""
         if self._arguments is None:
-            self._arguments = values.arguments_of(self)
+            self._arguments = arguments_of(self)
         return self._arguments
 
     @property
-    def definitions(self) -> dict[str, values.Value]:
+    def definitions(self) -> dict[str, Value]:
         """The values defined directly in the region, by `values.key`."""
         if self._definitions is None:
-            self._definitions = values.definitions_in(self)
+            self._definitions = definitions_in(self)
         return self._definitions
 
     def discard(self) -> None:
@@ -284,3 +362,164 @@ class Chunk:
     def op_after(self, offset: int) -> Op | None:
         index = bisect_right(self.ops, offset - 1, key=_start_of)
         return self.ops[index] if index < len(self.ops) else None
+
+
+def lookup(region: Region, name: str) -> Value | None:
+    """The value that `name` means in `region`."""
+    if "#" in name:
+        name = key(name)
+    while (value := region.definitions.get(name)) is None and region.op is not None:
+        if region is region.chunk.body:
+            return None
+        region = region.op.region
+    return value
+
+
+def results_of(op: Op) -> tuple[Value, ...]:
+    text = op.region.chunk.text
+    if text[op.start] != "%":
+        return ()
+    if few := _few_results(text, op.start):
+        first = Value(few[1], op.start, op.region, op)
+        return (first, Value(few[2], few.start(2), op.region, op, 1)) if few[2] else (first,)
+    results: list[Value] = []
+    for found in _result.finditer(op.region.chunk.text, op.start, op.name_start):
+        name, count = found.groups()
+        if count and (len(count) > 9 or int(count) > MAX_RESULTS):
+            raise PastLimit(f"an op may have at most {MAX_RESULTS} results", found.start())
+        if name:
+            for spelling in [f"{name}#{index}" for index in range(int(count))] if count else [name]:
+                results.append(Value(spelling, found.start(), op.region, op, len(results)))
+    return tuple(results)
+
+
+def definitions_in(region: Region) -> dict[str, Value]:
+    arguments, owner = region.arguments, region.op
+    if not arguments and owner and region is not region.chunk.body:
+        # `while(%i = %x) cond {...} do {...}` names the arguments of both regions once.
+        first = owner.regions[0]
+        arguments = [argument for argument in first.arguments if argument.offset < first.start]
+    definitions = {argument.name: argument for argument in arguments}
+    for op in region.ops:
+        for result in op.results:
+            definitions[result.name.removesuffix("#0")] = result
+    return definitions
+
+
+def operands_of(op: Op) -> list[Use]:
+    code = op.region.chunk.code
+    spans = op.own_spans()
+    spans[0] = (op.name_start, spans[0][1])
+    declared = _declared_offsets(op)
+    return [
+        Use(name, offset, op, lookup(op.region, name))
+        for start, end in spans
+        for name, offset in mentions(code, start, end)
+        if offset not in declared and not tied_result(code, offset)
+    ]
+
+
+def operand_values(op: Op) -> list[Value | None]:
+    """The values of `operands_of`. In most ops each name after the op's own is an operand, which is quicker."""
+    region = op.region
+    own = "" if op.regions else region.chunk.code[op.name_start : op.end]
+    if not own or "@" in own or " as " in own:
+        return [use.value for use in operands_of(op)]
+    return [lookup(region, "%" + name) for name in bare_names(own) if name]
+
+
+def use_at(region: Region, offset: int) -> Use | None:
+    """The use that the mention at `offset` is, or None if it is a definition.
+
+    Unlike `operands_of`, this counts the `%a` of `-> %a as T`, which must follow when `%a` is replaced.
+    """
+    op = region.chunk.op_at(offset)
+    if op is None or offset < op.name_start:
+        return None
+    is_inside = op.regions and any(inner.start < offset < inner.end for inner in op.regions)
+    if is_inside or offset in _declared_offsets(op):
+        return None
+    name = name_at(region.chunk.code, offset)
+    return Use(name, offset, op, lookup(op.region, name))
+
+
+def _declared_offsets(op: Op) -> set[int]:
+    code = op.region.chunk.code
+    if not op.regions and code.find("@", op.start, op.end) < 0:
+        return set()
+    # A function may name its arguments without having a body, and again among its results.
+    if declares_function(code, op.start, op.end) or (not op.regions and declares_ports(code, op.start, op.end)):
+        return {offset for _, offset in mentions(code, *op.own_spans()[0])}
+    if not op.regions:
+        return set()
+    unlabelled = [region for region in op.regions if not _has_labelled_arguments(region)]
+    return {argument.offset for region in unlabelled for argument in region.arguments}
+
+
+def _has_labelled_arguments(region: Region) -> bool:
+    return region.has_entry_label and region.chunk.code.find("(", *region.labels[0]) >= 0
+
+
+def arguments_of(region: Region) -> list[Value]:
+    code = region.chunk.code
+    names = [] if region is region.chunk.body else _header_arguments(region)
+    for start, end in region.labels:
+        names += mentions(code, start, end)
+    return [Value(name, offset, region, None, index) for index, (name, offset) in enumerate(names)]
+
+
+def _header_arguments(region: Region) -> list[Item]:
+    """The arguments that the text before a region names: `%i = %lb`, `(%i, %j) in`, `@f(%a: T)`..."""
+    op = region.op
+    if op is None or _has_labelled_arguments(region) or op.is_generic:
+        return []
+    code = region.chunk.code
+    index = op.regions.index(region)
+    start = op.regions[index - 1].end if index else op.name_start
+    named = mentions(code, start, region.start)
+    if not named:
+        return []
+    if index == 0 and declares_function(code, op.start, op.end):
+        return _first_mentions(named)
+    declared = declared_in_header(code, start, region.start, named)
+    # Whatever the syntax, a name that nothing outside defines is defined here, if the region uses it
+    # or it stands in a list of parameters.
+    for name, offset in named:
+        if offset not in declared and not _visible(op, name) and _is_introduced(region, name, offset):
+            declared.add(offset)
+    return _first_mentions([item for item in named if item[1] in declared])
+
+
+def _visible(op: Op, name: str) -> bool:
+    value = lookup(op.region, name)
+    if value is None or value.op is op:
+        return False
+    # A later definition counts only across blocks, where text order says nothing.
+    return value.offset < op.start or value.region.has_label_between(op.start, value.offset)
+
+
+def _is_introduced(region: Region, name: str, offset: int) -> bool:
+    code = region.chunk.code
+    if code[offset + len(name) : offset + len(name) + 8].lstrip().startswith((":", ",", "loc(")):
+        return True
+    if code[max(0, offset - 64) : offset].rstrip().endswith(("(", ",")):
+        return True
+    return code.find(name, region.start, region.end) >= 0
+
+
+def _first_mentions(named: list[Item]) -> list[Item]:
+    first: dict[str, int] = {}
+    for name, offset in named:
+        first.setdefault(name, offset)
+    return list(first.items())
+
+
+def declared_type(value: Value) -> Item | None:
+    """Where the type of `value` is written, if that needs no knowledge of the op."""
+    if value.op is not None:
+        types = signature_of(value.op)[1] if value.op.is_generic else []
+        return types[value.index] if value.index < len(types) else None
+    region = value.region
+    labels_before = bisect_left(region.labels, (value.offset,))
+    end = region.labels[labels_before - 1].end if labels_before else region.start
+    return argument_type(region.chunk.code, value.offset, end)

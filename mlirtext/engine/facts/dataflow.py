@@ -7,8 +7,7 @@ demands the first in the program wins. Forward rules then fill in for values tha
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ...syntax.tree import Op, Region
-from ...syntax.values import Value
+from ...syntax.tree import Op, Region, Value
 from ..ir.control_flow import TERMINATORS, is_carrier, is_for_loop, targets, terminators
 from ..ir.edits import Edit
 from ..ir.scope import Scopes

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ...syntax.tree import Op
-from ...syntax.values import Value
+from ...syntax.tree import Op, Value
 from ..errors import Decline
 from ..ir.scope import Scope
 from ..language.rule_set import Candidates, RuleSet, Stage

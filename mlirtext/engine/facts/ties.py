@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ...syntax.symbols import has_callers
-from ...syntax.tree import Op
-from ...syntax.values import Value, defines_symbol
+from ...syntax.tree import Op, Value
+from ...syntax.values import defines_symbol
 from ..ir.control_flow import TERMINATORS, hands_on, is_carrier, names_a_target, targets
 from ..ir.scope import Scopes
 from ..ir.types import stated_type, written_types

@@ -3,8 +3,7 @@
 from typing import NamedTuple, TypeGuard
 
 from ...syntax.fields import own_items
-from ...syntax.tree import Op
-from ...syntax.values import Value
+from ...syntax.tree import Op, Value
 
 _LOOPS = ("scf.for", "affine.for")
 WHILE = "scf.while"

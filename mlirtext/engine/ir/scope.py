@@ -6,18 +6,8 @@ from typing import Any, TypeVar
 
 from ...syntax.lexicon import NAME
 from ...syntax.regex import regex
-from ...syntax.tree import Chunk, Op, Region
-from ...syntax.values import (
-    Use,
-    Value,
-    bare_names,
-    is_function_or_module,
-    key,
-    name_at,
-    offsets_by_key,
-    operand_values,
-    use_at,
-)
+from ...syntax.tree import Chunk, Op, Region, Use, Value, operand_values, use_at
+from ...syntax.values import bare_names, is_function_or_module, key, name_at, offsets_by_key
 from ..match.subject import Subject
 
 Q = TypeVar("Q")

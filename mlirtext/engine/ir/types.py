@@ -3,11 +3,10 @@
 from bisect import bisect_right
 from collections.abc import Callable
 
-from ...syntax.fields import declared_type, own_items, result_types, signature_of, types_in
+from ...syntax.fields import own_items, result_types, signature_of, types_in
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, split_list
-from ...syntax.tree import Op
-from ...syntax.values import Value
+from ...syntax.tree import Op, Value, declared_type
 from ..match.subject import Anchor
 from .control_flow import WHILE, is_carrier, targets
 from .scope import Scopes

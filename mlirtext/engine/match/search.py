@@ -12,8 +12,7 @@ from ...syntax.lexicon import ANONYMOUS, TRIVIA
 from ...syntax.regex import regex
 from ...syntax.symbols import NameNeeded
 from ...syntax.tokens import inside, is_group, items
-from ...syntax.tree import Chunk, Op, Region
-from ...syntax.values import lookup
+from ...syntax.tree import Chunk, Op, Region, lookup
 from ..errors import RunFailure
 from ..ir.scope import Scopes
 from ..rewrite.spelling import lifted, newline_at, reindented

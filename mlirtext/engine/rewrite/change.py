@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...syntax.diagnostics import Severity
-from ...syntax.tree import Op
-from ...syntax.values import Value
+from ...syntax.tree import Op, Value
 from ..ir.edits import Edit
 
 

@@ -5,8 +5,8 @@ A change that overlaps an earlier one, or rests on an op that one has changed, w
 
 from operator import itemgetter
 
-from ...syntax.tree import Op
-from ...syntax.values import Value, is_function_or_module, key, lookup, rename_values
+from ...syntax.tree import Op, Value, lookup
+from ...syntax.values import is_function_or_module, key, rename_values
 from ..errors import Decline
 from ..ir.edits import Edit, Revision, deletion
 from ..ir.expectations import Expected

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...syntax.tree import Op
-from ...syntax.values import Value
+from ...syntax.tree import Op, Value
 from ..errors import Decline
 from ..ir.edits import Edit, deletion, part_replacement
 from ..match.search import Match

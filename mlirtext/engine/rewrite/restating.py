@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...syntax.fields import declared_type
 from ...syntax.symbols import function_type
 from ...syntax.tokens import Item, end_of
-from ...syntax.tree import Op
-from ...syntax.values import Value, defines_symbol
+from ...syntax.tree import Op, Value, declared_type
+from ...syntax.values import defines_symbol
 from ..errors import Decline
 from ..ir.control_flow import is_for_loop
 from ..ir.edits import Edit

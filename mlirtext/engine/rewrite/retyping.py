@@ -7,11 +7,11 @@ leaves no doubt.
 from collections.abc import Iterator
 
 from ...syntax.aliases import Aliases
-from ...syntax.fields import declared_type, own_items, signature_of, types_in
+from ...syntax.fields import own_items, signature_of, types_in
 from ...syntax.symbols import function_type, has_callers
 from ...syntax.tokens import Item, end_of
-from ...syntax.tree import Op
-from ...syntax.values import Value, defines_symbol
+from ...syntax.tree import Op, Value, declared_type
+from ...syntax.values import defines_symbol
 from ..errors import Decline
 from ..ir.control_flow import hands_on, names_a_target
 from ..ir.edits import Edit

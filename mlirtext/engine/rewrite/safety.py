@@ -9,8 +9,8 @@ from ...syntax.lexicon import VALUE
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_region
 from ...syntax.tokens import comments
-from ...syntax.tree import Chunk, Op, Region
-from ...syntax.values import Value, key, lookup
+from ...syntax.tree import Chunk, Op, Region, Value, lookup
+from ...syntax.values import key
 from ..errors import Decline
 from ..ir.edits import Edit, apply_edits
 from .spelling import newline_at

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from ...syntax.diagnostics import PastLimit, Severity, Unreadable
 from ...syntax.lexicon import LEFT_OUT
 from ...syntax.regex import regex
-from ...syntax.tree import Op, Region
-from ...syntax.values import Value, key, lookup, rename_values
+from ...syntax.tree import Op, Region, Value, lookup
+from ...syntax.values import key, rename_values
 from ..errors import Decline, RunFailure
 from ..ir.edits import Edit, History, apply_edits
 from ..ir.scope import Scopes

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ....syntax.values import Value
+from ....syntax.tree import Value
 from ...facts.dataflow import Solution
 from ...facts.ties import Tie, Ties
 from ...ir.control_flow import WHILE, is_carrier, is_for_loop, terminators

@@ -4,7 +4,8 @@ from typing import Any
 
 from ....syntax.attributes import parse_entry
 from ....syntax.tokens import end_of, inside, is_group, items, split_items
-from ....syntax.values import Value, key, rename_values
+from ....syntax.tree import Value
+from ....syntax.values import key, rename_values
 from ...errors import Decline
 from ...ir.control_flow import is_for_loop, targets, terminators
 from ...ir.edits import apply_edits

@@ -6,7 +6,7 @@ from ....syntax.attributes import is_integer, parse_attribute
 from ....syntax.fields import own_items
 from ....syntax.regex import regex
 from ....syntax.tokens import spelled
-from ....syntax.values import Value
+from ....syntax.tree import Value
 from ...errors import Decline
 from ...rewrite.site import Site
 from ...rewrite.spelling import spell
