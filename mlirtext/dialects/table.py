@@ -1,6 +1,18 @@
-"""What is known of each op, by its name."""
+"""What is known of each op, by its name.
 
+The folder `ops` has a file for each dialect, and the file a line for each op:
+
+    op memref.load { effects read; form % [..] {..}? : $memref => element($memref) }
+
+The clauses are `effects` and `flow`, with a word each; `isolated`, `graph` and `terminator`; `undeclared`, for an op
+of which only these few facts are known; and any number of `form`, which `results.py` reads.
+"""
+
+import os
+from functools import lru_cache
 from typing import NamedTuple
+
+_FOLDER = os.path.join(os.path.dirname(__file__), "ops")
 
 
 class OpInfo(NamedTuple):
@@ -24,12 +36,37 @@ class OpInfo(NamedTuple):
     flow: str = ""
 
 
-_FLOW = {
-    "scf.for": "for", "affine.for": "for", "scf.while": "while", "scf.if": "branch", "affine.if": "branch",
-    "scf.index_switch": "branch", "scf.execute_region": "branch", "scf.yield": "yield", "affine.yield": "yield",
-    "scf.condition": "condition",
-}  # fmt: skip
+@lru_cache(maxsize=256)
+def _declarations(dialect: str) -> str:
+    # A generic op's name is any string, and must not be taken for a path.
+    path = os.path.join(_FOLDER, dialect + ".ops")
+    if not dialect.isidentifier() or not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        return file.read().decode()
 
 
+def clauses_of(name: str) -> list[tuple[str, str]]:
+    """Each clause of the op's declaration: its keyword, and what follows that."""
+    dialect, dot, _ = name.partition(".")
+    text = _declarations(dialect if dot else "builtin")
+    head = f"\nop {name} {{"
+    start = text.find(head)
+    if start < 0:
+        return [("undeclared", "")]
+    body = text[start + len(head) : text.index("\n", start + 1)].rstrip().removesuffix("}")
+    return [clause.strip().partition(" ")[::2] for clause in body.split(";")]
+
+
+@lru_cache(maxsize=8192)
 def op_info(name: str) -> OpInfo:
-    return OpInfo(name in _FLOW, flow=_FLOW.get(name, ""))
+    """`name` is as written, so `return` is known as well as `func.return`."""
+    clauses = dict(clauses_of(name))
+    return OpInfo(
+        is_declared="undeclared" not in clauses,
+        effects=clauses.get("effects", "unknown"),
+        is_isolated="isolated" in clauses,
+        is_graph="graph" in clauses,
+        is_terminator="terminator" in clauses,
+        flow=clauses.get("flow", ""),
+    )

@@ -1,0 +1,130 @@
+"""The op table is what its script writes, and says what the compilers do."""
+
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from references import ROOT, print_each, texts_in, tool, verify
+
+from mlirtext.dialects.table import OpInfo, op_info
+from mlirtext.syntax.document import chunk_spans, parse
+
+OPS = ROOT / "mlirtext/dialects/ops"
+NAMES = [line.split()[1] for path in sorted(OPS.iterdir()) for line in path.read_text().splitlines()[1:]]
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in folder.iterdir()}
+
+
+def test_the_table_is_what_the_script_writes(tmp_path):
+    for needed in ("mlir/IR/OpBase.td", "llvm/Frontend/OpenMP/OMP.td"):
+        if not Path("/usr/lib/llvm-22/include", needed).exists():
+            pytest.skip(f"needs {needed}, from libmlir-22-dev and llvm-22-dev")
+    script = ROOT / "scripts/generate_op_table.py"
+    subprocess.run([sys.executable, script, "--tblgen", tool("llvm-tblgen-22"), "--output", tmp_path], check=True)
+    assert contents(tmp_path) == contents(OPS)
+
+
+def test_the_table_is_in_the_wheel(tmp_path):
+    subprocess.run([tool("pyproject-build"), "--wheel", "--outdir", tmp_path, ROOT], check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        packed = {Path(name).name: wheel.read(name).decode() for name in wheel.namelist() if "/dialects/ops/" in name}
+    assert packed == contents(OPS)
+
+
+def test_every_dialect_with_ops_is_there():
+    listed = subprocess.run([tool("mlir-opt-22"), "--show-dialects"], capture_output=True, text=True, check=True)
+    dialects = {name for name in listed.stdout.split()[-1].split(",") if not name.startswith("test")}
+    assert dialects - {name.partition(".")[0] for name in NAMES if op_info(name).is_declared} == {"dlti"}
+
+
+def test_every_field_has_one_of_its_values():
+    infos = [op_info(name) for name in NAMES]
+    assert {info.effects for info in infos} == {"none", "read", "write", "buffers", "regions", "unknown"}
+    assert {info.flow for info in infos} == {"", "for", "while", "branch", "yield", "condition"}
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("arith.addi", OpInfo(True, "none")),
+        ("memref.alloc", OpInfo(True, "none")),
+        ("memref.load", OpInfo(True, "read")),
+        ("memref.dealloc", OpInfo(True, "write")),
+        ("affine.dma_start", OpInfo(True, "write")),
+        ("gpu.barrier", OpInfo(True, "write")),
+        ("llvm.load", OpInfo(True, "write")),
+        ("linalg.matmul", OpInfo(True, "buffers")),
+        ("linalg.yield", OpInfo(True, "none", is_terminator=True)),
+        ("tensor.pad", OpInfo(True, "regions")),
+        ("scf.for", OpInfo(True, "regions", flow="for")),
+        ("scf.condition", OpInfo(True, "none", is_terminator=True, flow="condition")),
+        ("func.call", OpInfo(True)),
+        ("call", OpInfo(True)),
+        ("return", OpInfo(True, "none", is_terminator=True)),
+        ("module", OpInfo(True, is_isolated=True, is_graph=True)),
+        ("ml_program.func", OpInfo(True, is_isolated=True)),
+        ("hw.module", OpInfo(is_isolated=True, is_graph=True)),
+        *((name, OpInfo()) for name in ("my.op", "arith.add", "arith", "", ".", "../ops/arith.addi", "a\0.b")),
+        pytest.param("x" * 5000 + ".y", OpInfo(), id="long"),
+    ],
+)
+def test_what_is_known(name, expected):
+    assert op_info(name) == expected
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "%x = arith.addi %v, %v : i32",
+        "%x = memref.alloc() : memref<4xi32>",
+        "%x = memref.load %n[%i] : memref<4xi32>",
+        "%x = vector.transfer_read %n[%i], %v : memref<4xi32>, vector<4xi32>",
+        "%x = llvm.load volatile %p : !llvm.ptr -> i32",
+        "%x = memref.atomic_rmw addi %v, %n[%i] : (i32, memref<4xi32>) -> i32",
+        "memref.store %v, %n[%i] : memref<4xi32>",
+        "memref.copy %m, %n : memref<4xi32> to memref<4xi32>",
+        "memref.dealloc %n : memref<4xi32>",
+        "linalg.fill ins(%v : i32) outs(%n : memref<4xi32>)",
+        "llvm.store %v, %p : i32, !llvm.ptr",
+        "gpu.barrier",
+    ],
+)
+def test_what_may_write_is_what_keeps_mlir_from_merging_two_loads(op):
+    text = f"""
+    func.func @f(%m: memref<4xi32>, %n: memref<4xi32>, %i: index, %v: i32, %p: !llvm.ptr) -> (i32, i32) {{
+      %a = memref.load %m[%i] : memref<4xi32>
+      {op}
+      %b = memref.load %m[%i] : memref<4xi32>
+      return %a, %b : i32, i32
+    }}"""
+    ((_, output),) = print_each("mlir-opt-22", [verify(text)], "--cse")
+    is_merged = output.count("memref.load %arg0") == 1
+    # MLIR knows that freeing changes no value that a valid program reads.
+    expected = is_merged and "dealloc" not in op
+    assert (op_info(parse(op).ops[0].name).effects in ("none", "read")) == expected
+
+
+def test_isolation_agrees_with_iree():
+    """An op is isolated if a use in its region is valid with the definition inside, and invalid with it outside."""
+    definition, use = '%probe = "a.b"() : () -> i32\n', '"a.c"(%probe) : (i32) -> ()\n'
+    texts = texts_in("corpus/iree").values()
+    chunks = sorted((text[start:end] for text in texts for start, end in chunk_spans(text)), key=len)
+    foreign = [name for name in NAMES if name.startswith(("util.", "flow.", "stream.", "hal.", "iree_", "vm."))]
+    probes = []
+    for name in [*foreign, "flow.dispatch.region", "stream.async.execute", "scf.for", "gpu.func"]:
+        holders = (op for text in chunks if name in text for op in parse(text).walk() if op.name == name)
+        with_bodies = (op for op in holders if op.regions and op.regions[0].ops)
+        for _, op in zip(range(12), with_bodies, strict=False):
+            text, first = op.region.chunk.text, op.regions[0].ops[0].start
+            inside = text[:first] + definition + use + text[first:]
+            outside = text[: op.start] + definition + text[op.start : first] + use + text[first:]
+            probes += [(name, inside), (name, outside)]
+    outputs = [output.strip() for _, output in print_each("iree-opt", [text for _, text in probes])]
+    names = [name for name, _ in probes[::2]]
+    pairs = list(zip(names, outputs[::2], outputs[1::2], strict=True))
+    assert {name for name, inside, _ in pairs if inside} == set(names) >= set(foreign)
+    assert {name for name, _, outside in pairs if outside} == {name for name in names if not op_info(name).is_isolated}
