@@ -6,7 +6,7 @@ from ..engine.errors import RuleError, suggestion
 from ..engine.language.program import Program, link
 from ..engine.language.rule_set import RuleSet
 from ..project.config import Choice, Config
-from ..rules.loading import Reference, load_program
+from ..rules.loading import Reference, RuleFiles, load_program
 from ..rules.plugins import load_plugin
 from .inputs import Input
 
@@ -26,6 +26,7 @@ class RuleChooser:
         self._given = tuple(given)
         self._always = tuple(always)
         self._settings = settings
+        self._files = RuleFiles()
         self._loaded: dict[Choice, RuleSet] = {}
 
     def for_file(self, file: Input) -> RuleSet:
@@ -35,12 +36,13 @@ class RuleChooser:
         return self._loaded[choice]
 
     def _load(self, choice: Choice, config: Config) -> RuleSet:
-        programs = [load_program(each) for each in dict.fromkeys((*self._always, *(self._given or choice.rules)))]
+        references = dict.fromkeys((*self._always, *(self._given or choice.rules)))
+        programs = [load_program(each, self._files) for each in references]
         settings, options = dict(self._settings), dict(choice.options)
         own = _option_names(programs)
         if config.all_rules and not {*settings, *options} <= set(own):
             # An option may be meant for rules that the configuration gives to other files.
-            others = _option_names(map(load_program, config.all_rules))
+            others = _option_names(load_program(each, self._files) for each in config.all_rules)
             for name in options:
                 if name not in own + others:
                     help = suggestion(name, own + others, "they have") or "they have no options"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType
@@ -22,6 +23,8 @@ MAX_RULE_FILE = 4_000_000
 
 _HERE = os.path.dirname(os.path.abspath(__file__))
 _PRELUDE = "core"
+# The engine, and all that the layers let it import.
+_COMPILER_PACKAGES = ("syntax", "dialects", "engine")
 
 
 class RuleText(NamedTuple):
@@ -44,18 +47,29 @@ def _set_path(name: str) -> str:
     return os.path.join(_HERE, name.replace("-", "_"), f"{name}.rules")
 
 
-def _read(path: str) -> str:
-    try:
-        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            text = file.read(MAX_RULE_FILE + 1)
-    except OSError as error:
-        raise RuleError.unplaced(f"cannot read the rule file `{path}`: {error.strerror}") from None
-    except ValueError:
-        raise RuleError.unplaced(f"{path!a} cannot be the name of a file") from None
-    refuse_utf16(text, path)
-    if len(text) > MAX_RULE_FILE:
-        raise RuleError.unplaced(f"a rule file may have at most {MAX_RULE_FILE} characters", path=path)
-    return text
+class RuleFiles:
+    """Reads each rule file once, however often it is asked for, since a pipe has its text only once."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str | tuple[int, int], str] = {}
+
+    def read(self, path: str) -> str:
+        try:
+            status = os.stat(path)
+            # `/dev/stdin` and `/dev/fd/0` are one pipe.
+            identity = path if stat.S_ISREG(status.st_mode) else (status.st_dev, status.st_ino)
+            if identity not in self._texts:
+                with open(path, encoding="utf-8", errors="surrogateescape") as file:
+                    self._texts[identity] = file.read(MAX_RULE_FILE + 2).removeprefix("\ufeff")
+        except OSError as error:
+            raise RuleError.unplaced(f"cannot read the rule file `{path}`: {error.strerror}") from None
+        except ValueError:
+            raise RuleError.unplaced(f"{path!a} cannot be the name of a file") from None
+        text = self._texts[identity]
+        refuse_utf16(text, path)
+        if len(text) > MAX_RULE_FILE:
+            raise RuleError.unplaced(f"a rule file may have at most {MAX_RULE_FILE} characters", path=path)
+        return text
 
 
 def _path_of(reference: str, *, may_be_file: bool) -> str:
@@ -76,14 +90,15 @@ def _set_modules(paths: Iterable[str]) -> list[str]:
 class _Library:
     """Reads files for the compiler, and notes what it read so that the cache can tell when that changes."""
 
-    def __init__(self) -> None:
+    def __init__(self, files: RuleFiles) -> None:
+        self._files = files
         self.texts: dict[str, str] = {}
         self._has_looked_further = False
 
     def read(self, path: str) -> Source:
         from ..engine.language.compiler.source import Source
 
-        self.texts[path] = _read(path)
+        self.texts[path] = self._files.read(path)
         return Source(path, self.texts[path])
 
     def source(self, reference: str, importer: str, *, is_path: bool) -> Source:
@@ -104,26 +119,32 @@ class _Library:
 
 
 @lru_cache(maxsize=1)
-def _compiler_stamp() -> str:
+def _compiler_stamp() -> dict[str, tuple[int, int]]:
     """Changes whenever the code that compiles rules, or that they are compiled for, does."""
-    engine = os.path.join(os.path.dirname(_HERE), "engine")
-    folders = (engine, os.path.join(engine, "language"), os.path.join(os.path.dirname(_HERE), "syntax"))
-    files = [entry for folder in folders for entry in os.scandir(folder)]
-    stats = sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files if entry.is_file())
-    return f"{engine} {stats}"
+    stamp = {}
+    folders = [os.path.join(os.path.dirname(_HERE), package) for package in _COMPILER_PACKAGES]
+    for folder in folders:
+        for entry in os.scandir(folder):
+            if entry.is_file():
+                status = entry.stat()
+                stamp[entry.path] = status.st_size, status.st_mtime_ns
+            elif entry.name != "__pycache__" and entry.is_dir():
+                folders.append(entry.path)
+    return stamp
 
 
 def _signatures(functions: Mapping[str, Function]) -> dict[str, tuple[str, str, tuple[int, int | None]]]:
     return {name: (each.module * is_built_in(each), each.kind, each.arity) for name, each in functions.items()}
 
 
-def _cached(key: str) -> tuple[CodeType, dict[str, Function]] | None:
+def _cached(key: str, files: RuleFiles) -> tuple[CodeType, dict[str, Function]] | None:
     entry = cache.load(key)
     if entry is None:
         return None
     stamp, texts, signatures, code = entry
     try:
-        if stamp != _compiler_stamp() or any(_read(path) != text for path, text in texts.items()):
+        # In the order of their first use, so that a file is opened only if those before it still use it.
+        if stamp != _compiler_stamp() or any(files.read(path) != text for path, text in texts.items()):
             return None
     except RuleError:
         return None
@@ -143,18 +164,20 @@ def _cached(key: str) -> tuple[CodeType, dict[str, Function]] | None:
     return (code, functions) if _signatures(functions) == signatures else None
 
 
-def load_program(reference: Reference) -> Program:
+def load_program(reference: Reference, files: RuleFiles | None = None) -> Program:
+    """Loads that may name the same file share their `files`."""
+    files = files or RuleFiles()
     if not isinstance(reference, RuleText):
         reference = _path_of(reference, may_be_file=True)
     is_set = isinstance(reference, str) and reference.startswith(_HERE)
     key = f"rules {'' if is_set else os.getcwd()} {reference!r}"
-    if compiled := _cached(key):
+    if compiled := _cached(key, files):
         return Program(*compiled)
 
     from ..engine.language.compiler.declarations import compile_rules
     from ..engine.language.compiler.source import Source
 
-    library = _Library()
+    library = _Library(files)
     source = Source(reference.path, reference.text) if isinstance(reference, RuleText) else library.read(reference)
     try:
         code, functions = compile_rules(source, library.read(_set_path(_PRELUDE)), library)
@@ -177,4 +200,5 @@ def load_rules(
         load_plugin(plugin)
     references = [rules] if isinstance(rules, str | os.PathLike | RuleText) else rules
     named = dict.fromkeys(os.fspath(each) if isinstance(each, os.PathLike) else each for each in references)
-    return link([load_program(reference) for reference in named], options or {}, {})
+    files = RuleFiles()
+    return link([load_program(reference, files) for reference in named], options or {}, {})
