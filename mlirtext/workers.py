@@ -3,94 +3,115 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, BinaryIO, NoReturn, TypeVar
+from time import perf_counter
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# A ticket is one byte. Each batch also wakes the parent, which costs more than a few small files do.
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+# About what it takes to import concurrent.futures and to start its workers.
+_START_SECONDS = 0.03
+# Each batch wakes the parent, which costs more than a few small files do.
 _MOST_BATCHES = 128
+_LEAST_BATCH_SECONDS = 0.01
+
+# In a worker, the function and the items that it has inherited.
+_inherited: list[Any] = []
 
 
 class WorkerDied(Exception):
-    pass
+    def __str__(self) -> str:
+        return "a worker process died, perhaps for lack of memory; its files and later ones are not done"
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def parallel_map(function: Callable[[T], R], items: Sequence[T], jobs: int) -> Iterator[R]:
-    """The results in order. Workers only compute, so that stopping them at any time loses nothing."""
+def parallel_map(function: Callable[[T], R], items: Sequence[T], jobs: int, *, at_once: bool = False) -> Iterator[R]:
+    """The results in order. Workers only compute, so that stopping them at any time loses nothing.
+
+    Unless `at_once`, this process works alone until its pace shows that workers would save twice what they cost.
+    """
     if jobs < 2 or len(items) < 2 or not hasattr(os, "fork"):
         yield from map(function, items)
         return
-    import pickle
-    from select import select
+    if at_once:
+        yield from _in_workers(function, items, jobs, 1)
+        return
+    spent = 0.0
+    for done, item in enumerate(items, 1):
+        started = perf_counter()
+        result = function(item)
+        spent += perf_counter() - started
+        yield result
+        # The first items also pay for imports, so a shorter sample would mislead.
+        if spent > _START_SECONDS and (left := len(items) - done) > 1:
+            pace = spent / done
+            if pace * left * (1 - 1 / min(jobs, left)) > 2 * _START_SECONDS:
+                yield from _in_workers(function, items[done:], jobs, int(_LEAST_BATCH_SECONDS / pace))
+                return
 
-    size = -(-len(items) // _MOST_BATCHES)
-    count = -(-len(items) // size)
-    tickets, ticket_writer = os.pipe()
-    os.write(ticket_writer, bytes(range(count)))
-    os.close(ticket_writer)
-    workers: dict[BinaryIO, int] = {}
+
+def _in_workers(function: Callable[[T], R], items: Sequence[T], jobs: int, least_batch: int) -> Iterator[R]:
+    import multiprocessing
+    from concurrent.futures import wait
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    size = max(least_batch, -(-len(items) // _MOST_BATCHES))
+    starts = range(0, len(items), size)
+    pool = None
     try:
-        for _ in range(min(jobs, count)):
-            reader, writer = os.pipe()
-            if (pid := os.fork()) == 0:
-                for inherited in (reader, *(pipe.fileno() for pipe in workers)):
-                    os.close(inherited)
-                _work(lambda batch: [*map(function, items[batch * size : (batch + 1) * size])], tickets, writer)
-            os.close(writer)
-            workers[open(reader, "rb", buffering=0)] = pid  # noqa: SIM115
-        done: dict[int, Any] = {}
-        running = list(workers)
-        for batch in range(count):
-            while batch not in done:
-                if not running:
-                    raise WorkerDied(
-                        "a worker process died, perhaps for lack of memory; its files and later ones are not done"
-                    )
-                for pipe in select(running, [], [])[0]:
-                    if message := _read(pipe, int.from_bytes(_read(pipe, 8))):
-                        done.update([pickle.loads(message)])
-                    else:
-                        running.remove(pipe)
-            results = done.pop(batch)
-            if isinstance(results, BaseException):
-                raise results
-            yield from results
-    finally:
-        os.close(tickets)
-        for pipe, pid in workers.items():
-            pipe.close()
-            os.kill(pid, signal.SIGKILL)
-            os.waitpid(pid, 0)
-
-
-def _read(pipe: BinaryIO, size: int) -> bytes:
-    """`size` bytes, or none if the pipe ends first."""
-    pieces = []
-    while size:
-        pieces.append(pipe.read(size))
-        if not pieces[-1]:
-            return b""
-        size -= len(pieces[-1])
-    return b"".join(pieces)
-
-
-def _work(run_batch: Callable[[int], Any], tickets: int, writer: int) -> NoReturn:
-    import pickle
-
+        if not multiprocessing.current_process().daemon:
+            context = multiprocessing.get_context("fork")
+            pool = ProcessPoolExecutor(min(jobs, len(starts)), context, _start_worker, (function, items))
+    except (OSError, NotImplementedError):
+        pass
+    if pool is None:
+        # A daemon may have no children, and some sandboxes have no semaphores.
+        yield from map(function, items)
+        return
+    # The pool has no public way to stop work that has begun.
+    workers, results = pool._processes, pool._result_queue
     try:
-        with open(writer, "wb") as pipe:
-            while ticket := os.read(tickets, 1):
-                try:
-                    results = run_batch(ticket[0])
-                except Exception as error:
-                    results = error
-                message = pickle.dumps((ticket[0], results), pickle.HIGHEST_PROTOCOL)
-                pipe.write(len(message).to_bytes(8) + message)
-                pipe.flush()
+        pending = [pool.submit(_run_batch, start, start + size) for start in starts]
+        while pending:
+            # The pool itself would wait for ever for the rest of a result whose worker died while sending it.
+            while not wait(pending[:1], timeout=1).done:
+                if not all(worker.is_alive() for worker in workers.values()):
+                    raise WorkerDied
+            yield from pending.pop(0).result()
+    except BrokenProcessPool:
+        raise WorkerDied from None
     finally:
-        os._exit(0)
+        for worker in list(workers.values()):
+            worker.kill()
+        results._writer.close()  # type: ignore[attr-defined]
+        pool.shutdown()
+
+
+def _start_worker(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+    from threading import Thread
+
+    _inherited[:] = function, items
+    # A terminal signals the workers too, and only the parent has anything to clean up.
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A parent that is killed outright cannot stop its workers, and they would wait for ever for more work."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_batch(start: int, end: int) -> list[Any]:
+    function, items = _inherited
+    return [*map(function, items[start:end])]

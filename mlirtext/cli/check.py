@@ -37,7 +37,7 @@ def command(
     format: str,
     config: str | None,
     no_config: bool,
-    jobs: int,
+    jobs: int | None,
 ) -> int:
     """Report syntax errors, undefined and redefined names, and what verifier rules find.
 

@@ -50,7 +50,7 @@ def command(
     format: str,
     config: str | None,
     no_config: bool,
-    jobs: int,
+    jobs: int | None,
 ) -> int:
     """Search for ops, or pieces of ops, by structure. The exit status is 1 if there is none.
 

@@ -13,14 +13,11 @@ from ..project.cases import stem_of
 from ..project.files import read_text, replace_text
 from ..project.walking import walk
 from ..rules.plugins import load_plugin
-from ..workers import parallel_map
 from . import options
 from .cases import Case, CaseError, Produced, is_case
+from .inputs import in_parallel
 from .output import ACTION_NEEDED, SUCCESS, show, styled_diff, with_progress
 from .tools import require_tool
-
-# Fewer cases than this do not repay a fork, unless each starts a tool.
-_MANY = 40
 
 
 class _Verdict(NamedTuple):
@@ -51,7 +48,7 @@ def command(
     junit: str | None,
     hook: bool,
     plugins: tuple[str, ...],
-    jobs: int,
+    jobs: int | None,
 ) -> int:
     """Run each NAME.mlir, and compare the output with NAME.expected.mlir.
 
@@ -72,7 +69,7 @@ def command(
     cases = [Case(stem, tool, plugins) for stem in stems]
     tally = Counter(passed=0, failed=0)
     verdicts = []
-    results = parallel_map(_judge, cases, jobs if tool or len(cases) > _MANY else 1)
+    results = in_parallel(_judge, cases, jobs)
     for case, verdict in zip(cases, with_progress(results, len(cases), "Running"), strict=True):
         if update and verdict.produced:
             case.record(verdict.produced)

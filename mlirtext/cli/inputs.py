@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 import click
@@ -11,17 +11,16 @@ import click
 from ..engine.driver.job import Mapper
 from ..project.config import Config, Configs, read_config
 from ..project.files import Stamp, read_stamped, read_stream
-from ..project.walking import walk
 from ..syntax.diagnostics import Diagnostic
-from ..workers import parallel_map
+from ..workers import parallel_map, usable_cores
 from .output import with_progress
 
+T = TypeVar("T")
 R = TypeVar("R")
 
 STANDARD_INPUT = "-"
 
-# Less work than this does not repay a fork, and a file larger than the second is shared out by itself.
-_MUCH = 256 << 10
+# A file larger than this is shared out by itself.
 _LARGE = 1 << 20
 
 
@@ -69,25 +68,30 @@ class Inputs:
                 self.files.append(Input(path, self.configs.of(path), is_named=True))
             elif os.path.isdir(path):
                 self.are_several = True
-                found = walk(path, self._cannot_list, self._is_excluded)
-                may_repeat = len(paths) > 1 or any(found.values())
-                for each in found:
-                    self._add(each, is_named=False, may_repeat=may_repeat)
+                self._add_folder(path, is_alone=len(paths) == 1)
             else:
-                self._add(path, is_named=True, may_repeat=True)
+                self._add_named(Input(path, self.configs.of(path), is_named=True))
 
-    def _cannot_list(self, folder: str, error: OSError) -> None:
-        self.errors.append(file_error(folder, "list", error))
+    def _add_folder(self, folder: str, *, is_alone: bool) -> None:
+        from ..project.walking import walk
 
-    def _is_excluded(self, folder: str) -> bool:
-        return self.configs.of(folder).excludes_all_of(folder)
+        configs = {}
 
-    def _add(self, path: str, *, is_named: bool, may_repeat: bool) -> None:
-        config = self.configs.of(path)
-        if not config.includes(path, is_named=is_named) or config.excludes(path):
-            self.left_out += [Input(path, config, is_named)] * is_named
-        elif not may_repeat or self._is_new(path):
-            self.files.append(Input(path, config, is_named))
+        def is_wanted(path: str, is_folder: bool) -> bool:
+            config = configs[path] = self.configs.of(path)
+            return (is_folder or config.includes(path, is_named=False)) and not config.excludes(
+                path, is_folder=is_folder
+            )
+
+        found = walk(folder, lambda path, error: self.errors.append(file_error(path, "list", error)), is_wanted)
+        may_repeat = not is_alone or any(found.values())
+        self.files += [Input(path, configs[path], False) for path in found if not may_repeat or self._is_new(path)]
+
+    def _add_named(self, file: Input) -> None:
+        if not file.config.includes(file.path, is_named=True) or file.config.excludes(file.path):
+            self.left_out.append(file)
+        elif self._is_new(file.path):
+            self.files.append(file)
 
     def _is_new(self, path: str) -> bool:
         """A file that two paths lead to is done once. Hard links part when one is replaced, so each is done."""
@@ -102,18 +106,27 @@ class Inputs:
         return is_new
 
 
-def each_result(work: Callable[[Input, Mapper], R], files: list[Input], jobs: int, verb: str) -> Iterator[R]:
+def in_parallel(function: Callable[[T], R], items: Sequence[T], jobs: int | None) -> Iterator[R]:
+    """`-j N` starts that many workers. Without it there is one a core, once the work proves long enough."""
+    return parallel_map(function, items, jobs or usable_cores(), at_once=jobs is not None)
+
+
+def each_result(work: Callable[[Input, Mapper], R], files: list[Input], jobs: int | None, verb: str) -> Iterator[R]:
     """The result of `work` for each file, in order. It is given a `map` with which to share out a large one."""
 
-    def if_small(file: Input) -> list[R]:
-        is_own_job = len(files) == 1 or file.path == STANDARD_INPUT or file.size > _LARGE
-        return [] if is_own_job else [work(file, map)]
+    def is_own_job(file: Input) -> bool:
+        return len(files) == 1 or file.path == STANDARD_INPUT or file.size > _LARGE
 
     def share_out(function: Callable[[object], object], items: Sequence[object]) -> Iterator[object]:
-        results = parallel_map(function, items, jobs)
+        results = in_parallel(function, items, jobs)
         return with_progress(results, len(items), verb) if len(files) == 1 else results
 
-    is_much = any(total > _MUCH for total in accumulate(file.size + 2000 for file in files))
-    attempts = zip(files, parallel_map(if_small, files, jobs if is_much else 1), strict=True)
-    results = (done[0] if done else work(file, share_out) for file, done in attempts)
-    return with_progress(results, len(files), verb)
+    def results() -> Iterator[R]:
+        # One set of workers ends before the next starts, since it has threads, and forking is not safe with those.
+        for are_own_jobs, run in groupby(files, is_own_job):
+            if are_own_jobs:
+                yield from (work(file, share_out) for file in run)
+            else:
+                yield from in_parallel(lambda file: work(file, map), list(run), jobs)
+
+    return with_progress(results(), len(files), verb)

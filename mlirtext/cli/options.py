@@ -5,8 +5,6 @@ from typing import Any, TypeVar
 
 import click
 
-from ..workers import usable_cores
-
 F = TypeVar("F", bound=Callable[..., Any])
 
 
@@ -74,9 +72,8 @@ jobs = click.option(
     "-j",
     "--jobs",
     type=click.IntRange(1),
-    default=usable_cores,
     metavar="N",
-    help="Worker processes. [default: one a core]",
+    help="Worker processes. [default: one a core, if the run is long]",
 )
 common = _all(
     click.option("--format", type=click.Choice(["text", "json", "github"]), default="text", help="How to report."),

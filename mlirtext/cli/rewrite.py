@@ -62,7 +62,7 @@ class Request(NamedTuple):
     format: str
     config: str | None
     no_config: bool
-    jobs: int
+    jobs: int | None
 
     @property
     def prints_text(self) -> bool:

@@ -4,12 +4,14 @@ import os
 import re
 from functools import reduce
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..syntax.diagnostics import Locator
 from .files import read_text
-from .globs import Globs
+
+if TYPE_CHECKING:
+    from .globs import Globs
 
 _KEYS: dict[str, type] = {"rules": list, "options": dict, "include": list, "exclude": list, "per-path": list}
 _PER_PATH_KEYS: dict[str, type] = {"paths": list, "rules": list, "options": dict}
@@ -22,6 +24,12 @@ class Choice(NamedTuple):
     options: tuple[tuple[str, object], ...] = ()
 
 
+def _globs(patterns: list[str]) -> "Globs":
+    from .globs import Globs
+
+    return Globs(patterns)
+
+
 class Config:
     """Paths in it are relative to its own folder."""
 
@@ -30,13 +38,13 @@ class Config:
         self._text = text
         self._folder = os.path.dirname(os.path.abspath(path)) if path else ""
         table = self._checked(table or {}, _KEYS)
-        self._include = Globs(table["include"]) if "include" in table else None
-        self._exclude = Globs(table["exclude"]) if "exclude" in table else None
+        self._include = _globs(table["include"]) if "include" in table else None
+        self._exclude = _globs(table["exclude"]) if "exclude" in table else None
         self._choice = self._chosen(Choice(), table)
         self._per_path = [self._checked(each, _PER_PATH_KEYS) for each in table.get("per-path", [])]
         if any("paths" not in each for each in self._per_path):
             raise self.error("each `per-path` table needs `paths`", "per-path")
-        self._paths = [Globs(each["paths"]) for each in self._per_path]
+        self._paths = [_globs(each["paths"]) for each in self._per_path]
         self._choices: dict[tuple[bool, ...], Choice] = {}
         self._relative_folders: dict[str, str] = {}
 
@@ -81,13 +89,8 @@ class Config:
             self._relative_folders[folder] = absolute.removeprefix(os.path.join(self._folder, "")).replace(os.sep, "/")
         return self._relative_folders[folder] + name
 
-    def excludes_all_of(self, folder: str) -> bool:
-        if self._exclude is None or self._exclude.has_exceptions:
-            return False
-        return bool(self._exclude.verdict(self._relative(folder), is_folder=True))
-
-    def excludes(self, path: str) -> bool:
-        return self._exclude is not None and self._exclude.cover(self._relative(path))
+    def excludes(self, path: str, *, is_folder: bool = False) -> bool:
+        return self._exclude is not None and self._exclude.ignore(self._relative(path), is_folder=is_folder)
 
     def includes(self, path: str, *, is_named: bool) -> bool:
         """A folder in `include` stands for its `.mlir` files. Without `include`, any file may be named."""

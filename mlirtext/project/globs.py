@@ -1,87 +1,114 @@
-"""Lists of path patterns, as in `.gitignore`."""
+"""Lists of path patterns, as in `.gitignore`. pathspec translates them, and this mends where it differs from git."""
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from contextlib import suppress
+from functools import cache
 
-from ..syntax.regex import POSIX_CLASSES
+from .. import cache as user_cache
+from ..syntax.regex import POSIX_CLASSES, regex
 
-_PIECES = r"(?:^|(?<=/))\*{2,}/|(?<=/)\*{2,}$|\*+|\?|\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]|\\.|."
+# No path or pattern has these characters. pathspec lets a pattern match all that is inside a folder, so patterns and
+# paths both get `_END` as a last name. `_CLASS` stands for a `[...]`, in which pathspec knows no escape or `[:digit:]`.
+_END = "/\ud800"
+_CLASS = "\ud801"
 _NOTHING = "(?!)"
-_STAR = "[^/]*"
-_FOLDERS = "(?:[^/]*/)*"
+
+_CACHE_KEY = "pathspec's regexes"
+_MOST_CACHED = 5000
+
+_class = regex(r"\\.|(\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]|\[|\\)")
+_between_stars = regex(r"\[\^/\]\*((?:\\.|\[\^/\](?!\*)|[^\\/\[(])*+)(?=\[\^/\]\*)")
 
 
-def _translate(piece: str, is_last_name: bool) -> str:
-    if piece[0] == "*":
-        return _FOLDERS if piece[-1] == "/" else ".+" if len(piece) > 1 and is_last_name else _STAR
-    if piece in ("[", "\\"):
-        return _NOTHING
-    if piece[0] == "[":
-        negated = piece[1] in "!^"
-        members = re.sub(r"\[:(\w+):\]|\\(.)|[^-]", _member, piece[1 + negated : -1])
-        return f"(?!/)[{'^' * negated}{members}]"
-    return "[^/]" if piece == "?" else re.escape(piece[-1])
+def _class_expression(written: str) -> str:
+    def member(found: re.Match[str]) -> str:
+        return POSIX_CLASSES.get(found[1], "") if found[1] else re.escape(found[2] or found[0])
+
+    negated = written[1:2] in ("!", "^")
+    members = re.sub(r"\[:(\w+):\]|\\(.)|[^-]", member, written[1 + negated : -1])
+    with suppress(re.error):
+        return re.compile(f"(?!/)[{'^' * negated}{members}]").pattern
+    # A lone `[` or `\`, or a range such as `[z-a]`.
+    return _NOTHING
 
 
-def _member(found: re.Match[str]) -> str:
-    return POSIX_CLASSES.get(found[1], "") if found[1] else re.escape(found[2] or found[0])
+@cache
+def _translations() -> dict[str, str]:
+    """Nearly every repository has a `.gitignore`, and importing pathspec takes a third as long as a small run."""
+    return user_cache.load(_CACHE_KEY) or {}
 
 
 def _expression(body: str) -> str:
-    pieces = re.findall(_PIECES, body)
-    last_name = len(pieces) - 1 if body.rstrip("*").endswith("/") else -1
-    translated = [_translate(piece, index == last_name) for index, piece in enumerate(pieces)]
-    runs = [
-        "/".join(_joined(map("".join, _split(name, _STAR)), _STAR) for name in _split(run, "/"))
-        for run in _split(translated, _FOLDERS)
-    ]
-    return _joined(runs, _FOLDERS)
+    """A regex for the paths, each with `_END`, that `body` matches from their start."""
+    classes = [_class_expression(written) for written in _class.findall(body) if written]
+    names = _class.sub(lambda found: _CLASS if found[1] else found[0], body).split("/")
+    names = ["**" if name.startswith("**") and not name.strip("*") else name for name in names]
+    # `a/**` matches what is in `a`, but not `a` itself.
+    pattern = "/".join(["", *names, *["*"] * (names[-1] == "**")]) + _END
+    if pattern not in _translations():
+        from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+        _translations()[pattern] = _NOTHING
+        with suppress(ValueError):
+            _translations()[pattern] = GitIgnoreBasicPattern.pattern_to_regex(pattern)[0] or _NOTHING
+    # What lies between two stars is taken at its first place, or `*a*a*a*a*b` would try them all.
+    pieces = _between_stars.sub(lambda found: f"(?>[^/]*?{found[1]})", _translations()[pattern]).split(_CLASS)
+    return "".join(piece + following for piece, following in zip(pieces, [*classes, ""], strict=False))
 
 
-def _split(pieces: list[str], separator: str) -> list[list[str]]:
-    cuts = [index for index, piece in enumerate(pieces) if piece == separator]
-    return [pieces[start + 1 : end] for start, end in pairwise([-1, *cuts, len(pieces)])]
+class _Alternatives:
+    """Numbered patterns in one regex, which is many times as fast as trying each."""
 
+    def __init__(self, expressions: dict[int, str]) -> None:
+        self._numbers = [-1, *reversed(expressions)]
+        self._match = regex("(?s)" + "|".join([f"{each}()" for each in reversed(expressions.values())])).match
 
-def _joined(runs: Iterable[str], wildcard: str) -> str:
-    """What lies between two wildcards is taken at its first place, or `*a*a*a*a*b` would try them all."""
-    first, *others = runs
-    return first + "".join([f"(?>{wildcard}?{run})" for run in others[:-1]] + [wildcard + run for run in others[-1:]])
+    def last_to_match(self, path: str) -> int:
+        found = self._match(path)
+        return self._numbers[found.lastindex or 0] if found else -1
 
 
 class Globs:
     """Paths are relative, with `/`. A pattern without an inner `/` matches at any depth; `!` takes one back."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self._patterns: list[tuple[re.Pattern[str], bool, bool]] = []
-        for pattern in patterns:
-            body = pattern.removeprefix("!").removeprefix("./").rstrip("/")
-            anywhere = "" if "/" in body or pattern.removeprefix("!").startswith("./") else "(?:.*/)?"
-            translated = _expression(body.removeprefix("/"))
-            try:
-                self._patterns.append(
-                    (re.compile(anywhere + translated, re.S), pattern[:1] != "!", pattern[-1:] == "/")
-                )
-            except re.error:
-                # Like git, take a pattern such as `[z-a]` to match nothing.
-                continue
-
-    @property
-    def has_exceptions(self) -> bool:
-        return not all(verdict for _, verdict, _ in self._patterns)
+        self._verdicts: list[bool] = []
+        # By whether they are for folders, and whether for a whole path rather than its last name.
+        expressions: dict[tuple[bool, bool], dict[int, str]] = {
+            (is_folder, is_whole): {} for is_folder in (False, True) for is_whole in (False, True)
+        }
+        known = len(_translations())
+        for number, pattern in enumerate(patterns):
+            self._verdicts.append(not pattern.startswith("!"))
+            body = pattern.removeprefix("!").rstrip("/")
+            expression = _expression(body.removeprefix("./").removeprefix("/")) if body else _NOTHING
+            for is_folder in (True,) if pattern.endswith("/") else (False, True):
+                expressions[is_folder, "/" in body][number] = expression
+        if len(_translations()) > known:
+            user_cache.store(_CACHE_KEY, _translations() if known < _MOST_CACHED else {})
+        self._alternatives = {kind: _Alternatives(each) for kind, each in expressions.items()}
+        self._ignored_folders = {"": False}
 
     def verdict(self, path: str, *, is_folder: bool) -> bool | None:
         """What the last pattern that matches `path` itself says, or None if none does."""
-        for pattern, verdict, folders_only in reversed(self._patterns):
-            if (is_folder or not folders_only) and pattern.fullmatch(path):
-                return verdict
-        return None
+        number = max(
+            self._alternatives[is_folder, True].last_to_match(path + _END),
+            self._alternatives[is_folder, False].last_to_match(path[path.rfind("/") + 1 :] + _END),
+        )
+        return self._verdicts[number] if number >= 0 else None
+
+    def ignore(self, path: str, *, is_folder: bool) -> bool:
+        """Whether git would ignore `path`. Nothing in an ignored folder can be taken back."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._ignored_folders:
+            self._ignored_folders[folder] = self.ignore(folder, is_folder=True)
+        return self._ignored_folders[folder] or bool(self.verdict(path, is_folder=is_folder))
 
     def cover(self, path: str) -> bool:
         """Whether a file, or a folder that it is in, is listed. The innermost verdict counts."""
         is_folder = False
-        while path and self._patterns:
+        while path:
             if (verdict := self.verdict(path, is_folder=is_folder)) is not None:
                 return verdict
             path, is_folder = path.rpartition("/")[0], True

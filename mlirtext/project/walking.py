@@ -13,18 +13,29 @@ Ignores = tuple[tuple[str, Globs], ...]
 
 def _bytewise(text: str) -> str:
     """git matches bytes, so to it `?` is only half of an `é`."""
-    return encode(text).decode("latin-1")
+    return text if text.isascii() else encode(text).decode("latin-1")
+
+
+def _text_of(*path: str) -> str:
+    """Nothing for what is missing or no plain file."""
+    try:
+        return read_text(os.path.join(*path)) if os.path.isfile(os.path.join(*path)) else ""
+    except OSError:
+        return ""
+
+
+def _common_git_folder(top: str) -> str:
+    """In a submodule or a linked worktree, `.git` is a file that names a folder. A worktree's names one more."""
+    own = os.path.join(top, _text_of(top, ".git").removeprefix("gitdir: ").rstrip("\r\n") or ".git")
+    return os.path.join(own, _text_of(own, "commondir").rstrip("\r\n"))
 
 
 def _with_ignores_of(folder: str, ignores: Ignores, name: str = ".gitignore") -> Ignores:
-    try:
-        lines = read_text(os.path.join(folder, name)).removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
-    except OSError:
-        return ignores
+    lines = _text_of(folder, name).removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
     # To git, `./name` matches nothing.
     lines = [line for line in lines if line.strip() and not line.startswith(("#", "./", "!./"))]
     patterns = [re.sub(r"(\\.)| ++\Z", r"\1", line) if line[-1] == " " else line for line in lines]
-    return (*ignores, (os.path.join(folder, ""), Globs(map(_bytewise, patterns))))
+    return (*ignores, (os.path.join(folder, ""), Globs(map(_bytewise, patterns)))) if patterns else ignores
 
 
 def _inherited_ignores(folder: str) -> Ignores:
@@ -34,7 +45,7 @@ def _inherited_ignores(folder: str) -> Ignores:
         if os.path.dirname(above[-1]) == above[-1]:
             return ()
         above.append(os.path.dirname(above[-1]))
-    ignores = _with_ignores_of(above[-1], (), os.path.join(".git", "info", "exclude"))
+    ignores = _with_ignores_of(above[-1], (), os.path.join(_common_git_folder(above[-1]), "info", "exclude"))
     for each in reversed(above[1:]):
         ignores = _with_ignores_of(each, ignores)
     return ignores
@@ -57,11 +68,13 @@ def _is_file(entry: os.DirEntry[str]) -> bool:
 
 
 def walk(
-    folder: str, on_error: Callable[[str, OSError], None], is_skipped: Callable[[str], bool] = lambda _: False
+    folder: str,
+    on_error: Callable[[str, OSError], None],
+    is_wanted: Callable[[str, bool], bool] = lambda path, is_folder: True,
 ) -> dict[str, bool]:
-    """Each file, in order of name, and whether it is a link.
+    """Each file that `is_wanted`, in order of name, and whether it is a link.
 
-    Links to folders are not followed, nor are folders that `is_skipped`.
+    Links to folders are not followed, nor are folders that are not wanted.
     """
     files = {}
     absolute = os.path.abspath(folder)
@@ -79,13 +92,17 @@ def walk(
         if ".gitignore" in entries:
             ignores = _with_ignores_of(absolute, ignores)
         folders, prefix = [], os.path.join(shown, "")
-        for name, entry in sorted(entries.items()):
+        for name in sorted(entries):
+            entry, path = entries[name], prefix + name
             is_folder = entry.is_dir(follow_symlinks=False)
-            if name == ".git" or (ignores and _is_ignored(entry.path, ignores, is_folder=is_folder)):
+            # Most files of a repository are not wanted, which is quicker to tell than whether they are ignored.
+            if name == ".git" or not is_wanted(path, is_folder):
                 continue
-            if is_folder and not is_skipped(prefix + name):
-                folders.append((prefix + name, entry.path, ignores))
-            elif not is_folder and _is_file(entry):
-                files[prefix + name] = entry.is_symlink()
+            if ignores and _is_ignored(entry.path, ignores, is_folder=is_folder):
+                continue
+            if is_folder:
+                folders.append((path, entry.path, ignores))
+            elif _is_file(entry):
+                files[path] = entry.is_symlink()
         pending += reversed(folders)
     return files

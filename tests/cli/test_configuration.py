@@ -1,10 +1,13 @@
 import os
+import re
+import sys
 from pathlib import Path
 
 import pytest
-from command_line import NEW, OLD, SWAP, contents, git, mlirtext, put
+from command_line import COMMAND, NEW, OLD, SWAP, contents, git, mlirtext, put, run
 from references import read
 
+from mlirtext.project.config import Config
 from mlirtext.project.walking import walk
 
 NAMED = """\
@@ -145,6 +148,7 @@ IGNORES = [
     "src?a.mlir", "[ab].mlir", "[!a].mlir", "[^a-b].*", "[[:digit:]].mlir",
     "[a-]", "[]x]", "[x", "\\[x\\]", "[\\#]x", "src[/]a.mlir", "#x", "\\#x", "\\!x", "x  ", "x\\ ", " x", "x\\",
     "./a.mlir", "/", "!", "é*", "*a*b", "*a*b*a*", "*a" * 30 + "c", "\ufeffa.mlir\r\nb.mlir\r\n", ".*",
+    "src/a[!x]b", "src/**/**", "**/", "src//a.mlir", "x\t", "*\n!src\n!src/**/", "out\n!out\n*.txt", "\\**", "a**r",
 ]  # fmt: skip
 
 
@@ -163,6 +167,45 @@ def test_walking_agrees_with_git(place):
     for patterns in IGNORES:
         put({place: patterns})
         assert listed() == listed_by_git(), patterns
+
+
+def test_exclude_agrees_with_git():
+    git("init")
+    paths = [folder + name for folder in FOLDERS for name in NAMES if folder + name != "src/build" and name.isascii()]
+    put(dict.fromkeys(paths, ""))
+    # Comments, spaces at the end and `./` are a matter of git's files, and not of the patterns.
+    for patterns in [*(each for each in IGNORES if not re.search("^#|  $|^[.]/|\r", each)), "src/\n!out/"]:
+        put({".git/info/exclude": patterns})
+        config = Config("mlirtext.toml", "", {"exclude": patterns.split("\n")})
+        assert sorted(path for path in paths if not config.excludes(path)) == listed_by_git(), patterns
+
+
+def test_include_can_leave_out_a_folder_inside_another():
+    put({"mlirtext.toml": 'include = ["test", "!test/old"]', "test/a.mlir": OLD, "test/old/a.mlir": OLD})
+    assert rewritten(".", "--rename", "my.old", "my.new") == {"test/a.mlir"}
+
+
+@pytest.mark.parametrize("kind", ["worktree", "separate"])
+def test_the_excludes_of_a_git_folder_that_is_elsewhere(kind):
+    if kind == "worktree":
+        git("init", "main")
+        git("commit", "--allow-empty", "-m", "Start", cwd="main")
+        git("worktree", "add", "../work", cwd="main")
+    else:
+        os.mkdir("main")
+        git("init", "--separate-git-dir", "main/.git", "work")
+    put({"main/.git/info/exclude": "scratch/\n", "work/src/a.mlir": "", "work/src/scratch/a.mlir": ""})
+    os.chdir("work")
+    assert listed() == listed("src") == listed_by_git() == ["src/a.mlir"]
+
+
+def test_pathspec_is_imported_only_for_a_new_pattern(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    put({"src/.gitignore": "b.*", "src/a.mlir": OLD, "src/b.mlir": OLD})
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "find", "-l", "my.old", "src"]
+    cold, warm = run(*command), run(*command)
+    assert cold.output == warm.output == "src/a.mlir\n"
+    assert " pathspec" in cold.errors and " pathspec" not in warm.errors
 
 
 def test_an_inner_gitignore_wins_and_outer_ones_hold_in_a_named_folder():
