@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from .project.cases import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, stem_of
+from .golden.names import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, is_case, stem_of
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -17,9 +17,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if not file_path.name.endswith((".mlir", EXPECTED_DIAGNOSTICS)):
         return None
-    # Projects without golden cases do not pay for importing the engine.
-    from .cli.cases import is_case
-
     path, stem = str(file_path), stem_of(str(file_path))
     # A case is collected through its input or, if that is gone, through what was expected of it.
     first = next(
@@ -45,7 +42,9 @@ class GoldenTest(pytest.Function):
 
 
 def _run(stem: str, request: pytest.FixtureRequest) -> None:
-    from .cli.cases import Case, CaseError
+    # Projects without golden cases do not pay for importing the engine.
+    from .cli.cases import produce
+    from .golden.case import Case, CaseError
     from .rules.plugins import load_plugin
 
     config = request.config
@@ -58,7 +57,7 @@ def _run(stem: str, request: pytest.FixtureRequest) -> None:
         load_plugin(plugin)
     case = Case(stem, config.getoption("mlirtext_tool"), tuple(plugins))
     try:
-        produced = case.produce()
+        produced = produce(case)
     except CaseError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
     checks = [(case.expected_text, produced.text, case.text_diff)]
@@ -79,7 +78,8 @@ def _is_recording(config: pytest.Config) -> bool:
 def _check(request: pytest.FixtureRequest, path: str, actual: str, differ: Callable[[str, str], str]) -> str:
     from pytest_regressions.file_regression import FileRegressionFixture
 
-    from .project.files import encode, read_text
+    from .project.files import read_text
+    from .syntax.encoding import encode
 
     if not os.path.exists(path) and not _is_recording(request.config):
         return f"{path} does not exist; record it with `--regen-all`"

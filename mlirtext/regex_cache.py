@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from . import __version__, cache
+from . import cache
 from .syntax.regex import programs
 
-_KEY = f"regex programs {__version__}"
+# It names their form, so that a release with another form does not read them.
+_KEY = "regex programs: flags, words and groups"
 _MOST_PROGRAMS = 500
 
 

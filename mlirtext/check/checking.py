@@ -9,11 +9,14 @@ from ..engine.driver.files import rewrite_text
 from ..engine.errors import suggestion
 from ..engine.ir.skips import skips_file
 from ..engine.language.rule_set import RuleSet
-from ..syntax.checks import faults_in
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from ..syntax.document import Document, chunk_spans
 from ..syntax.regex import regex
 from ..syntax.tree import Span
+from .expected import against_expectations
+from .faults import faults_in
+
+BUILT_IN_VERIFIERS = ("verify",)
 
 # Each takes a pass over all names.
 _MOST_SUGGESTIONS = 20
@@ -68,6 +71,10 @@ def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: fo
         return Checked([], [locator.diagnostic("error", error.message, error.offset)])
     refusals += [each for each in faults if is_among(each, breakdowns)]
     return Checked([each for each in faults if not is_among(each, breakdowns)], refusals)
+
+
+def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool) -> Checked:
+    return check_text(text, verifiers, against_expectations if verify_diagnostics else without_intended)
 
 
 def is_among(judged: Diagnostic, found: Sequence[Diagnostic]) -> bool:

@@ -4,21 +4,13 @@ from collections.abc import Sequence
 
 import click
 
-from ..check.checking import Checked, check_text, without_intended
-from ..check.expected import against_expectations
+from ..check.checking import BUILT_IN_VERIFIERS, Checked, diagnose
 from ..engine.driver.job import Mapper
-from ..engine.language.rule_set import RuleSet
-from ..project.cases import is_golden_file
+from ..golden.names import is_golden_file
 from . import options
 from .choosing import RuleChooser
 from .inputs import Input, Inputs, each_result, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted
-
-BUILT_IN_VERIFIERS = ("verify",)
-
-
-def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool) -> Checked:
-    return check_text(text, verifiers, against_expectations if verify_diagnostics else without_intended)
 
 
 @click.command("check", short_help="Report syntax errors, undefined names, and what verifier rules find.")

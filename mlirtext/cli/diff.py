@@ -1,46 +1,15 @@
 """`mlirtext diff`."""
 
 import sys
-from collections.abc import Iterator
-from itertools import islice
 
 import click
 
+from ..diff.structure import structural_diff
 from ..project.config import Config
-from ..syntax.comparison import Statement, differences
-from ..syntax.diagnostics import Locator, Unreadable
+from ..syntax.diagnostics import Unreadable
 from ..syntax.document import Document
 from .inputs import Input, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, show, styled_diff
-
-_MOST_LINES = 40
-
-
-def structural_diff(left: Document, right: Document, names: tuple[str, str], most: int = 5) -> str:
-    """The first real differences, in the style of a unified diff. Empty if there is none."""
-    found = list(islice(differences(left, right), most + 1))
-    lines = [f"--- {names[0]}", f"+++ {names[1]}"] if found else []
-    locators = Locator(left.text), Locator(right.text)
-    for difference in found[:most]:
-        numbers = [locator.line(anchor) for locator, anchor in zip(locators, difference.anchors, strict=True)]
-        lines += [
-            "@@ -{} +{} @@".format(*numbers),
-            *_lines("-", left, difference.left),
-            *_lines("+", right, difference.right),
-        ]
-    if len(found) > most:
-        lines.append("... and more")
-    return "".join(line + "\n" for line in lines)
-
-
-def _lines(sign: str, document: Document, statements: list[Statement]) -> Iterator[str]:
-    locator = Locator(document.text)
-    for statement in statements[:_MOST_LINES]:
-        before = document.text[locator.line_start(statement.start) : statement.start]
-        text = ("" if before.strip() else before) + document.text[statement.start : statement.end]
-        yield from (sign + line for line in text.splitlines())
-    if len(statements) > _MOST_LINES:
-        yield f"{sign}... and {len(statements) - _MOST_LINES} more"
 
 
 @click.command("diff", short_help="Compare two files, ignoring names, aliases, spacing and comments.")

@@ -4,29 +4,19 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from time import monotonic
-from typing import NamedTuple
 
 import click
 
-from ..project.cases import stem_of
-from ..project.files import read_text, replace_text
+from ..check.tools import require_tool
+from ..golden.case import Case
+from ..golden.names import is_case, stem_of
+from ..project.files import replace_text
 from ..project.walking import walk
 from ..rules.plugins import load_plugin
 from . import options
-from .cases import Case, CaseError, Produced, is_case
+from .cases import judge, record
 from .inputs import in_parallel
 from .output import ACTION_NEEDED, SUCCESS, show, styled_diff, with_progress
-from .tools import require_tool
-
-
-class _Verdict(NamedTuple):
-    """`problem` is empty if the case passed. `produced` is set if recording it would fix that."""
-
-    problem: str
-    detail: str = ""
-    produced: Produced | None = None
-    seconds: float = 0
 
 
 @click.command("golden", short_help="Run golden cases, and compare their output with what was recorded.")
@@ -69,10 +59,10 @@ def command(
     cases = [Case(stem, tool, plugins) for stem in stems]
     tally = Counter(passed=0, failed=0)
     verdicts = []
-    results = in_parallel(_judge, cases, jobs)
+    results = in_parallel(judge, cases, jobs)
     for case, verdict in zip(cases, with_progress(results, len(cases), "Running"), strict=True):
         if update and verdict.produced:
-            case.record(verdict.produced)
+            record(case, verdict.produced)
             show(sys.stdout, [("updated ", "yellow"), (case.input + "\n", "")])
             tally["updated"] += 1
             verdict = verdict._replace(problem="")
@@ -86,8 +76,10 @@ def command(
     summary = ", ".join(f"{count} {name}" for name, count in tally.items())
     show(sys.stdout, [(summary + "\n", "bold red" if tally["failed"] else "bold green")])
     if junit:
+        from ..golden.junit import junit_report
+
         os.makedirs(os.path.dirname(junit) or ".", exist_ok=True)
-        replace_text(junit, _junit_report(cases, verdicts))
+        replace_text(junit, junit_report(cases, verdicts))
     return ACTION_NEEDED if tally["failed"] else SUCCESS
 
 
@@ -104,50 +96,3 @@ def _stems(paths: Sequence[str], *, with_tool: bool) -> list[str]:
             [each for each in walk(path, fail) if is_case(each, with_tool=with_tool)] if os.path.isdir(path) else [path]
         )
     return list(dict.fromkeys(map(stem_of, found)))
-
-
-def _judge(case: Case) -> _Verdict:
-    started = monotonic()
-    try:
-        verdict = _compare(case, case.produce())
-    except (CaseError, OSError) as error:
-        problem, _, detail = str(error).partition("\n")
-        verdict = _Verdict(problem, detail and detail.rstrip("\n") + "\n")
-    return verdict._replace(seconds=monotonic() - started)
-
-
-def _compare(case: Case, produced: Produced) -> _Verdict:
-    if not os.path.exists(case.expected_text):
-        return _Verdict(f"{case.expected_text} does not exist; record it with `--update`", "", produced)
-    expected = read_text(case.expected_diagnostics) if os.path.exists(case.expected_diagnostics) else ""
-    text_diff = case.text_diff(read_text(case.expected_text), produced.text)
-    diff = text_diff + case.diagnostics_diff(expected, produced.diagnostics)
-    if not diff:
-        return _Verdict("")
-    return _Verdict("the output differs" if text_diff else "the diagnostics differ", diff, produced)
-
-
-def _junit_report(cases: list[Case], verdicts: list[_Verdict]) -> str:
-    from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
-    def legal(text: str) -> str:
-        """XML has no way to write most control characters."""
-        return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
-
-    failures = sum(bool(verdict.problem) for verdict in verdicts)
-    report = Element("testsuites")
-    counts = {"tests": str(len(cases)), "failures": str(failures), "errors": "0"}
-    suite = SubElement(
-        report,
-        "testsuite",
-        counts,
-        name="mlirtext golden",
-        time=f"{sum(each.seconds for each in verdicts):.3f}",
-    )
-    for case, verdict in zip(cases, verdicts, strict=True):
-        folder, name = map(legal, os.path.split(case.input))
-        element = SubElement(suite, "testcase", classname=folder or ".", name=name, time=f"{verdict.seconds:.3f}")
-        if verdict.problem:
-            SubElement(element, "failure", message=legal(verdict.problem)).text = legal(verdict.detail)
-    indent(report)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(report, encoding="unicode") + "\n"

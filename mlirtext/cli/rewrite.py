@@ -11,7 +11,7 @@ from ..engine.driver.files import Result, rewrite_text
 from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
 from ..engine.language.rule_set import RuleSet
-from ..project.cases import is_golden_file
+from ..golden.names import is_golden_file
 from ..project.files import Stamp, replace_text
 from ..rules.loading import Reference, built_in_sets
 from ..rules.one_line import rename_rule, rewrite_rule
@@ -29,7 +29,6 @@ from .output import (
     say,
     show,
     styled_diff,
-    unified_diff,
     write,
 )
 
@@ -103,7 +102,7 @@ class Request(NamedTuple):
                 diagnostics=kept, failed=result.failed and any(each.severity == "error" for each in kept)
             )
         if self.verify_with and result.text != text:
-            from .tools import verdict_on_rewrite
+            from ..check.tools import verdict_on_rewrite
 
             if verdict := verdict_on_rewrite(self.verify_with, text, result.text):
                 result = Result(text, result.diagnostics, {}, failed=True) if verdict.severity == "error" else result
@@ -174,7 +173,7 @@ def command(**arguments: Any) -> int:
     _check_usage(request)
     references = request.references()
     if request.verify_with:
-        from .tools import require_tool
+        from ..check.tools import require_tool
 
         require_tool(request.verify_with)
     inputs = Inputs(request.paths, request.config, request.no_config)
@@ -238,6 +237,8 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
     diagnostics = [each._replace(path=file.name) for each in result.diagnostics]
     output = None
     if request.diff and is_changed:
+        from ..diff.lines import unified_diff
+
         output = unified_diff(text, result.text, file.name, file.name)
     elif (request.in_place and is_changed) or (request.prints_text and not refusal(text)):
         output = result.text

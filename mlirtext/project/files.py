@@ -9,19 +9,12 @@ from io import FileIO
 from typing import BinaryIO
 
 from ..engine.driver.payloads import blocks
+from ..syntax.encoding import decode, encode
 
 MAX_FILE_SIZE = 4 << 30
 
 # What tells one version of a file from the next.
 Stamp = tuple[int, int, int]
-
-
-def decode(data: bytes | bytearray) -> str:
-    return data.decode("utf-8", "surrogateescape")
-
-
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
 
 
 def encoded_blocks(text: str) -> Iterator[bytes]:

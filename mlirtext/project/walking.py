@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Callable
 
-from .files import encode, read_text
+from ..syntax.encoding import encode
+from .files import read_text
 from .globs import Globs
 
 # Each `.gitignore` in force: the absolute path of its folder, with a final separator, and its patterns.

@@ -3,7 +3,7 @@ import references
 from command_line import GENERIC, NEW, OLD, UNREADABLE, mlirtext, put
 
 from mlirtext import parse
-from mlirtext.syntax.comparison import differences
+from mlirtext.diff.structure import differences
 from mlirtext.syntax.document import chunk_spans
 
 BRANCH = "func.func @f(%c: i1) {\n  cf.cond_br %c, ^a, ^b\n^a:\n  my.one\n^b:\n  my.two\n}\n"

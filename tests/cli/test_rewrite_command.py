@@ -6,7 +6,7 @@ import pytest
 from command_line import GENERIC, NEW, OLD, SWAP, UNREADABLE, VERIFIER, contents, mlirtext, put, run
 from references import read, shared, tool
 
-from mlirtext.cli.output import unified_diff
+from mlirtext.diff.lines import unified_diff
 
 
 @pytest.fixture(autouse=True)

@@ -19,7 +19,7 @@ with atheris.instrument_imports(include=["mlirtext"]):
     from mutation import mutated
 
     import mlirtext.engine.language.compiler.declarations  # noqa: F401
-    from mlirtext.project.files import decode, encode
+    from mlirtext.syntax.encoding import decode, encode
 
     for name in properties.RULE_SETS:
         properties.rule_set(name)

@@ -8,8 +8,8 @@ from references import read, texts_in
 
 import mlirtext
 from mlirtext import AffineMap, FunctionType, Parametric, ShapedType
+from mlirtext.check.faults import faults_in
 from mlirtext.syntax import regex
-from mlirtext.syntax.checks import faults_in
 
 OTHER_PROJECTS = read(Path(__file__).with_name("other_projects.mlir"))
 

@@ -35,3 +35,28 @@ def is_golden_file(path: str, text: str) -> bool:
     """Whether a file records what rules do, so that rewriting it would spoil it."""
     is_case = "mlirtext" in text[:100] and run_line(text) is not None
     return is_case or path.endswith(EXPECTED_TEXT) or os.path.exists(stem_of(path) + EXPECTED_TEXT)
+
+
+def is_case(path: str, *, with_tool: bool) -> bool:
+    """Whether a file belongs to a case. One that pipes into FileCheck and has no expected file is lit's."""
+    stem = stem_of(path)
+    if path.endswith((EXPECTED_TEXT, EXPECTED_DIAGNOSTICS)):
+        return not os.path.exists(stem + ".mlir") and (path.endswith(EXPECTED_TEXT) or _has_diagnostics(path))
+    if not path.endswith(".mlir"):
+        return False
+    if not with_tool and os.path.exists(stem + EXPECTED_TEXT):
+        return True
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            line = run_line(file.read(4096))
+    except OSError:
+        return True
+    # A tool's output must not be recorded over that of a case with its own RUN line.
+    return line is None if with_tool else line is not None and "FileCheck" not in line
+
+
+def _has_diagnostics(path: str) -> bool:
+    """Other tools use `.expected.txt` too."""
+    start = os.fsencode(os.path.basename(stem_of(path)) + ".mlir:")
+    with open(path, "rb") as file:
+        return file.read(len(start)) == start

@@ -8,8 +8,8 @@ import tempfile
 from typing import NamedTuple
 
 from ..engine.errors import RuleError
-from ..project.files import decode, encode
 from ..syntax.diagnostics import Diagnostic
+from ..syntax.encoding import decode, encode
 
 TIME_LIMIT = 600
 

@@ -1,0 +1,186 @@
+"""Faults that any MLIR text can have, whatever its dialects: names without a definition, or with two.
+
+Nearly all text is right, so each check has a quick screen, and looks closely only at what that cannot clear.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ..syntax.brackets import read_brackets
+from ..syntax.checks import Fault, mismatched_brackets
+from ..syntax.lexicon import ALIAS, COMMENT, STRING, SUFFIX, VALUE
+from ..syntax.regex import regex
+from ..syntax.tokens import Item
+from ..syntax.tree import Chunk, Op, Region
+from ..syntax.values import key, lookup, mentions
+
+# Ops of these dialects see the values around them, so their regions cannot reuse those names.
+_NEVER_ISOLATED = ("scf.", "affine.", "linalg.", "tensor.")
+
+# Each of so many names is compared with an undefined one, for a suggestion.
+_MOST_SUGGESTED = 200
+
+_reference = regex(rf"{STRING}|{COMMENT}|(?<![\w$.])({ALIAS})(<)?+|\^((?:{SUFFIX}))").finditer
+_prose = regex(rf"{STRING}|{COMMENT}")
+_plain_aliases = regex(r"[#!][A-Za-z_][A-Za-z0-9_$\-]*+(?![.<])").findall
+_value_names = regex(VALUE).findall
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()[]{}<>")
+
+
+def faults_in(chunk: Chunk) -> Iterator[Fault]:
+    bare = _prose.sub("", chunk.code[chunk.start : chunk.end])
+    regions = [chunk.body, *(region for op in chunk.ops for region in op.regions)]
+    if not _brackets_pair_up(bare):
+        yield from mismatched_brackets(chunk)
+    has_successors = bare.count("^") > sum([len(region.labels) for region in regions])
+    if has_successors or not {alias.name for alias in chunk.alias_definitions}.issuperset(_plain_aliases(bare)):
+        yield from _undefined_aliases_and_blocks(chunk)
+    twice = [fault for region in regions for fault in _redefinitions(region)]
+    yield from twice
+    yield from (fault for region in regions if len(region.labels) > 1 for fault in _repeated_labels(region))
+    code, redefined = chunk.code, {fault.word for fault in twice}
+    for op in chunk.ops:
+        if code.endswith((":", ",", "=", "->"), 0, op.end):
+            yield Fault(f"this `{op.name}` stops in the middle", op.end - 1)
+        if not _names_are_known(op, code):
+            yield from _repeated_parameters(op)
+            yield from _bad_uses(op, redefined)
+    yield from _repeated([(alias.name, alias.start) for alias in chunk.alias_definitions], "alias ")
+
+
+def _names_are_known(op: Op, code: str) -> bool:
+    """Whether each name after the op's own is defined above it, or is an argument that the op declares."""
+    region, start = op.region, op.start
+    definitions = region.definitions
+    if op.regions:
+        (_, end), *others = op.own_spans()
+        spans = [(op.name_start, end), *others]
+        names = [name for span in spans for name in _value_names(code, *span)]
+        if declared := {argument.name for argument in op.regions[0].arguments if argument.offset < end}:
+            # Only the first mention of each declares it.
+            first = {name: index for index, name in reversed(list(enumerate(names))) if name in declared}
+            names = [name for index, name in enumerate(names) if first.get(name) != index]
+    else:
+        names = _value_names(code, op.name_start, op.end)
+    for name in names:
+        value = definitions.get(name) or lookup(region, name)
+        if value is None or value.offset >= start:
+            return False
+    return True
+
+
+def _bad_uses(op: Op, redefined: set[str]) -> Iterator[Fault]:
+    for use in op.operands:
+        if key(use.name) in redefined and use.value:
+            continue
+        if use.value is None:
+            yield _undefined_value(op, use.name, use.offset)
+        elif use.value.op and use.value.offset >= op.start and _runs_in_order(use.value.region, op):
+            yield Fault(f"`{use.name}` is used before it is defined", use.offset, len(use.name))
+
+
+def _undefined_value(op: Op, name: str, offset: int) -> Fault:
+    stem, _, number = name.partition("#")
+    if number and lookup(op.region, stem):
+        return Fault(f"`{stem}` has no result number {number}", offset, len(name))
+    regions = [op.region, *(ancestor.region for ancestor in op.ancestors())]
+    nearby = (value for region in regions for value in _defined_before(region, offset))
+    return Fault(f"`{name}` is not defined", offset, len(name), tuple(islice(nearby, _MOST_SUGGESTED)), name)
+
+
+def _defined_before(region: Region, offset: int) -> Iterator[str]:
+    """Nearest first."""
+    for index in reversed(range(bisect_left(region.ops, offset, key=lambda op: op.start))[-_MOST_SUGGESTED:]):
+        yield from (key(result.name) for result in region.ops[index].results)
+    yield from (argument.name for argument in region.arguments[:_MOST_SUGGESTED] if argument.offset < offset)
+
+
+def _runs_in_order(region: Region, user: Op) -> bool:
+    """Whether a definition in `region` must come before its uses, as it need not in a graph region."""
+    owner = region.op
+    if owner is None or len(region.labels) > region.has_entry_label:
+        return False
+    is_ordered = owner.name in ("func.func", "gpu.func", "llvm.func") or owner.name.startswith(_NEVER_ISOLATED)
+    return is_ordered and user.region is region
+
+
+def _redefinitions(region: Region) -> Iterator[Fault]:
+    owner = region.op
+    around = owner if owner and region is not region.chunk.body and owner.name.startswith(_NEVER_ISOLATED) else None
+    values = region.arguments + [result for op in region.ops for result in op.results]
+    if len(values) == len(region.definitions) and not (around and _may_shadow(region, around)):
+        return
+    seen: set[str] = set()
+    for value in values:
+        name = key(value.name)
+        if "#" not in name and (name in seen or (around and _seen_from(around, name))):
+            yield Fault(f"`{name}` is defined twice", value.offset, len(name), word=name)
+        seen.add(name)
+
+
+def _repeated(names: Iterable[Item], what: str = "") -> Iterator[Fault]:
+    seen = set()
+    for name, offset in names:
+        if name in seen:
+            yield Fault(f"{what}`{name}` is defined twice", offset, len(name))
+        seen.add(name)
+
+
+def _repeated_labels(region: Region) -> Iterator[Fault]:
+    labels = [block.label for block in region.blocks if block.label]
+    return _repeated(zip(labels, (label.start for label in region.labels), strict=True), "block ")
+
+
+def _repeated_parameters(op: Op) -> Iterator[Fault]:
+    """Other dialects' functions may name a parameter again, as among their results."""
+    if op.name in ("func.func", "llvm.func", "gpu.func") and not op.is_generic:
+        yield from _repeated(mentions(op.region.chunk.code, *op.own_spans()[0]))
+
+
+def _may_shadow(region: Region, owner: Op) -> bool:
+    names = region.definitions.keys()
+    return not all(names.isdisjoint(op.region.definitions.keys()) for op in (owner, *owner.ancestors()))
+
+
+def _seen_from(op: Op, name: str) -> bool:
+    while True:
+        value = op.region.definitions.get(name)
+        if value is not None:
+            return value.op is not op and value.offset < op.start
+        if op.region.op is None or not op.region.op.name.startswith(_NEVER_ISOLATED):
+            return False
+        op = op.region.op
+
+
+def _undefined_aliases_and_blocks(chunk: Chunk) -> Iterator[Fault]:
+    code, definitions = chunk.code, chunk.aliases.definitions
+    end = chunk.resources[0].start if chunk.resources else chunk.end
+    opaque_until = 0
+    labels: dict[Region, dict[str, None]] = {}
+    for found in _reference(code, chunk.start, end):
+        name, bracket, block = found.groups()
+        if found.start() < opaque_until:
+            continue
+        if name and bracket:
+            # A dialect reads its own bodies, and may give `#name` or `!name` any meaning there.
+            opaque_until = read_brackets(code, found.end() - 1, chunk.end, [], regions=False)
+        elif name and "." not in name and name not in definitions:
+            yield Fault(f"alias `{name}` is not defined", found.start(), len(name), definitions, name)
+        elif block and (op := chunk.op_at(found.start())) and op.region.op:
+            if op.region not in labels:
+                labels[op.region] = dict.fromkeys(each.label for each in op.region.blocks if each.label)
+            is_label = any(region.start < found.start() < region.end for region in op.regions)
+            if not is_label and found[0] not in labels[op.region]:
+                known = labels[op.region]
+                yield Fault(f"block `{found[0]}` is not defined", found.start(), len(found[0]), known, found[0])
+
+
+def _brackets_pair_up(bare: str) -> bool:
+    data = bare.encode("ascii", "ignore").replace(b"->", b"").translate(None, _NOT_BRACKETS)
+    while data:
+        rest = data.replace(b"<>", b"").replace(b"()", b"").replace(b"[]", b"").replace(b"{}", b"")
+        if len(rest) == len(data):
+            return False
+        data = rest
+    return True

@@ -1,0 +1,1 @@
+"""What `mlirtext diff` and `--diff` do, without their command lines."""

@@ -1,0 +1,1 @@
+"""What `mlirtext golden` does, without its command line."""
