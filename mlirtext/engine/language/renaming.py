@@ -9,6 +9,8 @@ from ..ir.edits import Edit
 from ..match.names import NameFinder
 
 _is_dotted = regex(DOTTED).fullmatch
+_equals_sign = regex(r"[ \t]*+=(?![=>])").match
+_BEFORE_KEY = ("{", "<", "(", ",")
 
 
 class Rename(NamedTuple):
@@ -35,7 +37,7 @@ class Renamer:
         self._finder = NameFinder([*self._exact, *(rename.old for rename in self._prefixes)])
 
     def applies(self, text: str) -> bool:
-        return any(self._finder.find(text))
+        return any(self.edits(text))
 
     def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:
         seen = set()
@@ -46,4 +48,14 @@ class Renamer:
                     each for each in self._prefixes if name.startswith(each.old[:-1])
                 )
                 new = rename.new[:-1] + name[len(rename.old) - 1 :] if rename.old.endswith("*") else rename.new
-                yield rename, (start, start + len(name), new)
+                if "." in name or not _is_key_called_like_a_type(text, start, name, new):
+                    yield rename, (start, start + len(name), new)
+
+
+def _is_key_called_like_a_type(text: str, start: int, old: str, new: str) -> bool:
+    """Renaming the type `index` to `i64` leaves `{index = 0}`. Renaming `index` to `position` means that key."""
+    if not (_equals_sign(text, start + len(old)) and text[max(0, start - 200) : start].rstrip().endswith(_BEFORE_KEY)):
+        return False
+    from ..match.words import is_builtin_type
+
+    return bool(is_builtin_type(old) and (is_builtin_type(new) or new.startswith("!")))

@@ -46,10 +46,20 @@ class NameFinder:
             self._searches = self._compiled()
         for literal, search, heads in self._searches:
             # This scans faster than a regex does.
-            first = text.find(literal)
-            for found in search.finditer(text, first) if first >= 0 else ():
-                start = found.start() - heads[(found.lastindex or 1) - 1]
-                yield text[start : found.end()], start
+            if (first := text.find(literal)) < 0:
+                continue
+            found = _names_at(text, search.finditer(text, first), heads)
+            if literal.isidentifier():
+                from .words import whole_words
+
+                found = whole_words(text, found)
+            yield from found
+
+
+def _names_at(text: str, matches: Iterator[re.Match[str]], heads: list[int]) -> Iterator[tuple[str, int]]:
+    for found in matches:
+        start = found.start() - heads[(found.lastindex or 1) - 1]
+        yield text[start : found.end()], start
 
 
 def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:
@@ -83,6 +93,9 @@ def _ending(name: str) -> str:
     whole = re.escape(name.removesuffix("*"))
     is_word = name[0].isalnum() or name[0] == "_"
     behind = "".join(f"(?<!{each}{whole})" for each in _NOT_BEFORE if is_word)
+    if name.removesuffix("*").isidentifier():
+        # It may be the element type after a shape, which `whole_words` decides.
+        behind = f"(?:{behind}|(?<=x{whole}))"
     ends_in_word = name[-1].isalnum() or name[-1] == "_"
     return behind + (_REST_OF_NAME if name[-1] == "*" else _END_OF_NAME * ends_in_word) + "()"
 
