@@ -13,7 +13,9 @@ from .inputs import Input, Inputs, each_result, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted
 
 
-@click.command("check", short_help="Report syntax errors, undefined names, and what verifier rules find.")
+@click.command(
+    "check", cls=options.Command, short_help="Report syntax errors, undefined names, and what verifier rules find."
+)
 @options.paths
 @options.rules
 @options.verify_diagnostics

@@ -30,7 +30,7 @@ class _Found(NamedTuple):
     captures: dict[str, Any]
 
 
-@click.command("find", short_help="Search for ops, types and attributes by structure.")
+@click.command("find", cls=options.Command, short_help="Search for ops, types and attributes by structure.")
 @click.argument("pattern")
 @options.paths
 @options.where

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import click
 
@@ -24,12 +24,15 @@ STANDARD_INPUT = "-"
 _LARGE = 1 << 20
 
 
-class Input(NamedTuple):
+class Input:
     """`is_named` is set unless the file was found in a folder."""
 
-    path: str
-    config: Config
-    is_named: bool
+    __slots__ = ("config", "is_named", "path")
+
+    def __init__(self, path: str, config: Config, is_named: bool) -> None:
+        self.path = path
+        self.config = config
+        self.is_named = is_named
 
     @property
     def size(self) -> int:
@@ -75,17 +78,13 @@ class Inputs:
     def _add_folder(self, folder: str, *, is_alone: bool) -> None:
         from ..project.walking import walk
 
-        configs = {}
-
-        def is_wanted(path: str, is_folder: bool) -> bool:
-            config = configs[path] = self.configs.of(path)
-            return (is_folder or config.includes(path, is_named=False)) and not config.excludes(
-                path, is_folder=is_folder
-            )
-
-        found = walk(folder, lambda path, error: self.errors.append(file_error(path, "list", error)), is_wanted)
+        found = walk(
+            folder, lambda path, error: self.errors.append(file_error(path, "list", error)), self.configs.wanted
+        )
         may_repeat = not is_alone or any(found.values())
-        self.files += [Input(path, configs[path], False) for path in found if not may_repeat or self._is_new(path)]
+        self.files += [
+            Input(path, self.configs.of(path), False) for path in found if not may_repeat or self._is_new(path)
+        ]
 
     def _add_named(self, file: Input) -> None:
         if not file.config.includes(file.path, is_named=True) or file.config.excludes(file.path):

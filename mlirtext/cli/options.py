@@ -8,6 +8,19 @@ import click
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Spells out short options. click first tries `-r` as a long one, and imports difflib for that error."""
+        named = {name: each for each in self.params if isinstance(each, click.Option) for name in each.opts}
+        spelled, index = list(args), 0
+        while index < len(args) and (args[index] in named or not args[index].startswith("-")):
+            if option := named.get(args[index]):
+                spelled[index] = max(option.opts, key=len)
+                index += 0 if option.is_flag else option.nargs
+            index += 1
+        return super().parse_args(ctx, spelled)
+
+
 def complete_rules(_: click.Context, __: click.Parameter, start: str) -> list[Any]:
     from click.shell_completion import CompletionItem
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import click
@@ -17,6 +18,7 @@ from ..rules.loading import Reference, built_in_sets
 from ..rules.one_line import rename_rule, rewrite_rule
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit
 from ..syntax.document import refusal
+from ..workers import parallel_map, usable_cores
 from . import options
 from .choosing import RuleChooser
 from .inputs import STANDARD_INPUT, Input, Inputs, each_result, file_error
@@ -38,7 +40,7 @@ _HOW_TO_CONFIGURE = (
 )
 
 
-class Request(NamedTuple):
+class Request(SimpleNamespace):
     """The command's arguments."""
 
     paths: tuple[str, ...]
@@ -126,7 +128,7 @@ def _status_of(diagnostics: Sequence[Diagnostic], *, failed: bool) -> int:
     return FAILURE if failed else ACTION_NEEDED if any(each.severity != "note" for each in diagnostics) else SUCCESS
 
 
-@click.command("rewrite", short_help="Apply rules to files, folders or standard input.")
+@click.command("rewrite", cls=options.Command, short_help="Apply rules to files, folders or standard input.")
 @options.paths
 @options.rules
 @click.option(
@@ -169,7 +171,7 @@ def command(**arguments: Any) -> int:
     request = Request(**arguments)
     if request.hook and (request.diff or request.check):
         # A hook's own `-i` gives way to what the user adds in `args`.
-        request = request._replace(in_place=False)
+        request.in_place = False
     _check_usage(request)
     references = request.references()
     if request.verify_with:
@@ -200,7 +202,8 @@ def command(**arguments: Any) -> int:
     )
     reporter.add(inputs.errors)
     status, changed, sites, left = FAILURE if inputs.errors else SUCCESS, 0, 0, 0
-    for file, computed in zip(files, each_result(work, files, request.jobs, "Rewriting"), strict=True):
+    candidates = _screened(request, files, rule_sets)
+    for file, computed in zip(candidates, each_result(work, candidates, request.jobs, "Rewriting"), strict=True):
         if computed is not None:
             done = _deliver(request, file, computed, reporter)
             status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
@@ -220,6 +223,20 @@ def _check_usage(request: Request) -> None:
         raise click.UsageError("-i needs files or folders, not standard input")
     if request.prints_text and (len(request.paths) > 1 or any(map(os.path.isdir, request.paths))):
         raise click.UsageError("several files cannot be printed as one; add -i, --diff or --check")
+
+
+def _screened(request: Request, files: list[Input], rule_sets: dict[str, RuleSet]) -> list[Input]:
+    """If there are only renames, the files found in folders that have none of their names are left out."""
+    distinct = set(rule_sets.values())
+    needs_all = request.prints_text or request.strip_comments or request.verify_diagnostics
+    if needs_all or any(each.rules for each in distinct):
+        return files
+    from ..project.screening import Screen
+
+    clears = Screen([*{literal for each in distinct for literal in each.renamer.literals}]).clears
+    # A file that is named may be a pipe, which can be read only once.
+    verdicts = parallel_map(lambda file: not file.is_named and clears(file.path), files, request.jobs or usable_cores())
+    return [file for file, is_clear in zip(files, verdicts, strict=True) if not is_clear]
 
 
 def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper) -> _Done | None:

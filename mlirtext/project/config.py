@@ -12,7 +12,9 @@ from .files import read_text
 
 if TYPE_CHECKING:
     from .globs import Globs
+    from .walking import Entries
 
+_FILE_NAMES = ("mlirtext.toml", "pyproject.toml")
 _KEYS: dict[str, type] = {"rules": list, "options": dict, "include": list, "exclude": list, "per-path": list}
 _PER_PATH_KEYS: dict[str, type] = {"paths": list, "rules": list, "options": dict}
 
@@ -104,6 +106,15 @@ class Config:
             )
         return self._include.cover(relative)
 
+    def wanted(self, prefix: str, entries: "Entries") -> list[str]:
+        """The names of the files to work on among a folder's entries, and of the folders to look into."""
+        folders = [name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)]
+        files = [name for name in entries.keys() - folders if self.includes(prefix + name, is_named=False)]
+        if self._exclude is None:
+            return folders + files
+        kept = [name for name in folders if not self.excludes(prefix + name, is_folder=True)]
+        return kept + [name for name in files if not self.excludes(prefix + name)]
+
     def choice_for(self, path: str) -> Choice:
         """Each `per-path` table that covers the file replaces the rules and adds to the options."""
         if not self._per_path:
@@ -156,6 +167,18 @@ class Configs:
     def of(self, path: str) -> Config:
         return self._fixed or self._in(path.rpartition(os.sep)[0] or (os.sep if path.startswith(os.sep) else "."))
 
+    def wanted(self, prefix: str, entries: "Entries") -> list[str]:
+        """For `walk`. A folder's entries show that it has no configuration, with no more questions to the disk."""
+        folder = prefix[:-1]
+        above, _, name = folder.rpartition(os.sep)
+        if (
+            above in self._by_folder
+            and name not in ("", ".", "..")
+            and entries.keys().isdisjoint((".git", *_FILE_NAMES))
+        ):
+            self._by_folder[folder] = self._by_folder[above]
+        return self.of(prefix).wanted(prefix, entries)
+
     def _in(self, folder: str) -> Config:
         if folder not in self._by_folder:
             self._by_folder[folder] = (
@@ -164,7 +187,7 @@ class Configs:
         return self._by_folder[folder]
 
     def _search(self, folder: str) -> Config:
-        for name in ("mlirtext.toml", "pyproject.toml"):
+        for name in _FILE_NAMES:
             path = f"{folder}{os.sep}{name}"
             if os.path.isfile(path) and (config := read_config(os.path.relpath(path))):
                 return config

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ..syntax.encoding import encode
 from .files import read_text
@@ -10,6 +10,7 @@ from .globs import Globs
 
 # Each `.gitignore` in force: the absolute path of its folder, with a final separator, and its patterns.
 Ignores = tuple[tuple[str, Globs], ...]
+Entries = dict[str, os.DirEntry[str]]
 
 
 def _bytewise(text: str) -> str:
@@ -71,11 +72,11 @@ def _is_file(entry: os.DirEntry[str]) -> bool:
 def walk(
     folder: str,
     on_error: Callable[[str, OSError], None],
-    is_wanted: Callable[[str, bool], bool] = lambda path, is_folder: True,
+    wanted: Callable[[str, Entries], Iterable[str]] = lambda prefix, entries: entries,
 ) -> dict[str, bool]:
-    """Each file that `is_wanted`, in order of name, and whether it is a link.
+    """Each file, in order of name, and whether it is a link. Links to folders are not followed.
 
-    Links to folders are not followed, nor are folders that are not wanted.
+    `wanted` picks names from each folder's entries. It is also given what the paths in that folder start with.
     """
     files = {}
     absolute = os.path.abspath(folder)
@@ -92,18 +93,16 @@ def walk(
             ignores = _inherited_ignores(absolute)
         if ".gitignore" in entries:
             ignores = _with_ignores_of(absolute, ignores)
-        folders, prefix = [], os.path.join(shown, "")
-        for name in sorted(entries):
-            entry, path = entries[name], prefix + name
+        folders, prefix = [], shown if not shown or shown.endswith(os.sep) else shown + os.sep
+        # Most files of a repository are not wanted, which is quicker to tell than whether they are ignored.
+        for name in sorted(wanted(prefix, entries)):
+            entry = entries[name]
             is_folder = entry.is_dir(follow_symlinks=False)
-            # Most files of a repository are not wanted, which is quicker to tell than whether they are ignored.
-            if name == ".git" or not is_wanted(path, is_folder):
-                continue
-            if ignores and _is_ignored(entry.path, ignores, is_folder=is_folder):
+            if name == ".git" or (ignores and _is_ignored(entry.path, ignores, is_folder=is_folder)):
                 continue
             if is_folder:
-                folders.append((path, entry.path, ignores))
+                folders.append((prefix + name, entry.path, ignores))
             elif _is_file(entry):
-                files[path] = entry.is_symlink()
+                files[prefix + name] = entry.is_symlink()
         pending += reversed(folders)
     return files

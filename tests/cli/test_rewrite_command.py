@@ -211,3 +211,32 @@ def test_a_fault_in_a_one_line_rule_has_a_caret_and_no_line_number():
     assert done.status == 2
     assert done.errors.startswith("<command line>: error: `%y` is not bound")
     assert "\na.c %y\n    ^^\n" in done.errors
+
+
+@pytest.mark.parametrize("names", [1, 9])
+@pytest.mark.parametrize("flags", [[], ["-j2"], ["--strip-comments"], ["--verify-diagnostics"]])
+def test_a_rename_does_the_same_to_files_in_a_folder_as_to_named_ones(flags, names):
+    """Those in a folder are screened as bytes first."""
+    files = {
+        "a": OLD,
+        "after-a-longer-one": NEW * 9,
+        "bytecode": "ML\udcefR\n",
+        "comment": "// expected-error @below {{none}}\n" + NEW,
+        "cr": NEW.replace("\n", "\r"),
+        "empty": "",
+        "large": "// padding\n" * 100_000 + OLD,
+        "last": "// RUN:\nmy.old",
+        "latin-1": "// caf\udce9\n" + OLD,
+        "utf-16": "\n\0a\0",
+    }
+    put({f"all/{name}.mlir": text for name, text in files.items()})
+    renames = [word for number in range(names) for word in ("--rename", f"my.old{number or ''}", "my.new")]
+    found = mlirtext("rewrite", "--diff", *flags, *renames, "all")
+    assert found == mlirtext("rewrite", "--diff", *flags, *renames, *(f"all/{name}.mlir" for name in files))
+    assert found.output.count("my.new") >= 4 and found.errors.count("error:") >= 3
+
+
+def test_a_value_that_looks_like_a_short_option():
+    put({"-r": SWAP, "-i": OLD})
+    assert mlirtext("rewrite", "-r", "-r", "-o", "-j", "--", "-i").status == 0
+    assert read("-j") == NEW

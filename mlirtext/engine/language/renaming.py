@@ -34,10 +34,12 @@ class Renamer:
         self._prefixes = [rename for rename in renames if rename.old.endswith("*")]
         # One dotted name for another reads the same, so the text need not be read again.
         self.keeps_structure = all(_is_dotted(rename.old) and _is_dotted(rename.new) for rename in renames)
+        # A text that has none of these needs no renaming.
+        self.literals = tuple(dict.fromkeys(rename.old.removesuffix("*") for rename in renames))
         self._finder = NameFinder([*self._exact, *(rename.old for rename in self._prefixes)])
 
     def applies(self, text: str) -> bool:
-        return any(self.edits(text))
+        return any(self._finder.find(text))
 
     def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:
         seen = set()
