@@ -30,7 +30,7 @@ class _Found(NamedTuple):
     captures: dict[str, Any]
 
 
-@click.command("find", short_help="Search for ops, types and attributes by structure.")
+@click.command("find", cls=options.Command, short_help="Search for ops, types and attributes by structure.")
 @click.argument("pattern")
 @options.paths
 @options.where
@@ -50,7 +50,7 @@ def command(
     format: str,
     config: str | None,
     no_config: bool,
-    jobs: int,
+    jobs: int | None,
 ) -> int:
     """Search for ops, or pieces of ops, by structure. The exit status is 1 if there is none.
 

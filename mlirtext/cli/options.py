@@ -5,9 +5,20 @@ from typing import Any, TypeVar
 
 import click
 
-from ..workers import usable_cores
-
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Spells out short options. click first tries `-r` as a long one, and imports difflib for that error."""
+        named = {name: each for each in self.params if isinstance(each, click.Option) for name in each.opts}
+        spelled, index = list(args), 0
+        while index < len(args) and (args[index] in named or not args[index].startswith("-")):
+            if option := named.get(args[index]):
+                spelled[index] = max(option.opts, key=len)
+                index += 0 if option.is_flag else option.nargs
+            index += 1
+        return super().parse_args(ctx, spelled)
 
 
 def complete_rules(_: click.Context, __: click.Parameter, start: str) -> list[Any]:
@@ -74,9 +85,8 @@ jobs = click.option(
     "-j",
     "--jobs",
     type=click.IntRange(1),
-    default=usable_cores,
     metavar="N",
-    help="Worker processes. [default: one a core]",
+    help="Worker processes. [default: one a core, if the run is long]",
 )
 common = _all(
     click.option("--format", type=click.Choice(["text", "json", "github"]), default="text", help="How to report."),

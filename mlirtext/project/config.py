@@ -4,13 +4,17 @@ import os
 import re
 from functools import reduce
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..syntax.diagnostics import Locator
 from .files import read_text
-from .globs import Globs
 
+if TYPE_CHECKING:
+    from .globs import Globs
+    from .walking import Entries
+
+_FILE_NAMES = ("mlirtext.toml", "pyproject.toml")
 _KEYS: dict[str, type] = {"rules": list, "options": dict, "include": list, "exclude": list, "per-path": list}
 _PER_PATH_KEYS: dict[str, type] = {"paths": list, "rules": list, "options": dict}
 
@@ -22,6 +26,12 @@ class Choice(NamedTuple):
     options: tuple[tuple[str, object], ...] = ()
 
 
+def _globs(patterns: list[str]) -> "Globs":
+    from .globs import Globs
+
+    return Globs(patterns)
+
+
 class Config:
     """Paths in it are relative to its own folder."""
 
@@ -30,13 +40,13 @@ class Config:
         self._text = text
         self._folder = os.path.dirname(os.path.abspath(path)) if path else ""
         table = self._checked(table or {}, _KEYS)
-        self._include = Globs(table["include"]) if "include" in table else None
-        self._exclude = Globs(table["exclude"]) if "exclude" in table else None
+        self._include = _globs(table["include"]) if "include" in table else None
+        self._exclude = _globs(table["exclude"]) if "exclude" in table else None
         self._choice = self._chosen(Choice(), table)
         self._per_path = [self._checked(each, _PER_PATH_KEYS) for each in table.get("per-path", [])]
         if any("paths" not in each for each in self._per_path):
             raise self.error("each `per-path` table needs `paths`", "per-path")
-        self._paths = [Globs(each["paths"]) for each in self._per_path]
+        self._paths = [_globs(each["paths"]) for each in self._per_path]
         self._choices: dict[tuple[bool, ...], Choice] = {}
         self._relative_folders: dict[str, str] = {}
 
@@ -81,13 +91,8 @@ class Config:
             self._relative_folders[folder] = absolute.removeprefix(os.path.join(self._folder, "")).replace(os.sep, "/")
         return self._relative_folders[folder] + name
 
-    def excludes_all_of(self, folder: str) -> bool:
-        if self._exclude is None or self._exclude.has_exceptions:
-            return False
-        return bool(self._exclude.verdict(self._relative(folder), is_folder=True))
-
-    def excludes(self, path: str) -> bool:
-        return self._exclude is not None and self._exclude.cover(self._relative(path))
+    def excludes(self, path: str, *, is_folder: bool = False) -> bool:
+        return self._exclude is not None and self._exclude.ignore(self._relative(path), is_folder=is_folder)
 
     def includes(self, path: str, *, is_named: bool) -> bool:
         """A folder in `include` stands for its `.mlir` files. Without `include`, any file may be named."""
@@ -100,6 +105,15 @@ class Config:
                 and self._include.verdict(relative + "~", is_folder=False) is None
             )
         return self._include.cover(relative)
+
+    def wanted(self, prefix: str, entries: "Entries") -> list[str]:
+        """The names of the files to work on among a folder's entries, and of the folders to look into."""
+        folders = [name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)]
+        files = [name for name in entries.keys() - folders if self.includes(prefix + name, is_named=False)]
+        if self._exclude is None:
+            return folders + files
+        kept = [name for name in folders if not self.excludes(prefix + name, is_folder=True)]
+        return kept + [name for name in files if not self.excludes(prefix + name)]
 
     def choice_for(self, path: str) -> Choice:
         """Each `per-path` table that covers the file replaces the rules and adds to the options."""
@@ -153,6 +167,18 @@ class Configs:
     def of(self, path: str) -> Config:
         return self._fixed or self._in(path.rpartition(os.sep)[0] or (os.sep if path.startswith(os.sep) else "."))
 
+    def wanted(self, prefix: str, entries: "Entries") -> list[str]:
+        """For `walk`. A folder's entries show that it has no configuration, with no more questions to the disk."""
+        folder = prefix[:-1]
+        above, _, name = folder.rpartition(os.sep)
+        if (
+            above in self._by_folder
+            and name not in ("", ".", "..")
+            and entries.keys().isdisjoint((".git", *_FILE_NAMES))
+        ):
+            self._by_folder[folder] = self._by_folder[above]
+        return self.of(prefix).wanted(prefix, entries)
+
     def _in(self, folder: str) -> Config:
         if folder not in self._by_folder:
             self._by_folder[folder] = (
@@ -161,7 +187,7 @@ class Configs:
         return self._by_folder[folder]
 
     def _search(self, folder: str) -> Config:
-        for name in ("mlirtext.toml", "pyproject.toml"):
+        for name in _FILE_NAMES:
             path = f"{folder}{os.sep}{name}"
             if os.path.isfile(path) and (config := read_config(os.path.relpath(path))):
                 return config
