@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..match.names import MentionFinder, Signs
 from ..match.patterns import Fragment
+from .prefilter import Prefilter
 from .renaming import Rename, Renamer
 
 if TYPE_CHECKING:
@@ -167,11 +168,9 @@ class RuleSet:
         # For a migration and an op's outline, whether that is in a current form.
         self.current_outlines: dict[tuple[str, str], bool] = {}
         self.mentions = MentionFinder({name: _signs(name, pairs) for name, pairs in self.migrations.items()})
-        # Each set of literals, with the patterns that need it.
-        self._literals: dict[tuple[str, ...], list[Searcher]] = {}
-        for rule, searcher in searchers:
-            for literals in _needed(rule, searcher):
-                self._literals.setdefault(literals, []).append(searcher)
+        self._prefilter = Prefilter(
+            (each, searcher) for rule, searcher in searchers for each in _needed(rule, searcher)
+        )
         self.stage = rules[0].stage if rules else None
         self.stages = [self]
         runs = {
@@ -186,15 +185,8 @@ class RuleSet:
 
     def may_apply(self, text: str, *, explain: bool = False) -> bool:
         """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
-        absent: set[str] = set()
-        for literals, searchers in self._literals.items():
-            for literal in literals[:1] if explain else literals:
-                if literal in absent or literal not in text:
-                    absent.add(literal)
-                    break
-            else:
-                if explain or any(all(word.search(text) for word in each.words) for each in searchers):
-                    return True
+        if self._prefilter.may_match(text, explain=explain):
+            return True
         return bool(self.migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
 
     def is_pure(self, op_name: str) -> bool:

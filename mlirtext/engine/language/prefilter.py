@@ -1,0 +1,53 @@
+"""Tells from literals alone, without reading any IR, that no pattern can match a text."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...syntax.regex import regex
+
+if TYPE_CHECKING:
+    from ..match.search import Searcher
+
+# One search from dot to dot costs about as much as looking for this many literals one by one.
+_FEW = 4
+
+
+class Prefilter:
+    """`needs` pairs each pattern with literals that must all occur in a text for it to match."""
+
+    def __init__(self, needs: Iterable[tuple[tuple[str, ...], "Searcher"]]) -> None:
+        self._searchers: dict[tuple[str, ...], list[Searcher]] = {}
+        for literals, searcher in needs:
+            self._searchers.setdefault(literals, []).append(searcher)
+
+    @cached_property
+    def _by_mnemonic(self) -> tuple[re.Pattern[str] | None, dict[str, list[tuple[str, ...]]]]:
+        """A regex for the `pad` of each leading `tensor.pad`, and the sets of literals under each, or else under ""."""
+        mnemonics = {literals: "".join(literals[:1]).partition(".")[2] for literals in self._searchers}
+        known = set(mnemonics.values()) - {""}
+        if len(known) <= _FEW:
+            return None, {"": list(self._searchers)}
+        groups: dict[str, list[tuple[str, ...]]] = {"": []}
+        for literals, mnemonic in mnemonics.items():
+            # A search finds one mnemonic at each dot, so `extract` must stand for `extract_slice` too.
+            starts = (mnemonic[:length] for length in range(len(mnemonic)))
+            groups.setdefault(next(filter(known.__contains__, starts), mnemonic), []).append(literals)
+        return regex(rf"\.(?=({'|'.join(map(re.escape, filter(None, groups)))}))"), groups
+
+    def may_match(self, text: str, *, explain: bool = False) -> bool:
+        """To `explain` a near miss, the first literal of a pattern is enough."""
+        mnemonics, groups = self._by_mnemonic
+        absent: set[str] = set()
+        for mnemonic in {"", *(mnemonics.findall(text) if mnemonics else ())}:
+            for literals in groups[mnemonic]:
+                for literal in literals[:1] if explain else literals:
+                    if literal in absent or literal not in text:
+                        absent.add(literal)
+                        break
+                else:
+                    searchers = self._searchers[literals]
+                    if explain or any(all(word.search(text) for word in each.words) for each in searchers):
+                        return True
+        return False
