@@ -4,6 +4,7 @@ Real IR repeats itself, so the matcher runs once for each outline, and the rest 
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import pairwise
 from operator import itemgetter
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from ...syntax.aliases import Aliases
 from ...syntax.tokens import Item, split_items
 from . import patterns
-from .matcher import Matcher
+from .matcher import Expansion, Matcher, Step
 from .patterns import Fragment
 from .subject import VIRTUAL, Anchor, Outline, Subject, split_variable
 
@@ -24,74 +25,129 @@ _MOST_ENTRIES = 4096
 
 
 class Layout:
-    """Where each element of a fragment lies in a subject."""
+    """Where each element of a fragment lies in a subject.
+
+    Most matches are declined on their values alone, so what only an edit needs is worked out on first use.
+    """
 
     def __init__(self, fragment: Fragment, matcher: Matcher, outline: Outline, is_part: bool) -> None:
-        self._outline = outline
-        self._ends_of = {known.base + len(known.definition): known for known in matcher.expansions}
-        self._starts_of = {known.base: known for known in matcher.expansions}
         self.fragment = fragment
-        self.expansions = [(outline.anchor(known.start), known) for known in matcher.expansions]
-        self.location = matcher.location and self._span(*matcher.location)
-        self.results_end = outline.anchor(matcher.results_end)
-        self.dictionaries = [self._span(*span) for span in matcher.skipped_dictionaries()]
-        self.end = outline.anchor(len(outline.text))
         self.is_part = is_part
-        steps = [step for step in matcher.trail if step.in_order]
-        # For each token of the pattern that took text, and for each slot and each member of a list.
-        self.tokens = {step.id: self._span(step.start, step.end) for step in steps if step.end != step.start}
-        self.elements = {step.element.slot: step.element for step in matcher.trail}
-        self.spans: list[AnchoredSpan | None] = [None] * len(fragment.kinds)
-        self.members: list[list[AnchoredSpan]] = [[] for _ in fragment.kinds]
-        # Whether a list is written with plain `, ` between its members.
-        self.is_plain = [True] * len(fragment.kinds)
         self.gaps: dict[int, Any] = {}
-        self.has_packs = False
+        self.expansions: list[tuple[Anchor, Expansion]] = []
+        self._outline = outline
+        self._matcher = matcher
+        self._trail = matcher.trail
+        self._holes = [step for step in matcher.trail if step.element.slot >= 0]
+        # The aliases that were looked into, by the virtual offsets at which their definitions start and end.
+        self._starts_of: dict[int, Expansion] = {}
+        self._ends_of: dict[int, Expansion] = {}
+        for known in matcher.expansions:
+            self.expansions.append((outline.anchor(known.start), known))
+            self._starts_of[known.base] = self._ends_of[known.base + len(known.definition)] = known
+        if matcher.expansions:
+            # Whether a span crosses the edge of an alias decides if this is a match at all.
+            _ = self.tokens, self.spans, self.members
+        self.has_packs = bool(matcher.packs_end) and any(
+            matcher.is_pack_member(first) for step in self._holes for first, _ in _members(step)
+        )
+        self._plan_values()
 
-        # The pool from which values are picked: texts cut from the subject, then None.
-        self._cuts: list[tuple[int, int, int, int]] = []
-        self._patches: list[tuple[int, str, bool]] = []
-        picks: list[int | slice] = [slice(0) if kind in patterns.LISTS else -1 for kind in fragment.kinds]
-        self._constants: list[Captured] = []
-        constant_slots = []
-        for step in matcher.trail:
-            slot = step.element.slot
-            if slot < 0:
+    def _plan_values(self) -> None:
+        """`values` picks from a pool: the constants, and then the texts that it cuts from the subject."""
+        kinds, text, end_of = self.fragment.kinds, self._outline.text, self._matcher.end_of
+        # A constant for each slot, and one each for the holes and the lists that this fragment lacks.
+        constants: list[Captured] = [() if kind in patterns.LISTS else None for kind in kinds] + [None, ()]
+        picks: list[int | slice] = list(range(len(constants)))
+        cuts: list[AnchoredSpan] = []
+        # For a cut that is not all in the subject: its number, and the text to add to it.
+        self._additions: list[tuple[int, str]] = []
+        for step in self._holes:
+            element, _, start, end, run, _ = step
+            if not run or element.text == patterns.UNNAMED:
                 continue
-            self.spans[slot] = self._span(step.start, step.end)
-            is_list = step.element.kind in patterns.LISTS
-            runs = [run for run in split_items(step.run) if run] if is_list else [step.run]
-            self.members[slot] = [self._span(run[0][1], matcher.end_of(run[-1])) for run in runs]
-            between = {
-                self._fixed_text((a[1], b[0])) for a, b in pairwise(self.members[slot]) if a != b and a[1] <= b[0]
-            }
-            self.is_plain[slot] = between <= {", "} or len(set(self.members[slot])) < len(runs)
-            self.has_packs |= any(matcher.is_pack_member(run[0]) for run in runs if run)
-            if step.element.text == patterns.UNNAMED:
+            is_list, members = element.kind in patterns.LISTS, _members(step)
+            if run[0][0][0] != "%" and not self.expansions and _is_fixed(self._span(start, end)):
+                texts = [text[first[1] : last[1] + len(last[0])] for first, last in members]
+                constants[element.slot] = tuple(texts) if is_list else texts[0]
                 continue
-            texts = [self._fixed_text(span) for span in self.members[slot]]
-            if None not in texts:
-                constant_slots.append(slot)
-                self._constants.append(tuple(texts) if is_list else texts[0])
-                continue
-            first = len(self._cuts)
-            for run, (start, end), text in zip(runs, self.members[slot], texts, strict=True):
-                self._add_cut(run, start, end, text, matcher)
-            picks[slot] = slice(first, len(self._cuts)) if is_list else first
-        for number, slot in enumerate(constant_slots):
-            picks[slot] = len(self._cuts) + number
-        self._constants.append(None)
-        self._pick: Callable[[tuple[Captured, ...]], tuple[Captured, ...]] = itemgetter(*picks, -1, slice(0))
+            place = len(constants) + len(cuts)
+            picks[element.slot] = slice(place, place + len(members)) if is_list else place
+            for first, last in members:
+                span = self._span(first[1], end_of(last))
+                if span[0][0] < 0:
+                    self._additions.append((len(cuts), self.virtual_text(span[0][1], span[1][1])))
+                    span = ((0, 0), (0, 0))
+                elif self.has_packs and self._matcher.is_pack_member(first):
+                    self._additions.append((len(cuts), first[0][first[0].index("#") :]))
+                    span = (span[0], (span[0][0] + 1, 0))
+                cuts.append(span)
+        self._constants = tuple(constants)
+        self._cuts = [start + end for start, end in cuts]
+        self._pick: Callable[[tuple[Captured, ...]], tuple[Captured, ...]] = itemgetter(*picks)
 
-    def _add_cut(self, run: list[Item], start: Anchor, end: Anchor, fixed: str | None, matcher: Matcher) -> None:
-        spelling = run[0][0]
-        if fixed is not None and start[0] < 0:
-            self._patches.append((len(self._cuts), fixed, False))
-            start = end = (0, 0)
-        elif matcher.is_pack_member(run[0]):
-            self._patches.append((len(self._cuts), spelling[spelling.index("#") :], True))
-            end = (start[0] + 1, 0)
-        self._cuts.append((*start, *end))
+    def values(self, subject: Subject) -> tuple[Captured, ...]:
+        """The value of each slot, then None and the empty list, for holes that this fragment lacks."""
+        text, starts = subject.text, subject.starts
+        pool = [text[starts[part] + start : starts[last] + end] for part, start, last, end in self._cuts]
+        for index, addition in self._additions:
+            pool[index] += addition
+        return self._pick(self._constants + tuple(pool))
+
+    @cached_property
+    def tokens(self) -> dict[int, AnchoredSpan]:
+        """By its id, each token of the pattern that took text, outside dictionaries."""
+        span = self._span
+        return {id: span(start, end) for _, id, start, end, _, in_order in self._trail if in_order and start != end}
+
+    @cached_property
+    def elements(self) -> dict[int, patterns.Element]:
+        return {step.element.slot: step.element for step in self._holes}
+
+    @cached_property
+    def spans(self) -> list[AnchoredSpan | None]:
+        """What each slot took."""
+        spans: list[AnchoredSpan | None] = [None] * len(self.fragment.kinds)
+        for step in self._holes:
+            spans[step.element.slot] = self._span(step.start, step.end)
+        return spans
+
+    @cached_property
+    def members(self) -> list[list[AnchoredSpan]]:
+        """For each slot, the members of its list."""
+        members: list[list[AnchoredSpan]] = [[] for _ in self.fragment.kinds]
+        end_of = self._matcher.end_of
+        for step in self._holes:
+            members[step.element.slot] = [self._span(first[1], end_of(last)) for first, last in _members(step)]
+        return members
+
+    @cached_property
+    def is_plain(self) -> list[bool]:
+        """For each slot, whether its list is written with plain `, ` between the members, or has a pack."""
+        return [
+            len(spans) < 2
+            or len(set(spans)) < len(spans)
+            or all(self._fixed_text((end, start)) == ", " for (_, end), (start, _) in pairwise(spans) if end <= start)
+            for spans in self.members
+        ]
+
+    @cached_property
+    def dictionaries(self) -> list[AnchoredSpan]:
+        """The op's dictionaries that the pattern does not mention."""
+        return [self._span(*span) for span in self._matcher.skipped_dictionaries()]
+
+    @cached_property
+    def location(self) -> AnchoredSpan | None:
+        return self._matcher.location and self._span(*self._matcher.location)
+
+    @cached_property
+    def results_end(self) -> Anchor:
+        """The end of the results that the pattern does not mention."""
+        return self._outline.anchor(self._matcher.results_end)
+
+    @cached_property
+    def end(self) -> Anchor:
+        return self._outline.anchor(len(self._outline.text))
 
     @property
     def extent(self) -> AnchoredSpan:
@@ -130,24 +186,27 @@ class Layout:
         return self._outline.anchor(start), self._outline.anchor(end)
 
     def _fixed_text(self, span: AnchoredSpan) -> str | None:
-        (part, start), (last_part, end) = span
-        if part < 0:
-            return self.virtual_text(start, end)
-        if part % 2 or not (last_part == part or (last_part == part + 1 and end == 0)):
-            return None
-        return self._outline.between(*span)
+        if span[0][0] < 0:
+            return self.virtual_text(span[0][1], span[1][1])
+        return self._outline.between(*span) if _is_fixed(span) else None
 
     def virtual_text(self, start: int, end: int) -> str:
         known = next(known for _, known in self.expansions if known.base >> 32 == start >> 32)
         return known.definition[start - known.base : end - known.base]
 
-    def values(self, subject: Subject) -> tuple[Captured, ...]:
-        """The value of each slot, then None and the empty list, for holes that this fragment lacks."""
-        text, starts = subject.text, subject.starts
-        pool = [text[starts[part] + start : starts[last] + end] for part, start, last, end in self._cuts]
-        for index, patch, is_suffix in self._patches:
-            pool[index] = pool[index] + patch if is_suffix else patch
-        return self._pick((*pool, *self._constants))
+
+def _is_fixed(span: AnchoredSpan) -> bool:
+    """Whether it has the same text in all subjects with one key."""
+    (part, _), last = span
+    return part % 2 == 0 and last <= (part + 1, 0)
+
+
+def _members(step: Step) -> list[tuple[Item, Item]]:
+    """The first and the last item of each member of a list. Any other hole is its own one member."""
+    run = step.run
+    if len(run) == 1 or step.element.kind not in patterns.LISTS:
+        return [(run[0], run[-1])]
+    return [(member[0], member[-1]) for member in split_items(run) if member]
 
 
 class _CrossesAlias(Exception):
@@ -193,7 +252,7 @@ class Memo:
             if len(self._entries) > _MOST_ENTRIES:
                 self._entries.clear()
             key = subject.key
-            for part in dict.fromkeys(outline.anchor(offset)[0] for offset in matcher.inspected):
+            for part in dict.fromkeys([outline.anchor(offset)[0] for offset in matcher.inspected]):
                 if part > 0 and part % 2:
                     self._entries[key] = part
                     key = f"{key}\0{part} {subject.parts[part]}"

@@ -6,7 +6,7 @@ the two extremes stand for them all.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cached_property
 
 from ...syntax.aliases import Aliases
 from ...syntax.filecheck import ELASTIC
@@ -15,87 +15,96 @@ from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items
 from ..ir.edits import Edit, apply_edits
 from ..match import patterns
-from ..match.matcher import Matcher, Step
-from ..match.patterns import Element, Fragment
+from ..match.matcher import OP, PREFIX, Matcher, Step, Tried, dictionary_length
+from ..match.patterns import Element, Fragment, is_generic
 from .sketch import BREAK, CUT, FILLER, FRAY, LIST_FILLER, NEWLINE, is_gap, made_up, may_be_frayed
 
 NO_ALIASES = Aliases({})
 
-# The kinds of step that put their `text` in the sketch, so that backtracking takes it out again.
-_FILL = "fill"
-_GUESS = "guess"  # a fill with some of the pattern's literals
-FILLS = (_FILL, _GUESS)
+# The kind of a step that fills a gap, with its `text` or else with tokens that its `children` match. As a step, it is
+# undone by backtracking. A `length` marks it as a guess, whatever it holds.
+FILL = "fill"
 HOLES = (patterns.TEXT, patterns.TEXTS, patterns.VALUE, patterns.VALUES)
 _is_like_a_key = regex(r"(?!(?:true|false|index|[a-z]{1,2}[0-9]++)\Z)[A-Za-z][\w.]*+").fullmatch
 _spaced_wildcard = regex(rf" \t{re.escape(WILDCARD)}[0-9]++_\t ").match
 
 
-class Completion(NamedTuple):
-    """`fills` pairs what was put in a wildcard's place with that wildcard.
+class Form:
+    """A pattern, prepared for directives. A dictionary with one of the `foreign` keys belongs to another form."""
 
-    The text itself has `literals` of the pattern's literals, and `is_shown` if that is all of them.
-    """
+    def __init__(self, fragment: Fragment, foreign: frozenset[str] = frozenset()) -> None:
+        # A directive may leave out an op's results, or write them in any way.
+        elements = fragment.elements[results_length(fragment) :]
+        self.fragment = fragment._replace(elements=elements, has_results=False)
+        self.foreign = foreign
+        self.is_generic = is_generic(fragment)
+        self.words = {each.text for each in elements if each.kind == patterns.WORD} - {","}
+        self.has_dictionary = any(each.kind == patterns.DICTIONARY and each.text != "<" for each in elements)
 
-    text: str
-    fills: list[tuple[str, str]]
-    is_shown: bool
-    literals: int
-    steps: list[Step]
+
+class Completion:
+    """A sketch that fits a form, with its gaps filled from that form."""
+
+    def __init__(self, matcher: "GapMatcher") -> None:
+        self.steps = matcher.trail
+        self._matcher = matcher
+
+    @cached_property
+    def is_shown(self) -> bool:
+        """Whether the directive itself has all the literals that the form needs, so that nothing was guessed."""
+        return not any(_is_guess(step.element) for step in self.steps)
+
+    @cached_property
+    def literals(self) -> int:
+        """How many of the form's literals the directive itself has."""
+        return len(_literal_steps(self.steps))
+
+    @cached_property
+    def _fills(self) -> list[tuple[Step, str]]:
+        return [(step, self._matcher.text_for(step.element)) for step in self.steps if step.element.kind == FILL]
+
+    @cached_property
+    def text(self) -> str:
+        edits = [(step.start, step.end, fill) for step, fill in self._fills] + list(self._matcher.frayed_ends())
+        return apply_edits(self._matcher.text, sorted(edits, key=lambda edit: edit[:2]))
 
     def restored(self, text: str) -> str:
         """`text`, with each wildcard back if what it stood for is still in one piece."""
-        for fill, wildcard in self.fills:
-            text = text.replace(fill, wildcard, 1)
+        for step, fill in self._fills:
+            if step.run and WILDCARD in fill:
+                text = text.replace(fill.strip(), step.run[0][0], 1)
         return text
 
 
 class GapMatcher(Matcher):
-    """A gap stands for as little of the pattern as it can or, with `most`, for as much.
+    """A gap stands for as little of the form as it can or, with `most`, for as much."""
 
-    A dictionary with one of the `foreign` keys belongs to another form.
-    """
-
-    def __init__(
-        self, text: str, aliases: Aliases = NO_ALIASES, foreign: frozenset[str] = frozenset(), *, most: bool = False
-    ) -> None:
+    def __init__(self, text: str, aliases: Aliases, form: Form, *, most: bool = False) -> None:
         super().__init__(text, aliases)
-        self._foreign = foreign
+        self._form = form
         self._most = most
-        self._literals: set[str] = set()
         self._has_gaps = WILDCARD in text
+        # Whether an op is being matched, and its pattern has a dictionary.
         self._has_dictionary = False
 
-    def match_op(self, fragment: Fragment) -> bool:
-        """Match from the op's name on: a directive may leave out its results, or write them in any way."""
-        elements = fragment.elements[results_length(fragment) :]
-        self._literals = {each.text for each in elements if each.kind == patterns.WORD} - {","}
-        self._has_dictionary = any(each.kind == patterns.DICTIONARY and each.text != "<" for each in elements)
-        return super().match_op(fragment._replace(elements=elements, has_results=False))
+    def complete_op(self) -> Completion | None:
+        self._has_dictionary = self._form.has_dictionary
+        return Completion(self) if self.match_op(self._form.fragment) else None
 
-    def match_covering(self, fragment: Fragment, offset: int) -> bool:
+    def complete_part(self, offset: int) -> Completion | None:
         """Match a part so that one of its literals is at `offset`."""
+        elements = self._form.fragment.elements
         for sequence, index in levels_at(self.text, offset):
-            for start in range(index, max(-1, index - 4 * len(fragment.elements)), -1):
-                matches = _may_start(fragment.elements[0], sequence[start][0]) and self.match_prefix(
-                    fragment.elements, sequence, start
-                )
-                if matches and any(step.start <= offset < step.end for step in self._literal_steps()):
-                    return True
-        return False
+            for start in range(index, max(-1, index - 4 * len(elements)), -1):
+                matches = _may_start(elements[0], sequence[start][0]) and self.match_prefix(elements, sequence, start)
+                if matches and any(step.start <= offset < step.end for step in _literal_steps(self.trail)):
+                    return Completion(self)
+        return None
 
-    def _literal_steps(self) -> list[Step]:
-        return [step for step in self.trail if _is_literal(step.element) and step.end > step.start]
+    def text_for(self, fill: Element) -> str:
+        return fill.text or made_up(self._tokens_for(fill.children))
 
-    def completion(self) -> Completion:
-        """After a match, the text with its gaps filled."""
-        steps = [step for step in self.trail if step.element.kind in FILLS]
-        edits = [(step.start, step.end, step.element.text) for step in steps] + list(self._frayed_ends())
-        fills = [(fill.text.strip(), run[0][0]) for fill, _, _, _, run, _ in steps if run and WILDCARD in fill.text]
-        is_shown = all(step.element.kind == _FILL for step in steps)
-        text = apply_edits(self.text, sorted(edits, key=lambda edit: edit[:2]))
-        return Completion(text, fills, is_shown, len(self._literal_steps()), self.trail)
-
-    def _frayed_ends(self) -> Iterator[Edit]:
+    def frayed_ends(self) -> Iterator[Edit]:
         """What a hole took may be only a piece of its text, if a gap touches it."""
         for element, _, start, end, run, _ in self.trail:
             if element.kind in HOLES and run:
@@ -109,97 +118,110 @@ class GapMatcher(Matcher):
     def _may_go_on(self, hole: Element, run: list[Item]) -> bool:
         """Whether the gap after some operands may hold more, there being no bracket to end them."""
         takes_operands = hole.kind != patterns.VALUE and run[0][0][0] == "%"
-        if not takes_operands or run[-1] not in self._top[:-1]:
+        if not takes_operands or run[-1] not in self._op_items[:-1]:
             return False
-        spelling, start = self._top[self._top.index(run[-1]) + 1]
+        spelling, start = self._op_items[self._op_items.index(run[-1]) + 1]
         if spelling == CUT:
-            return any(step.element.kind == _GUESS and step.start == start for step in self.trail)
+            return any(step.start == start and _is_guess(step.element) for step in self.trail)
         return bool(is_gap(spelling))
 
     def _element(
-        self, elements: tuple[Element, ...], at: int, sequence: list[Item], index: int, top: bool, prefix: bool
-    ) -> int:
-        spelling = sequence[index][0] if index < len(sequence) else ""
+        self,
+        elements: tuple[Element, ...],
+        at: int,
+        sequence: list[Item],
+        index: int,
+        level: str,
+        tried: Tried,
+        spelling: str,
+    ) -> bool:
+        if OPAQUE not in spelling or spelling[0] in CLOSER_OF or (level is PREFIX and at == len(elements)):
+            return Matcher._element(self, elements, at, sequence, index, level, tried, spelling)
         kept = len(self.trail)
         # A wildcard is first of all text for a hole. Other gaps are that only as a last resort.
         is_gap_first = spelling in (BREAK, CUT) or (self._most and is_gap(spelling))
-        if prefix and at == len(elements):
-            return index
-        if is_gap_first and (reached := self._gap(elements, at, sequence, index, top, prefix)) >= 0:
-            return reached
-        if spelling != CUT and (reached := super()._element(elements, at, sequence, index, top, prefix)) >= 0:
-            return reached
+        if is_gap_first and self._gap(elements, at, sequence, index, level, tried):
+            return True
+        if spelling != CUT and Matcher._element(self, elements, at, sequence, index, level, tried, spelling):
+            return True
         del self.trail[kept:]
-        stretches = ELASTIC in spelling and spelling[0] not in CLOSER_OF and not prefix
+        stretches = ELASTIC in spelling and level is not PREFIX
         # However far `%{{.*}}` runs on, it starts with a value.
-        if spelling.startswith("%") and at < len(elements) and elements[at].kind in (patterns.WORD, patterns.GROUP):
+        if spelling[0] == "%" and at < len(elements) and elements[at].kind in (patterns.WORD, patterns.GROUP):
             stretches = False
-        if not is_gap_first and (stretches or is_gap(spelling)):
-            return self._gap(elements, at, sequence, index, top, prefix)
-        return -1
+        may_be_gap = not is_gap_first and (stretches or bool(is_gap(spelling)))
+        return may_be_gap and self._gap(elements, at, sequence, index, level, tried)
 
     def _gap(
-        self, elements: tuple[Element, ...], at: int, sequence: list[Item], index: int, top: bool, prefix: bool
-    ) -> int:
+        self, elements: tuple[Element, ...], at: int, sequence: list[Item], index: int, level: str, tried: Tried
+    ) -> bool:
         """Let the item at `index` stand for a run of elements."""
-        item = sequence[index]
-        ends = range(at + (not is_gap(item[0])), len(elements) + 1)
+        spelling, start = item = sequence[index]
+        limit = at
+        while limit < len(elements) and not (
+            elements[limit].kind == patterns.DICTIONARY and self._shows(elements[limit])
+        ):
+            limit += 1
+        ends = range(at + (not is_gap(spelling)), limit + 1)
+        # Between the pieces of a part, anything at all could stand, so nothing may be taken for granted there.
+        is_guess = level is PREFIX and spelling != BREAK
+        written = [] if spelling in (BREAK, CUT) else [item]
         for end in reversed(ends) if self._most else ends:
-            if self._shows_a_key(elements[at:end]):
-                continue
-            is_guess = any(_is_literal(each) for each in required(elements[at:end]))
-            # Between the pieces of a part, anything at all could stand, so nothing may be taken for granted there.
-            is_guess |= prefix and item[0] != BREAK
-            is_written = item[0] not in (BREAK, CUT)
-            fill = Element(_GUESS if is_guess else _FILL, made_up(self._tokens_for(elements[at:end])))
-            self.trail.append(Step(fill, 0, item[1], end_of(item), [item] * is_written))
-            if (reached := self._sequence(elements, end, sequence, index + 1, top=top, prefix=prefix)) >= 0:
-                return reached
+            fill = Element(FILL, "", 0, -1, is_guess, elements[at:end])
+            self.trail.append(Step(fill, 0, start, start + len(spelling), written, self._in_order))
+            if self._rest(elements, end, sequence, index + 1, level, tried):
+                return True
             self.trail.pop()
-        return -1
+        return False
 
-    def _shows_a_key(self, elements: tuple[Element, ...]) -> bool:
-        """Whether the text has a piece of a dictionary among `elements`, which then is not all inside a gap."""
-        keys = (entry.text for each in elements if each.kind == patterns.DICTIONARY for entry in each.children)
-        return any(key in self.text for key in keys)
+    def _shows(self, dictionary: Element) -> bool:
+        """Whether the text has one of the dictionary's keys, so that it is not all inside a gap."""
+        return any(entry.text in self.text for entry in dictionary.children)
 
     def _single(self, element: Element, sequence: list[Item], index: int) -> int:
-        item = sequence[index]
-        is_start = element.kind == patterns.WORD and element.text != item[0] and element.text.startswith(item[0])
+        spelling, start = item = sequence[index]
+        is_start = element.kind == patterns.WORD and element.text != spelling and element.text.startswith(spelling)
         if is_start and may_be_frayed(self.text, item):
-            self.trail.append(Step(Element(_GUESS, made_up([element.text])), 0, item[1], end_of(item), []))
+            fill = Element(FILL, made_up([element.text]), length=1)
+            self.trail.append(Step(fill, 0, start, end_of(item), [], self._in_order))
             return 1
-        return 0 if item[0] == BREAK else super()._single(element, sequence, index)
+        return 0 if spelling == BREAK else Matcher._single(self, element, sequence, index)
 
-    def _run_ends(self, element: Element, sequence: list[Item], index: int, top: bool) -> list[int]:
+    def _run_ends(self, element: Element, sequence: list[Item], index: int, level: str) -> list[int]:
         """With no sure end of the op to hold it back, a hole could take anything; so it stops at any literal."""
-        ends = super()._run_ends(element, sequence, index, top)
-        if not (top and self._has_gaps):
+        ends = Matcher._run_ends(self, element, sequence, index, level)
+        if not (ends and level is OP and self._has_gaps):
             return ends
-        stops = (at for at in range(index, len(sequence)) if self._stops_a_hole(element, sequence, at))
-        limit = next(stops, len(sequence))
+        limit = index
+        while limit < ends[-1] and not self._stops_a_hole(element, sequence, limit):
+            limit += 1
         ends = [end for end in ends if end <= limit and (end == index or sequence[end - 1][0] != BREAK)]
         # A wildcard with a space on each side matches something, so a list there is empty only as a last resort.
         is_filled = index < len(sequence) and _spaced_wildcard(self.text, max(0, sequence[index][1] - 2))
         return sorted(ends, key=lambda end: end == index) if is_filled else ends
 
     def _stops_a_hole(self, element: Element, sequence: list[Item], index: int) -> bool:
-        is_dictionary = super()._skippable(sequence, index)
+        spelling = sequence[index][0]
         # A value that follows a guess more likely lies inside the brackets that were guessed.
-        if sequence[index][0][0] == "%" and any(step.element.kind == _GUESS for step in self.trail):
-            return element.kind != patterns.VALUES
-        return sequence[index][0] in self._literals or bool(is_dictionary and not self._skippable(sequence, index))
+        if spelling[0] == "%":
+            return element.kind != patterns.VALUES and any(_is_guess(step.element) for step in self.trail)
+        is_dictionary = dictionary_length(sequence, index)
+        return spelling in self._form.words or bool(is_dictionary and not self._skippable(sequence, index))
 
     def _skippable(self, sequence: list[Item], index: int) -> int:
-        length = super()._skippable(sequence, index)
+        length, foreign = dictionary_length(sequence, index), self._form.foreign
         # The pattern's dictionary is the one that is there, and not another in a gap.
         if length and self._has_gaps and self._has_dictionary and sequence[index][0][0] != "<":
             return 0
-        return 0 if length and self._foreign and self._foreign & keys_of(sequence[index + length - 1]) else length
+        return 0 if length and foreign and foreign & keys_of(sequence[index + length - 1]) else length
+
+    def _entries(self, element: Element, entries: dict[str, list[Item]], brace: int) -> bool:
+        wanted = self._wanted_entries(element, entries)
+        return wanted is not None and super()._entries(element._replace(children=wanted), entries, brace)
 
     def _wanted_entries(self, element: Element, entries: dict[str, list[Item]]) -> tuple[Element, ...] | None:
         """A gap among the entries holds those that the text lacks."""
-        if self._foreign.intersection(entries) or any(map(_is_torn, entries.values())):
+        if self._form.foreign.intersection(entries) or any(map(_is_torn, entries.values())):
             return None
         # A key that is a variable may be one of the pattern's optional ones.
         if any(OPAQUE in key and not is_gap(key) for key in entries) and any(
@@ -215,15 +237,15 @@ class GapMatcher(Matcher):
         absent = [entry for entry in element.children if entry.text not in entries]
         if any(entry.length and f"\t{entry.text}" in self.text for entry in absent):
             return None
-        kind = _GUESS if any(entry.length for entry in absent) else _FILL
+        is_guess = any(entry.length for entry in absent)
         # What looks like a key alone may be the end of a value. That is harmless only where it stays in place.
         has_stray = any(len(run) == 1 and run[0][1] > gaps[0][1] for run in entries.values())
-        if _may_have_closed(runs) or (has_stray and (kind == _GUESS or self._has_dictionary)):
+        if _may_have_closed(runs) or (has_stray and (is_guess or self._has_dictionary)):
             return None
         for number, gap in enumerate(sorted(gaps, key=lambda gap: gap[1])):
             rest = f"{LIST_FILLER}{1000 + gap[1]}_" * (element.slot >= 0)
             fill = made_up(self._entry_tokens([] if number else absent, rest))
-            self.trail.append(Step(Element(kind, fill), 0, gap[1], end_of(gap), []))
+            self.trail.append(Step(Element(FILL, fill, length=is_guess), 0, gap[1], end_of(gap), [], in_order=False))
         return tuple(entry for entry in element.children if entry.text in entries)
 
     def _is_cut_short(self, run: list[Item], dictionary: Element) -> bool:
@@ -306,6 +328,15 @@ def _is_literal(element: Element) -> bool:
     if element.kind == patterns.DICTIONARY:
         return any(entry.length for entry in element.children)
     return element.kind == patterns.GROUP or (element.kind == patterns.WORD and element.text != ",")
+
+
+def _literal_steps(trail: list[Step]) -> list[Step]:
+    return [step for step in trail if _is_literal(step.element) and step.end > step.start]
+
+
+def _is_guess(element: Element) -> bool:
+    """Whether it fills a gap with some of the pattern's literals."""
+    return element.kind == FILL and bool(element.length or any(map(_is_literal, required(element.children))))
 
 
 def results_length(fragment: Fragment) -> int:

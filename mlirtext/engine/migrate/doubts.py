@@ -12,7 +12,7 @@ from ...syntax.tokens import items
 from ..errors import Decline, Undecided
 from ..match import patterns
 from ..match.patterns import Element, Fragment, needed_keys
-from .completion import FILLS, HOLES, Completion, levels_at, required, results_length
+from .completion import FILL, HOLES, Completion, levels_at, required, results_length
 from .mentions import Excerpt, implies
 from .recognition import Forms
 from .sketch import CUT, has_gaps, hides_keys, is_gap, made_up, may_have_closed
@@ -84,13 +84,13 @@ def _stretches(sketch: str, completion: Completion) -> list[set[int]]:
     for element, number, start, _, run, in_order in completion.steps:
         if not in_order:
             continue
-        if element.kind in FILLS or (run and element.kind in HOLES and is_gap(run[0][0])):
+        if element.kind == FILL or (run and element.kind in HOLES and is_gap(run[0][0])):
             stretches.append(set())
         if element.kind in (patterns.GROUP, patterns.DICTIONARY):
             # The bracket that closes one left open is made up.
             if not sketch.endswith(made_up([CUT]), 0, start):
                 stretches[-1].add(number)
-        elif element.kind not in FILLS and not all(is_gap(spelling) for spelling, _ in run):
+        elif element.kind != FILL and not all(is_gap(spelling) for spelling, _ in run):
             stretches[-1].add(number)
             if is_gap(run[-1][0]):
                 stretches.append(set())

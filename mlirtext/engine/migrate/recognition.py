@@ -1,6 +1,7 @@
 """Tells which of a migration's forms some text has, or has a start of. It serves IR and sketches alike."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
@@ -11,12 +12,15 @@ from ..language.rule_set import Rule, RuleSet
 from ..match import patterns
 from ..match.patterns import Element, Fragment, dictionary_keys, is_generic
 from ..match.search import Searcher
-from .completion import NO_ALIASES, Completion, GapMatcher, levels_at
+from .completion import NO_ALIASES, Completion, Form, GapMatcher, levels_at
 
 _BUILTINS = ("affine_map", "affine_set", "array", "complex", "dense", "loc", "memref", "tensor", "tuple", "vector")
 
 _in_braces = regex(r"\{([^{}]*+)").findall
 _keys = regex(r"(?:\A|,)\s*+([\w.]++)").findall
+
+# The migrations of one name often share forms, and each is asked about the same text in turn.
+_shared_form = lru_cache(maxsize=1024)(Form)
 
 
 class Place:
@@ -27,7 +31,7 @@ class Place:
         self.offset = offset
         self.aliases = aliases
         self.is_quoted = text.endswith('"', 0, offset)
-        self.answers: dict[Hashable, Completion | None] = {}
+        self.answers: dict[tuple[Form, bool], Completion | None] = {}
 
 
 class Forms:
@@ -57,7 +61,8 @@ class Forms:
         olds = [each.pattern.root.fragment for each in rule.searchers]
         self.all_keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
         self.new = [] if self.is_retired else current
-        self._current = [(form, self.all_keys - dictionary_keys(form)) for form in self.new]
+        self._old = _shared_form(self.old, frozenset())
+        self._current = [_shared_form(form, self.all_keys - dictionary_keys(form)) for form in self.new]
         self._retired_keys = self.keys.difference(*map(dictionary_keys, current))
 
     def shows_a_retired_key(self, text: str) -> bool:
@@ -69,26 +74,20 @@ class Forms:
         return all(literal in text for literal in self._literals)
 
     def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
-        return self._completed(self.old, place, frozenset(), most=most)
+        return self._completed(self._old, place, most=most)
 
     def as_current(self, place: Place) -> Iterator[Completion]:
-        for form, foreign in self._current:
-            if completion := self._completed(form, place, foreign):
+        for form in self._current:
+            if completion := self._completed(form, place):
                 yield completion
 
-    def _completed(
-        self, form: Fragment, place: Place, foreign: frozenset[str], *, most: bool = False
-    ) -> Completion | None:
-        # The migrations of one name often share forms, and each is asked about the same text in turn.
-        question = (form.elements, foreign, most)
-        if question not in place.answers:
-            matcher = GapMatcher(place.text, place.aliases, foreign, most=most)
-            if self.is_part:
-                matches = matcher.match_covering(form, place.offset)
-            else:
-                matches = is_generic(form) == place.is_quoted and matcher.match_op(form)
-            place.answers[question] = matcher.completion() if matches else None
-        return place.answers[question]
+    def _completed(self, form: Form, place: Place, *, most: bool = False) -> Completion | None:
+        if not self.is_part and form.is_generic != place.is_quoted:
+            return None
+        if (form, most) not in place.answers:
+            matcher = GapMatcher(place.text, place.aliases, form, most=most)
+            place.answers[form, most] = matcher.complete_part(place.offset) if self.is_part else matcher.complete_op()
+        return place.answers[form, most]
 
     def is_partway(self, place: Place) -> bool:
         """Whether text that is in neither form looks meant to be in the old one."""
@@ -107,7 +106,7 @@ class Forms:
             return False
         sequence, index = levels[0]
         has_bracket = index + 1 < len(sequence) and is_group(sequence[index + 1][0], start[1].text)
-        return has_bracket and not GapMatcher(place.text, place.aliases).match_prefix(start, sequence, index)
+        return has_bracket and not GapMatcher(place.text, place.aliases, self._old).match_prefix(start, sequence, index)
 
 
 _known: WeakKeyDictionary[RuleSet, dict[str, list[Forms]]] = WeakKeyDictionary()
