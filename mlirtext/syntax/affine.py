@@ -43,7 +43,11 @@ def parse_affine_map(text: str) -> AffineMap:
         parts = [spelling for spelling, _ in items(outer[1][1:-1])]
         if len(parts) == 3:
             parts.insert(1, "[]")
-        if len(parts) == 4 and parts[2] == "->":
-            dimensions, symbols, results = unwrap(parts[0], "("), unwrap(parts[1], "["), unwrap(parts[3], "(")
-            return AffineMap(*(tuple(split_list(part)) for part in (dimensions, symbols, results)))
+        if len(parts) == 4 and parts.pop(2) == "->":
+            return AffineMap(*map(_members, parts, "([("))
     raise Unreadable(f"`{text}` is not an affine map")
+
+
+@lru_cache(maxsize=1024)
+def _members(group: str, opener: str) -> tuple[str, ...]:
+    return tuple(split_list(unwrap(group, opener)))

@@ -1,11 +1,12 @@
 """FileCheck directives and commented-out IR, read as the MLIR that they describe and written back.
 
-A passage's `plain` text has a placeholder word for each variable and regex, and a newline between its lines.
+A passage is a directive with its `-SAME` lines, or the comment lines that hold one op. Its `plain` text has a
+placeholder word for each variable and regex, and a newline between its lines.
 """
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from .lexicon import OPAQUE, WILDCARD
@@ -63,7 +64,7 @@ class Directives:
         self._file_text = file_text
         self._names_the_tool = "FileCheck" in file_text
         self._declared: set[str] | None = None
-        # The last line asked about: its text, its extent and its comment.
+        # The last line asked about: the text that it is in, its extent and its comment.
         self._last: tuple[str, range, Line | None] = ("", range(0), None)
 
     def _is_prefix(self, word: str) -> bool:
@@ -147,14 +148,18 @@ class Passage:
         self.text = text
         self.lines = lines
         self.start, self.end = lines[0].content, lines[-1].end
-        self.units: list[Unit] = []
         self.sources: dict[str, str] = {}
         self.definitions: dict[str, str] = {}
         # The placeholders whose source matches a value's `%` too.
         self._with_sigil: set[str] = set()
+        # The placeholder of each spelling of a variable, so that its uses read as one word.
+        self._variables: dict[str, str] = {}
+        # Stretches of text, each with its spelling if that differs, and whether it is an escape.
+        # Only a passage that changes has them cut into units.
+        self._pieces: list[tuple[str, str | None, bool]] = []
         for index, line in enumerate(lines):
             if index:
-                self.units.append(Unit("\n", text[lines[index - 1].end : line.content]))
+                self._pieces.append(("\n", text[lines[index - 1].end : line.content], False))
             position = line.content
             for found in _special(text, line.content, line.end) if line.is_pattern else ():
                 if found[5]:
@@ -163,7 +168,21 @@ class Passage:
                 self._add_special(found)
                 position = found.end()
             self._add_text(text[position : line.end])
-        self.plain = "".join([unit.text for unit in self.units])
+        self.plain = "".join([plain for plain, _, _ in self._pieces]).replace("\t", " ")
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        units: list[Unit] = []
+        for plain, source, is_escape in self._pieces:
+            if source is None:
+                units += map(_text_unit, _units(plain))
+            elif is_escape:
+                texts = _units(plain)
+                escape = range(len(units), len(units) + len(texts))
+                units += [Unit(each, "" if index else source, escape) for index, each in enumerate(texts)]
+            else:
+                units.append(Unit(plain, source))
+        return units
 
     @property
     def may_go_on(self) -> bool:
@@ -171,16 +190,15 @@ class Passage:
         return bool(self.lines[0].prefix) and not self.text.endswith("$}}", 0, self.end)
 
     def _add_text(self, text: str) -> None:
-        self.units += map(_text_unit, _units(text))
+        if text:
+            self._pieces.append((text, None, False))
 
     def _add_special(self, found: re.Match[str]) -> None:
         expression = found[1]
         if expression is not None and _only_space(expression):
-            self.units.append(Unit(" ", found[0]))
+            self._pieces.append((" ", found[0], False))
         elif expression and _escaped_text(expression):
-            texts = _units(_escape.sub(r"\1\2", expression))
-            escape = range(len(self.units), len(self.units) + len(texts))
-            self.units += [Unit(text, "" if index else found[0], escape) for index, text in enumerate(texts)]
+            self._pieces.append((_escape.sub(r"\1\2", expression), found[0], True))
         else:
             self._add_placeholder(found)
 
@@ -188,22 +206,25 @@ class Passage:
         expression, variable, definition, numeric, _ = found.groups()
         source, before = found[0], self.text[found.start() - 1]
         has_sigil = before != "%" and self._matches_the_sigil(found)
-        if before == "#" and len(self.units) > 1 and self.units[-2].text.strip(" ,([<{=:\n"):
+        earlier = "".join([plain for plain, _, _ in self._pieces[-2:]]) if before == "#" else ""
+        if earlier[-2:-1].strip(" \t,([<{=:\n"):
             # The number in `%[[X]]#[[N]]` is a piece of the value's name.
-            source = self.units.pop().source + source
+            source = "#" + source
+            self._add_text(self._pieces.pop()[0][:-1])
         if not _runs_on(expression or definition or ""):
             kind = OPAQUE + "v"
         else:
             kind = ELASTIC if variable or has_sigil or before in "%#@^!" else WILDCARD
-        same = (each for each, other in self.sources.items() if variable and other == source)
-        placeholder = next(same, f"{kind}{len(self.sources)}_")
+        placeholder = f"{kind}{len(self.sources)}_"
+        if variable:
+            placeholder = self._variables.setdefault(source, placeholder)
         self.sources[placeholder] = source
         if numeric or definition is not None:
             self.definitions[placeholder] = numeric or variable
         if has_sigil:
             self._with_sigil.add(placeholder)
-            self.units.append(Unit("%", ""))
-        self.units.append(Unit(placeholder, source))
+            self._pieces.append(("%", "", False))
+        self._pieces.append((placeholder, source, False))
 
     def _matches_the_sigil(self, found: re.Match[str]) -> bool:
         """Whether a piece such as `[[X:%.+]]`, or a later `[[X]]`, stands for a value with its `%`."""
@@ -215,10 +236,11 @@ class Passage:
 
     def offset_in_plain(self, offset: int) -> int:
         position, reached = 0, self.start
-        for text, source, _ in self.units:
-            if reached + len(source) > offset:
-                break
-            position, reached = position + len(text), reached + len(source)
+        for plain, source, _ in self._pieces:
+            length = len(plain if source is None else source)
+            if reached + length > offset:
+                return position + (offset - reached if source is None else 0)
+            position, reached = position + len(plain), reached + length
         return position
 
     def respelled(self, plain: str) -> str | None:
@@ -287,8 +309,7 @@ class Passage:
             return None if OPAQUE in source else source
         sources = [self._spelling(units, index) for index in range(len(units))]
         for index, (_, origin) in enumerate(units[:-1]):
-            follower = "".join(sources[index + 1 : index + 3])
-            if sources[index] in _ESCAPED and follower.startswith(sources[index]):
+            if sources[index] in _ESCAPED and "".join(sources[index + 1 : index + 3]).startswith(sources[index]):
                 was_so = origin is not None and units[index + 1][1] == origin + 1 and not self._is_literal(origin)
                 sources[index] = sources[index] if was_so else _ESCAPED[sources[index]]
         return "".join(sources).strip()

@@ -1,6 +1,7 @@
 """Tokens and bracketed groups, one level at a time, so that nobody pays for what they do not look into."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .brackets import end_of_group
 from .diagnostics import Unreadable
@@ -14,6 +15,8 @@ TOKEN = (
 )
 _token = regex(rf"{TRIVIA}({TOKEN})").match
 _comment_or_string = regex(rf"{STRING}|({COMMENT})")
+_has_only_commas_to_split_at = regex(r'[^(\[{<"/]*+').fullmatch
+_LONGEST_REMEMBERED = 2000
 
 # A token or a whole group, and the offset at which it starts.
 Item = tuple[str, int]
@@ -24,6 +27,12 @@ def items(text: str, start: int = 0, end: int | None = None, base: int = 0, *, u
 
     With `unclosed`, a bracket that is not closed before `end` is a token and no error.
     """
+    if len(text) > _LONGEST_REMEMBERED:
+        return _read(text, start, end, base, unclosed)
+    return _remembered(text, start, end, base, unclosed).copy()
+
+
+def _read(text: str, start: int, end: int | None, base: int, unclosed: bool) -> list[Item]:
     end = len(text) if end is None else end
     found = []
     while token := _token(text, start, end):
@@ -38,6 +47,10 @@ def items(text: str, start: int = 0, end: int | None = None, base: int = 0, *, u
             spelling = text[first:start]
         found.append((spelling, base + first))
     return found
+
+
+# Each pattern that is tried on an op reads the same text, and many ops share a list or a dictionary.
+_remembered = lru_cache(maxsize=1024)(_read)
 
 
 def is_group(spelling: str, opener: str) -> bool:
@@ -55,12 +68,13 @@ def end_of(item: Item) -> int:
 
 def split_items(sequence: list[Item], separator: str = ",") -> list[list[Item]]:
     """The runs between separators; none at all for no items."""
-    runs: list[list[Item]] = [[]] if sequence else []
+    run: list[Item] = []
+    runs = [run] if sequence else []
     for item in sequence:
         if item[0] == separator:
-            runs.append([])
+            runs.append(run := [])
         else:
-            runs[-1].append(item)
+            run.append(item)
     return runs
 
 
@@ -71,6 +85,9 @@ def spelled(text: str, run: list[Item]) -> str:
 
 def split_list(text: str) -> list[str]:
     """The comma-separated elements of `text`."""
+    if _has_only_commas_to_split_at(text):
+        elements = [element.strip(" \t\r\n\0") for element in text.split(",")]
+        return [] if elements == [""] else elements
     return [spelled(text, run) for run in split_items(items(text))]
 
 

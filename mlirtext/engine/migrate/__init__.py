@@ -1,1 +1,16 @@
-"""What migrations do beyond the IR: rewrite comments, and report each mention that is left."""
+"""Applies migrations to FileCheck directives and other comments, and reports the mentions that are left.
+
+A *mention* is an occurrence of the name with which a migration's pattern starts. One in a directive goes this way:
+
+    // CHECK: %[[R:.+]] = my.fill(%[[A]], {{.*}}
+
+1. `comments` finds its *passage*, which is the directive with its `-SAME` lines. In the passage's *plain* text, each
+   variable and regex is a word: `%R = my.fill(%A, W`.
+2. `sketch` makes that balanced MLIR. Each *gap*, where the directive passes over text, is a word: `my.fill(%A, W) W`.
+3. `completion` matches the sketch against a *form*, which is the migration's old pattern or a current spelling of the
+   op, and fills the gaps from it: `my.fill(%A, %W) : W, W`. `recognition` asks that of each form.
+4. `drafts` runs the rule on the completed op, and `mentions` turns what was made up back into wildcards.
+5. `verdicts` weighs the forms that fit. The mention is rewritten, is fine as it is, or is left with a warning.
+   `doubts` looks for ways in which a directive that seems fine could fail after all.
+6. `editing` writes the new text into the comment's lines.
+"""

@@ -1,10 +1,11 @@
-"""Finds the passage around a mention in a comment, and tells a file's age from its other mentions."""
+"""Finds the passage around a mention in a comment, and tells from a file's other mentions whether it is old."""
 
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 
 from ...syntax.document import chunk_spans, marker_is_a_comment
 from ...syntax.fields import REGION
@@ -17,12 +18,13 @@ from ..errors import RunFailure
 from ..ir.edits import History
 from ..language.rule_set import RuleSet
 from ..match.search import subjects_at
+from ..match.subject import Subject
 from ..rewrite.change import Finding
 from .drafts import applies_in_place
 from .leftovers import own_text
 from .mentions import Mention
 from .recognition import migrations_of
-from .verdicts import UNREADABLE, Age, Verdict, judge
+from .verdicts import UNREADABLE, Age, Verdict, is_surely_current, judge
 
 MAX_MENTIONS = 200
 MAX_LENGTH = 50_000
@@ -98,15 +100,15 @@ class File:
             return Verdict(retiring[0].name, reason=UNREADABLE) if retiring else Verdict()
         verdict = judge(mention, self._rules)
         if not verdict.rule and mention.is_directive and self._is_old(name):
-            # What a rule has written is not in doubt.
-            is_original = text[lines[0].start : lines[-1].end] in self._comments(name)
-            return judge(mention._replace(is_beside_old=True), self._rules) if is_original else verdict
-        if verdict.needs == Age.CURRENT or self._is_old(name):
+            # In an old file a directive must be shown to be safe, unless a rule has just written it.
+            is_original = text[lines[0].start : lines[-1].end] in self._original_passages(name)
+            return judge(mention, self._rules, is_beside_old=True) if is_original else verdict
+        if verdict.least_age == Age.CURRENT or self._is_old(name):
             return verdict
-        return verdict if verdict.needs == Age.UNKNOWN and not self._is_current(name) else Verdict()
+        return verdict if verdict.least_age == Age.UNKNOWN and not self._is_current(name) else Verdict()
 
     def _mention(self, text: str, lines: list[Line], name: str, offset: int) -> Mention | None:
-        """None if it is inside a regex or a variable. Each round asks again, and so does the file's age."""
+        """None if the name is inside a regex or a variable. It is kept, since each round asks again."""
         first = lines[0]
         key = (text[first.start : lines[-1].end], name, offset - first.start)
         if key not in self._mentions:
@@ -124,51 +126,50 @@ class File:
             offsets[name].append(offset)
         return offsets
 
-    def _comments(self, name: str) -> set[str]:
+    def _original_passages(self, name: str) -> set[str]:
         if name not in self._passages:
             passages = (lines for _, lines in self._places(self._offsets[name]) if lines)
             self._passages[name] = {self.text[lines[0].start : lines[-1].end] for lines in passages}
         return self._passages[name]
 
     def _places(self, offsets: list[int]) -> Iterator[tuple[int, list[Line]]]:
-        """Each mention with its passage, which is empty in IR. One past a limit is a fault only of its own chunk."""
+        """Each mention with its passage, or none in IR. A passage past a limit is reported by its own chunk."""
         with suppress(RunFailure):
             for offset in offsets:
                 line = self.comment_at(self.text, offset)
                 yield offset, self.lines_around(self.text, line, offset) if line else []
 
     def _is_old(self, name: str) -> bool:
+        """Whether some mention is surely in an old form. Comments come first, since they may spare reading the IR."""
         if name not in self._old:
-            self._old[name] = any(verdict.is_surely_old for verdict in self._verdicts(name, self._offsets[name]))
+            offsets, migrations = self._offsets[name], migrations_of(name, self._rules)
+            is_old = any(judge(each, self._rules).is_surely_old for each in self._in_comments(name, offsets))
+            has_local = any(forms.is_local for forms in migrations)
+            self._old[name] = is_old or any(
+                any(applies_in_place(forms, subject, chunk) for forms in migrations)
+                or (has_local and judge(_in_ir(name, offset, subject, chunk), self._rules).is_surely_old)
+                for offset, subject, chunk in self._in_ops(offsets)
+            )
         return self._old[name]
 
     def _is_current(self, name: str) -> bool:
+        """Whether some mention is surely in a current form."""
         if name not in self._current:
             offsets = [offset for found, offset in self._rules.mentions.names.find(self.text) if found == name]
-            self._current[name] = any(
-                verdict.is_surely_new for verdict in self._verdicts(name, offsets, asks_if_new=True)
-            )
+            mentions = chain(self._in_comments(name, offsets), (_in_ir(name, *each) for each in self._in_ops(offsets)))
+            self._current[name] = any(is_surely_current(each, self._rules) for each in mentions)
         return self._current[name]
 
-    def _verdicts(self, name: str, offsets: list[int], *, asks_if_new: bool = False) -> Iterator[Verdict]:
-        """Comments come first, since they may spare reading the IR."""
-        text, in_ir, migrations = self.text, [], migrations_of(name, self._rules)
+    def _in_comments(self, name: str, offsets: list[int]) -> Iterator[Mention]:
         for offset, lines in self._places(offsets):
-            if not lines:
-                in_ir.append(offset)
-            elif mention := self._mention(text, lines, name, offset):
-                yield judge(mention, self._rules)
-        for offset in in_ir:
-            chunk = self._chunk_at(offset)
-            for subject in subjects_at(chunk, offset):
-                if any(applies_in_place(forms, subject, chunk) for forms in migrations):
-                    yield Verdict(is_declined=True)
-                if not (asks_if_new or any(forms.is_local for forms in migrations)):
-                    continue
-                own, at = own_text(subject, offset)
-                before, rest = (without_comments(side).replace(REGION, "{a.b}") for side in (own[:at], own[at:]))
-                plain = chunk.aliases.resolve(rest).replace("\t", " ").replace("\r", "")
-                yield judge(Mention(before + plain, len(before), name, False, False), self._rules)
+            if lines and (mention := self._mention(self.text, lines, name, offset)):
+                yield mention
+
+    def _in_ops(self, offsets: list[int]) -> Iterator[tuple[int, Subject, Chunk]]:
+        for offset in offsets:
+            if not self.comment_at(self.text, offset):
+                chunk = self._chunk_at(offset)
+                yield from ((offset, subject, chunk) for subject in subjects_at(chunk, offset))
 
     @cached_property
     def _spans(self) -> list[Span]:
@@ -181,3 +182,11 @@ class File:
             is_whole = marker_is_a_comment(self.text, chunk)
             self._chunks[span] = read_chunk(self.text, 0, len(self.text)) if is_whole else chunk
         return self._chunks[span]
+
+
+def _in_ir(name: str, offset: int, subject: Subject, chunk: Chunk) -> Mention:
+    """A mention in an op, read as if the op were commented out."""
+    own, at = own_text(subject, offset)
+    before, rest = (without_comments(side).replace(REGION, "{a.b}") for side in (own[:at], own[at:]))
+    plain = chunk.aliases.resolve(rest).replace("\t", " ").replace("\r", "")
+    return Mention(before + plain, len(before), name, is_directive=False, may_go_on=False)

@@ -1,7 +1,7 @@
 """Matches a sketch, and fills in its gaps from the pattern.
 
-That gives a whole op, to which the ordinary matcher and the rule apply. A gap can often be filled in several ways;
-the two extremes stand for them all.
+That gives a whole op, to which the ordinary matcher and the rule apply. A gap can often be filled in several ways.
+Only two are tried: with as little of the pattern as fits, and with as much.
 """
 
 import re
@@ -17,7 +17,7 @@ from ..ir.edits import Edit, apply_edits
 from ..match import patterns
 from ..match.matcher import OP, PREFIX, Matcher, Step, Tried, dictionary_length
 from ..match.patterns import Element, Fragment, is_generic
-from .sketch import BREAK, CUT, FILLER, FRAY, LIST_FILLER, NEWLINE, is_gap, made_up, may_be_frayed
+from .sketch import BREAK, CUT, FILLER, LIST_FILLER, NEWLINE, REST_OF_WORD, is_gap, made_up, may_be_word_start
 
 NO_ALIASES = Aliases({})
 
@@ -65,7 +65,7 @@ class Completion:
 
     @cached_property
     def text(self) -> str:
-        edits = [(step.start, step.end, fill) for step, fill in self._fills] + list(self._matcher.frayed_ends())
+        edits = [(step.start, step.end, fill) for step, fill in self._fills] + list(self._matcher.partial_holes())
         return apply_edits(self._matcher.text, sorted(edits, key=lambda edit: edit[:2]))
 
     def restored(self, text: str) -> str:
@@ -104,16 +104,16 @@ class GapMatcher(Matcher):
     def text_for(self, fill: Element) -> str:
         return fill.text or made_up(self._tokens_for(fill.children))
 
-    def frayed_ends(self) -> Iterator[Edit]:
-        """What a hole took may be only a piece of its text, if a gap touches it."""
+    def partial_holes(self) -> Iterator[Edit]:
+        """Marks the holes that touch a gap, since the gap may hold more of their text."""
         for element, _, start, end, run, _ in self.trail:
             if element.kind in HOLES and run:
-                if not is_gap(run[-1][0]) and (may_be_frayed(self.text, run[-1]) or self._may_go_on(element, run)):
-                    yield end, end, FRAY
+                if not is_gap(run[-1][0]) and (may_be_word_start(self.text, run[-1]) or self._may_go_on(element, run)):
+                    yield end, end, REST_OF_WORD
                 # A `-SAME` line may start in the middle of a type.
                 gaps = ("_\t", NEWLINE) if run[0][0][0] == "<" else ("_\t",)
                 if self.text.endswith(gaps, 0, start) and run[0][0][0] != "%" and not is_gap(run[0][0]):
-                    yield start, start, FRAY
+                    yield start, start, REST_OF_WORD
 
     def _may_go_on(self, hole: Element, run: list[Item]) -> bool:
         """Whether the gap after some operands may hold more, there being no bracket to end them."""
@@ -163,7 +163,7 @@ class GapMatcher(Matcher):
         ):
             limit += 1
         ends = range(at + (not is_gap(spelling)), limit + 1)
-        # Between the pieces of a part, anything at all could stand, so nothing may be taken for granted there.
+        # A part has no end of its own, so a wildcard after its start may just as well match unrelated text.
         is_guess = level is PREFIX and spelling != BREAK
         written = [] if spelling in (BREAK, CUT) else [item]
         for end in reversed(ends) if self._most else ends:
@@ -181,14 +181,14 @@ class GapMatcher(Matcher):
     def _single(self, element: Element, sequence: list[Item], index: int) -> int:
         spelling, start = item = sequence[index]
         is_start = element.kind == patterns.WORD and element.text != spelling and element.text.startswith(spelling)
-        if is_start and may_be_frayed(self.text, item):
+        if is_start and may_be_word_start(self.text, item):
             fill = Element(FILL, made_up([element.text]), length=1)
             self.trail.append(Step(fill, 0, start, end_of(item), [], self._in_order))
             return 1
         return 0 if spelling == BREAK else Matcher._single(self, element, sequence, index)
 
     def _run_ends(self, element: Element, sequence: list[Item], index: int, level: str) -> list[int]:
-        """With no sure end of the op to hold it back, a hole could take anything; so it stops at any literal."""
+        """A gap could stand for all the literals after a hole, so the hole stops at the first that the text has."""
         ends = Matcher._run_ends(self, element, sequence, index, level)
         if not (ends and level is OP and self._has_gaps):
             return ends
@@ -210,7 +210,7 @@ class GapMatcher(Matcher):
 
     def _skippable(self, sequence: list[Item], index: int) -> int:
         length, foreign = dictionary_length(sequence, index), self._form.foreign
-        # The pattern's dictionary is the one that is there, and not another in a gap.
+        # If the text has a dictionary, that is the pattern's. It is not passed over in favour of one in a gap.
         if length and self._has_gaps and self._has_dictionary and sequence[index][0][0] != "<":
             return 0
         return 0 if length and foreign and foreign & keys_of(sequence[index + length - 1]) else length
@@ -220,18 +220,18 @@ class GapMatcher(Matcher):
         return wanted is not None and super()._entries(element._replace(children=wanted), entries, brace)
 
     def _wanted_entries(self, element: Element, entries: dict[str, list[Item]]) -> tuple[Element, ...] | None:
-        """A gap among the entries holds those that the text lacks."""
-        if self._form.foreign.intersection(entries) or any(map(_is_torn, entries.values())):
+        """The pattern's entries that the text has; a gap holds the others. None if the dictionary cannot fit."""
+        if self._form.foreign.intersection(entries) or any(map(_may_be_two_entries, entries.values())):
             return None
         # A key that is a variable may be one of the pattern's optional ones.
         if any(OPAQUE in key and not is_gap(key) for key in entries) and any(
             each.text not in entries for each in element.children
         ):
             return None
-        some = [entries.pop(key)[0] for key in list(entries) if is_gap(key)]
-        if not some:
+        gap_keys = [entries.pop(key)[0] for key in list(entries) if is_gap(key)]
+        if not gap_keys:
             return element.children
-        runs = split_items(levels_at(self.text, some[0][1])[0][0])
+        runs = split_items(levels_at(self.text, gap_keys[0][1])[0][0])
         gaps = [run[0] for run in runs if len(run) == 1 and is_gap(run[0][0])]
         gaps += [entries.pop(key)[0] for key, run in list(entries.items()) if self._is_cut_short(run, element)]
         absent = [entry for entry in element.children if entry.text not in entries]
@@ -288,7 +288,7 @@ def _may_start(first: Element, spelling: str) -> bool:
     return not is_gap(spelling)
 
 
-def _is_torn(entry: list[Item]) -> bool:
+def _may_be_two_entries(entry: list[Item]) -> bool:
     """Whether a gap may hide where one entry ends and the next starts."""
     gaps = [index for index, (spelling, _) in enumerate(entry) if is_gap(spelling)]
     gaps += [index for index, (spelling, _) in enumerate(entry[:-1]) if spelling.lstrip("#!").startswith(ELASTIC)]

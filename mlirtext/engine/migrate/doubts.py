@@ -1,4 +1,4 @@
-"""Tells whether a directive that no migration rewrites might still fail on what one makes of the IR.
+"""Tells whether a directive that no migration rewrites might fail once the IR is migrated.
 
 It is asked only in a file that has the old form, where a directive must be shown to be safe.
 """
@@ -60,7 +60,7 @@ def _flat(elements: tuple[Element, ...]) -> Iterator[tuple[str, int]]:
 
 
 def _shared(old: list[tuple[str, int]], new: list[tuple[str, int]]) -> set[int]:
-    """The ids of the tokens that two forms start with. A hole next to the first difference may be another one."""
+    """The ids of the tokens that both forms start with, less a last hole, which may hold other text in each."""
     count = len(list(takewhile(lambda pair: pair[0][0] == pair[1][0], zip(old, new, strict=False))))
     count -= bool(count) and not old[count - 1][0]
     return {number for _, number in old[:count]}
@@ -71,7 +71,7 @@ def _shows_no_change(sketch: str, completion: Completion, old: Fragment, new: Fr
     before, after = (list(_flat(form.elements[results_length(form) :])) for form in (old, new))
     ids = {number for _, number in before}
     if [text for text, _ in before] == [text for text, _ in after]:
-        # The rule changes some hole, and only values are sure to stay.
+        # The forms have the same literals, so the rule changes the text of some hole. Only values are sure to stay.
         holes = [step for step in completion.steps if step.element.kind in (*HOLES, patterns.DICTIONARY)]
         return all(spelling.startswith(("%", ",", OPAQUE)) for step in holes for spelling, _ in step.run)
     start, end = _shared(before, after), _shared(before[::-1], after[::-1])

@@ -23,16 +23,16 @@ def passage_edits(passage: Passage, plain: str, directives: Directives, later_ch
     if source is None:
         raise Decline("the new form cannot be written in these lines")
     if source == passage.text[passage.start : passage.end]:
-        # All that is new lies between the lines.
+        # Only text that a `-SAME` line passes over has changed.
         return []
     is_greedier = set(_greedy_ends(source)) - set(_greedy_ends(passage.text, passage.start, passage.end))
-    if is_greedier or set(_tails_met_again(plain)) - set(_tails_met_again(passage.plain)):
+    if is_greedier or set(_ambiguous_tails(plain)) - set(_ambiguous_tails(passage.plain)):
         raise Decline("a greedy regex could take what the `-SAME` line looks for")
     return [(passage.start, passage.end, source)]
 
 
-def _tails_met_again(plain: str) -> Iterator[str]:
-    """What follows the last greedy regex of each line, where a later line has it too, or any word could."""
+def _ambiguous_tails(plain: str) -> Iterator[str]:
+    """The text after each line's last greedy regex, if the regex could run on to a later occurrence of it."""
     *lines, _ = plain.split("\n")
     for number, line in enumerate(lines):
         _, *tails = _split_at_greedy(line.rstrip().removesuffix(UNKNOWN_TEXT))
@@ -41,9 +41,10 @@ def _tails_met_again(plain: str) -> Iterator[str]:
 
 
 def _keep_variables(passage: Passage, plain: str, later_chunks: Callable[[], str]) -> None:
+    """Declines if the new text would lose a FileCheck variable, or change what it captures."""
     for placeholder, variable in passage.definitions.items():
-        others = (each for each, source in passage.sources.items() if variable in source and each in plain)
-        uses = [each for each in others if uses_variable(passage.sources[each], variable)]
+        others = [each for each, source in passage.sources.items() if variable in source and each != placeholder]
+        uses = [each for each in others if each in plain and uses_variable(passage.sources[each], variable)]
         if placeholder not in plain:
             if uses or uses_variable(passage.text[passage.end :] + later_chunks(), variable):
                 raise Decline(f"`[[{variable}]]`, which a later line uses, would be lost")
@@ -58,7 +59,7 @@ def _keep_variables(passage: Passage, plain: str, later_chunks: Callable[[], str
 
 
 def _loses_its_bound(placeholder: str, *texts: str) -> bool:
-    """Whether, of the text that stopped a greedy variable, no more than some first signs are left."""
+    """Whether the text after a greedy variable is cut down to punctuation, which may no longer stop it."""
     old, new = (text.partition(placeholder)[2].partition("\n")[0].partition(WILDCARD)[0] for text in texts)
     return old != new and old.startswith(new) and not any(map(str.isalnum, new))
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,10 +48,7 @@ _spacing = regex(r"\s++")
 
 
 class Mention(NamedTuple):
-    """`name` at `offset` of a passage's plain text. Only a directive has gaps, and a `-NOT` one `is_negative`.
-
-    It `is_beside_old` if its file has the name in an old form. What matters only then is not worked out otherwise.
-    """
+    """`name` at `offset` of a passage's plain text. Only a directive has gaps, and a `-NOT` one `is_negative`."""
 
     plain: str
     offset: int
@@ -58,18 +56,17 @@ class Mention(NamedTuple):
     is_directive: bool
     may_go_on: bool
     is_negative: bool = False
-    is_beside_old: bool = False
 
 
 class Rewrite(NamedTuple):
-    """A passage's new text. It `is_whole` if the old showed all of the pattern, and all that the rule computes from."""
+    """A passage's new text. It `is_whole` if the old text had every literal, and every hole that the rule reads."""
 
     plain: str
     is_whole: bool
 
 
-class Disputed(Undecided):
-    """The ways to fill a directive's gaps give different results, and as it stands it fails on one of them."""
+class Ambiguous(Undecided):
+    """The new text depends on what a directive's gaps hold, and the directive as it is would fail in some case."""
 
 
 class Excerpt:
@@ -86,9 +83,10 @@ class Excerpt:
         self.before = plain[: window.start - len(self.results)]
         self.known = plain[window.start : window.end]
         self.after = plain[window.end :]
-        # Such text can be recognised as far as it goes, but not rewritten.
+        # Text with a stray bracket or quote can be recognised as far as it goes, but not rewritten.
         self.is_broken = not is_part and (window.is_broken or bool(window.open and not mention.is_directive))
-        self._is_torn = window.is_broken and bool(window.open)
+        self._breaks_inside_brackets = window.is_broken and bool(window.open)
+        # Whether the op may go on after the text that is known.
         self.is_cut = self.is_broken or bool(window.open) or (mention.may_go_on and not self.after)
         if mention.is_directive or self.is_cut:
             text = sketched(self.known, window, is_cut=self.is_cut)
@@ -96,6 +94,10 @@ class Excerpt:
             text = self.known.replace("\n", NEWLINE)
         self._occurrence = self.known.count(mention.name, 0, offset - window.start)
         self.place = Place(text, self._offset_in(text))
+
+    @cached_property
+    def _known_words(self) -> set[str]:
+        return set(_words(self.known))
 
     def _offset_in(self, text: str) -> int:
         return len(self.mention.name.join(text.split(self.mention.name)[: self._occurrence + 1]))
@@ -125,18 +127,19 @@ class Excerpt:
             return None
         if self.is_broken or self._is_misread(forms, place, least):
             raise Undecided
+        # The gaps may hold as little of the pattern as they can, or as much. A result must pass in both cases.
         most = forms.as_old(place, most=True) or least
         drafts = [self._draft(forms, each) for each in ([least] if most.text == least.text else [least, most])]
         possible = drafts + ([] if least.is_shown else list(self._crossing_drafts(forms, least)))
         # A result that passes only by checking less than the directive did would weaken the test unnoticed.
-        kept = set(_words(self.known)).intersection(word for draft in drafts for word in _words(draft.plain))
+        kept = self._known_words.intersection(word for draft in drafts for word in _words(draft.plain))
         kept = {word for word in kept - forms.words if not word.startswith(WILDCARD)}
         for draft in drafts:
             if kept.issubset(_words(draft.plain)) and all(implies(other.plain, draft.plain) for other in possible):
                 return Rewrite(draft.plain, least.is_shown and drafts[0].is_whole)
         if all(implies(other.plain, self.mention.plain) for other in possible):
             return Rewrite(self.mention.plain, is_whole=False)
-        raise Disputed
+        raise Ambiguous
 
     def _is_misread(self, forms: Forms, place: Place, least: Completion) -> bool:
         """Whether the text fits the pattern only if its gaps hold no bracket, and there is a sign that they do."""
@@ -145,12 +148,12 @@ class Excerpt:
             if forms.keys and forms.all_keys - forms.keys and hides_keys(place.text):
                 return True
             return not least.is_shown and _has_entered_a_dictionary(forms, place.text)
-        if self._is_torn and has_gaps(self.known[self.known.find(self.mention.name) :] + self.after[:1]):
+        if self._breaks_inside_brackets and has_gaps(self.known[self.known.find(self.mention.name) :] + self.after[:1]):
             return True
         return not least.is_shown and (not forms.is_retired or bool(text_after_a_gap(place.text, place.offset)))
 
     def _crossing_drafts(self, forms: Forms, least: Completion) -> Iterator[Rewrite]:
-        """The results if a gap leaves its brackets and enters others, of which the pattern has more than are shown."""
+        """The results if a gap spans two pairs of brackets, as it would the `) outs(` in `ins({{.*}})`."""
         for text in crossings(self.place.text):
             place = Place(text, self._offset_in(text))
             for completion in (forms.as_old(place), forms.as_old(place, most=True)):
@@ -158,6 +161,7 @@ class Excerpt:
                     yield self._draft(forms, completion)
 
     def _draft(self, forms: Forms, completion: Completion) -> Rewrite:
+        """Run the rule on a completion, and turn what it writes back into the text of a directive."""
         text = completion.text
         new = draft_part(forms, text, self._offset_in(text)) if forms.is_part else draft_op(forms, self.results, text)
         if not new.strip() and not forms.is_part:
@@ -171,11 +175,11 @@ class Excerpt:
             # The entries that a gap hides may be none, or may all have left the dictionary.
             new = _hidden_dictionary.sub(lambda found: "\n" * found[0].count("\n") or UNKNOWN_TEXT, new)
         new = self._trimmed(new, forms) if self.is_cut and not self.after else new
-        new = self._unclosed(new) if self.mention.is_directive and not self.after.strip() else new
-        if self.mention.is_directive and "affine_" not in self.known:
+        new = self._without_new_ending(new) if self.mention.is_directive and not self.after.strip() else new
+        if self.mention.is_directive and "affine_" in new and "affine_" not in self.known:
             # A tool may print a map as an alias.
             new = _maps.sub(lambda found: ANY_MEMBERS if found[1] else UNKNOWN_TEXT, new)
-        lost = set(_words(self.known)).difference(_words(new), forms.words)
+        lost = self._known_words.difference(_words(new), forms.words)
         if self.mention.is_negative and (lost or UNKNOWN_TEXT in new or ANY_MEMBERS in new):
             raise Decline("in the new form, this `-NOT` would forbid more than it did")
         if forms.is_part and len(_lone_keywords(new)) > len(_lone_keywords(self.known)):
@@ -185,14 +189,14 @@ class Excerpt:
         return Rewrite(self.before + new + self.after, is_decided)
 
     def _joined_to_name(self, sketch: str, new: str, forms: Forms) -> str:
-        """A retired name that stood alone has no gap before the words that the template puts next to its successor."""
+        """A lone `linalg.add` becomes `linalg.elementwise <add>`, with no wildcard after the new name."""
         name, _, rest = new.partition(UNKNOWN_TEXT)
         is_alone = forms.is_retired and self.known == self.mention.name
         words = rest.partition(UNKNOWN_TEXT)[0].split()
         return f"{name} {rest}" if is_alone and words and sketch.split()[:2] == [name, words[0]] else new
 
     def _respaced(self, new: str) -> str:
-        """A regex that touched its neighbour may have matched the space there, which the template writes or drops."""
+        """In `:{{.*}}` the regex matches a space too. If the rule has moved that space, a new wildcard is needed."""
         for wildcard in _wildcards(self.known):
             if "{" + wildcard not in self.known:
                 new = new.replace(f"{{{wildcard} ", "{" + wildcard)
@@ -204,8 +208,8 @@ class Excerpt:
             raise Undecided
         return new
 
-    def _unclosed(self, new: str) -> str:
-        """A gap in the last type may have run on into a later one, which the template's text does not follow."""
+    def _without_new_ending(self, new: str) -> str:
+        """A last `vector<{{.*}}f32>` may match up to the end of a later type, so nothing can be added after it."""
         *_, (last, start) = items(self.known, unclosed=True)
         if is_group(last, "<") and is_gap(last[1:-1]):
             return new
@@ -214,21 +218,20 @@ class Excerpt:
         if not (tails and tails[-1] and head[:1] not in ("", "%") and tails[-1] in new):
             return new
         end = new.rfind(tails[-1]) + len(tails[-1])
-        if end == len(new) or set(_words(new[end:])) & set(_words(self.known)):
+        if end == len(new) or set(_words(new[end:])) & self._known_words:
             return new
         if not self.is_cut:
             raise Undecided
         return new[:end]
 
     def _trimmed(self, new: str, forms: Forms) -> str:
-        """`new` up to the first unknown after all that the directive said. Any start of it would be right."""
-        known = set(_words(self.known))
-        said = [index for index, piece in enumerate(new.split(UNKNOWN_TEXT)) if known.intersection(_words(piece))]
+        """`new`, cut at the first wildcard after the directive's own words. A directive may stop anywhere."""
         pieces = new.split(UNKNOWN_TEXT)
-        # What a retired name said may now follow the name, as when `linalg.add` becomes `linalg.elementwise <add>`.
+        shown = [index for index, piece in enumerate(pieces) if not self._known_words.isdisjoint(_words(piece))]
+        # A piece of the old name may now follow the new one, as when `linalg.add` becomes `linalg.elementwise <add>`.
         if forms.is_retired and len(pieces) > 1 and set(_words(pieces[1])) - forms.words:
-            said.append(1)
-        count = max(said, default=0) + 1
+            shown.append(1)
+        count = max(shown, default=0) + 1
         if count == len(pieces):
             return new
         kept = UNKNOWN_TEXT.join(pieces[:count]).rstrip()

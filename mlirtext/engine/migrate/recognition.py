@@ -1,4 +1,4 @@
-"""Tells which of a migration's forms some text has, or has a start of. It serves IR and sketches alike."""
+"""Tells whether an op, or the sketch of a directive, is in a migration's old form or in a current one."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -6,11 +6,12 @@ from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from ...syntax.aliases import Aliases
+from ...syntax.lexicon import OPAQUE
 from ...syntax.regex import regex
 from ...syntax.tokens import is_group
 from ..language.rule_set import Rule, RuleSet
 from ..match import patterns
-from ..match.patterns import Element, Fragment, dictionary_keys, is_generic
+from ..match.patterns import Element, dictionary_keys, is_generic
 from ..match.search import Searcher
 from .completion import NO_ALIASES, Completion, Form, GapMatcher, levels_at
 
@@ -35,7 +36,10 @@ class Place:
 
 
 class Forms:
-    """One `match` of a migration, and the forms that need no change."""
+    """One `match` of a migration, which is its `old` form, and the current forms, which need no change.
+
+    The op's name `is_retired` if no current form has it. `keys` are those in the old form's dictionaries.
+    """
 
     def __init__(self, rule: Rule, searcher: Searcher) -> None:
         assert rule.migration is not None
@@ -54,10 +58,11 @@ class Forms:
         self.is_builtin = self.old.elements[0].text in _BUILTINS
         has_a_bracket = any(each.kind == patterns.GROUP for each in self.old.elements[1:2]) and not self.is_builtin
         self.may_be_partway = self.is_retired or (rule.edits and (has_a_bracket or not self.is_part))
+        # Words such as `outs`, which a `(` follows.
         pairs = pairwise(self.old.elements)
         self.clauses = frozenset(word.text for word, group in pairs if word.kind == patterns.WORD and group.text == "(")
         current = [form for form in rule.migration.current if self.is_part or form.name == self.old.name]
-        # A key that any of the rule's patterns takes out of the dictionary speaks against a current form.
+        # An op is not current while it has a key that any of the rule's patterns takes out of the dictionary.
         olds = [each.pattern.root.fragment for each in rule.searchers]
         self.all_keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
         self.new = [] if self.is_retired else current
@@ -67,14 +72,15 @@ class Forms:
 
     def shows_a_retired_key(self, text: str) -> bool:
         """Whether text has, inside braces, a key that the migration takes out of the dictionary."""
-        return any(not self._retired_keys.isdisjoint(_keys(entries)) for entries in _in_braces(text))
+        keys = self._retired_keys
+        return bool(keys) and any(not keys.isdisjoint(_keys(entries)) for entries in _in_braces(text))
 
     def may_be_shown(self, text: str) -> bool:
-        """Whether text has the words without which it cannot show the whole old form."""
-        return all(literal in text for literal in self._literals)
+        """A quick test that text must pass to have all the literals of the old form."""
+        return all(map(text.__contains__, self._literals))
 
     def as_old(self, place: Place, *, most: bool = False) -> Completion | None:
-        return self._completed(self._old, place, most=most)
+        return self._completed(self._old, place, most=most and OPAQUE in place.text)
 
     def as_current(self, place: Place) -> Iterator[Completion]:
         for form in self._current:
@@ -90,7 +96,7 @@ class Forms:
         return place.answers[form, most]
 
     def is_partway(self, place: Place) -> bool:
-        """Whether text that is in neither form looks meant to be in the old one."""
+        """Whether text that fits neither form is close enough to the old one to deserve a warning."""
         if not (self.rule.edits and self.may_be_partway):
             return False
         if self.is_part:

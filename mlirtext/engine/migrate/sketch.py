@@ -1,7 +1,8 @@
-"""A directive's text as balanced MLIR in which each gap is a word of its own, and the way back.
+"""Turns a directive's text into a sketch, which is balanced MLIR with a word for each gap, and back.
 
-A gap is a wildcard, the break before a `-SAME` line, or what follows the last line. In a sketch, a tab is spacing
-that nobody wrote. With it, made-up text can be told from the directive's own after a rule has moved both about.
+A gap is where a directive passes over text: a wildcard, the break before a `-SAME` line, or what follows the last
+line. Plain text has no tabs, so a sketch puts tabs around all that is made up. They tell it from the directive's own
+text even after a rule has moved both about.
 """
 
 import re
@@ -15,11 +16,12 @@ from ...syntax.tokens import TOKEN, Item, end_of, inside, items
 from ..ir.edits import Edit, apply_edits
 from ..rewrite.spelling import UNKNOWN_TEXT
 
+# The gap before a `-SAME` line, and the one after the last line.
 BREAK = f"{WILDCARD}b_"
 CUT = f"{WILDCARD}c_"
 # The rest of a word that a gap touches, as in `%arg{{.*}}`.
-FRAY = f"{WILDCARD}t_"
-# With a number, what a gap is taken to hold for one of the pattern's holes, and for a list, which may be empty.
+REST_OF_WORD = f"{WILDCARD}t_"
+# With a number, these stand for the text of a hole that lies in a gap. A list's may be empty.
 FILLER = f"{WILDCARD}f"
 LIST_FILLER = f"{WILDCARD}l"
 # The tab tells a passage's own line break from one that a template writes.
@@ -32,12 +34,15 @@ _WILD = re.escape(WILDCARD)
 # A variable that is defined by a regex such as `.+`, and is no value's name.
 LONG_VARIABLE = rf"(?<![%#@^!]){re.escape(ELASTIC)}[0-9]++_"
 _tokens = regex(TOKEN).finditer
-_written_wildcard = regex(rf"{_WILD}[0-9]++_")
+_written_wildcard = regex(rf"({_WILD}[0-9]++_)")
 _gaps_before_clauses = regex(rf"(?:{_WILD}[0-9]++_|\n) *+(\w++) ?+\(").finditer
 _placeholders = regex(PLACEHOLDER)
 is_gap = regex(rf"{_WILD}(?:[0-9]++|b|c)_").fullmatch
 _is_whole_word = regex(rf"(?:[su]?i|b?f)(?:8|16|32|64)|i1|index|.*{PLACEHOLDER}|%.*[0-9]").fullmatch
-_after_the_op = regex(rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOTTED}|\")").match
+_AFTER_THE_OP = rf"loc\(|//|(?<=[ \n])%[^ ,=]++(?:, %[^ ,=]++)*+ = (?:{DOTTED}|\")"
+_after_the_op = regex(_AFTER_THE_OP).match
+# The next token that may open or close a bracket or end the op, and at last an empty one.
+_landmarks = regex(rf'(?:[ \t\r\n\0]++|(?![()\[\]{{}}<>"]|{_AFTER_THE_OP})(?:{TOKEN}))*+({TOKEN}|\Z)').finditer
 # No value or variable is ever made up, whatever spacing a rule has put around it.
 _LITERAL = rf"(?:(?!{re.escape(OPAQUE)})[^\s%])++"
 _made_up = regex(rf"(?:{_WILD}[a-z]?+[0-9]*+_|\n?+\t(?: \t)?+(?:{_LITERAL}(?=\t \t))?+)++")
@@ -48,7 +53,7 @@ _UNKNOWN = re.escape(UNKNOWN_TEXT)
 _beside_unknown = regex(rf"(?:, *+)?+{_UNKNOWN}(?:[, ]*+{_UNKNOWN})*+(?:(\n*+), *+|(?<= {_UNKNOWN}) )?+")
 _unknowns = regex(rf"{_UNKNOWN}(?: *+{_UNKNOWN})++")
 _at_a_break = regex(rf" *+(?:{_UNKNOWN} *+)?+\n *+(?:{_UNKNOWN} *+)?+")
-# An unknown that keeps the spacing around it.
+# Unknown text that is surely not empty, and so keeps the spaces and commas around it.
 _SKIPPED = f"{WILDCARD}s_"
 
 
@@ -75,10 +80,10 @@ def window_around(
     """
     stack: list[str] = []
     closed: tuple[tuple[int, str], ...] = ()
-    gaps = [found.start() for found in _gaps_before_clauses(plain, offset) if found[1] in clauses]
-    for token in _tokens(plain, start):
-        spelling, at = token[0], token.start()
-        if gaps and gaps[0] < token.end():
+    gaps = [found.start() for found in _gaps_before_clauses(plain, offset) if found[1] in clauses] if clauses else []
+    for token in _landmarks(plain, start):
+        spelling, at = token[1], token.start(1)
+        while gaps and gaps[0] < token.end():
             closed += ((gaps.pop(0) - start, "".join(stack)),)
             stack = []
         if spelling in CLOSER_OF:
@@ -101,7 +106,8 @@ def may_have_closed(sketch: str) -> bool:
 
 
 def made_up(tokens: Iterable[str]) -> str:
-    return "\t" + "".join(token + _AFTER_MADE_UP for token in tokens)
+    """`tokens`, marked as text that the directive does not have."""
+    return "\t" + _AFTER_MADE_UP.join([*tokens, ""])
 
 
 def _closing(brackets: str) -> str:
@@ -111,13 +117,13 @@ def _closing(brackets: str) -> str:
 def sketched(text: str, window: Window, *, is_cut: bool) -> str:
     """The sketch of a window's text."""
     text = apply_edits(text, [(at, at, _closing(brackets)) for at, brackets in window.closed])
-    text = _written_wildcard.sub("\t\\g<0>\t", text).replace("\n", f"\t{BREAK}\t{NEWLINE}")
+    text = "\t".join(_written_wildcard.split(text)).replace("\n", f"\t{BREAK}\t{NEWLINE}")
     text += _closing(window.open) + f"\t{CUT}\t" * is_cut
     return apply_edits(text, sorted(_separations(text, items(text)))) if "{" in text else text
 
 
 def _separations(text: str, sequence: list[Item]) -> Iterator[Edit]:
-    """The commas that make each gap between the entries of a dictionary an entry itself."""
+    """Adds commas so that a gap between a dictionary's entries, as in `{a = 1 {{.*}} b}`, is an entry too."""
     for group in sequence:
         if group[0][0] not in CLOSER_OF or WILDCARD not in group[0]:
             continue
@@ -132,8 +138,8 @@ def _separations(text: str, sequence: list[Item]) -> Iterator[Edit]:
                 continue
             is_value = before in ("=", ":")
             if before != "," and not is_value and (after == "," or next_after in ("=", ",")):
-                is_frayed = index > 1 and spellings[index - 1] != "," and may_be_frayed(text, inner[index - 1])
-                yield end_of(inner[index - 1]), end_of(inner[index - 1]), FRAY * is_frayed + made_up(",")
+                is_word_start = index > 1 and spellings[index - 1] != "," and may_be_word_start(text, inner[index - 1])
+                yield end_of(inner[index - 1]), end_of(inner[index - 1]), REST_OF_WORD * is_word_start + made_up(",")
             is_last = index + 1 == len(inner) or inner[index + 1][0] == ","
             if not is_last and (after == "," or next_after == "=" or (next_after == "," and not is_value)):
                 yield end_of(item), end_of(item), made_up(",")
@@ -160,8 +166,8 @@ def crossings(sketch: str) -> Iterator[str]:
             yield sketch[: end_of(gap)] + crossing + sketch[end_of(gap) :]
 
 
-def may_be_frayed(text: str, item: Item) -> bool:
-    """Whether a gap touches the end of an item that may well be the start of something longer."""
+def may_be_word_start(text: str, item: Item) -> bool:
+    """Whether the item may be only the start of a word, as `%arg` is in `%arg{{.*}}`."""
     is_closed = item[0][-1] in ')]}>"' and item[0] != "->"
     if is_closed or not text.startswith("\t" + WILDCARD, end_of(item)):
         return False

@@ -36,15 +36,17 @@ def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -
     aligned = alignment[heir.first : heir.first + len(heir.spaces)]
 
     chosen: list[AnchoredSpan | str] = list(heir.spaces)
+    dictionaries = layout.dictionaries
 
     def take(index: int, number: int, *, may_carry: bool, needs_space: bool) -> None:
+        """Put the source's gap `number` before token `index`. With `may_carry`, it may hold a dictionary."""
         gap = gaps.get(number)
         if gap is None or not isinstance(chosen[index], str):
             return
-        dictionaries = sum(gap[0] <= start < gap[1] for start, _ in layout.dictionaries)
-        if dictionaries and not may_carry:
-            return
-        if not dictionaries and needs_space and (gap[0] == gap[1] or heir.spaces[index][:1] in ("", "\n")):
+        if dictionaries and any(gap[0] <= start < gap[1] for start, _ in dictionaries):
+            if not may_carry:
+                return
+        elif needs_space and (gap[0] == gap[1] or heir.spaces[index][:1] in ("", "\n")):
             return
         chosen[index] = gap
         del gaps[number]
@@ -57,9 +59,11 @@ def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -
         last = last if token is not None and token not in numbers else numbers.get(token)  # type: ignore[arg-type]
     places = [None if token is None else numbers.get(token) for token in aligned]
     neighbours = list(enumerate(zip(previous, places, strict=True)))
+    # Two tokens that are neighbours in both keep the gap between them. The others choose among the gaps that are left.
     for index, (before, place) in neighbours:
         if before is not None and place == before + 1:
             take(index, place, may_carry=True, needs_space=False)
+    neighbours = [each for each in neighbours if isinstance(chosen[each[0]], str)]
     for index, (before, place) in neighbours:
         # A clause that is made from a dictionary's key starts where the dictionary did.
         if before is not None and place is None and _is_dictionary_next(heir, places, index, before + 1):

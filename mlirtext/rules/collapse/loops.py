@@ -1,5 +1,6 @@
 """Which loops of a `linalg.generic` merge, and what its maps become."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,24 +27,24 @@ def merge_loops(maps: list[AffineMap], iterators: list[str], output_count: int, 
     if not maps or any(len(each.dimensions) != len(iterators) or each.symbols for each in maps):
         raise Decline("its maps do not have one dimension for each loop, and no symbols")
     kinds = [_kind(iterator) for iterator in iterators]
-    positions = tuple(tuple(map(each.position, each.results)) for each in maps)
-    entangled = {loop for each, plain in zip(maps, positions, strict=True) for loop in _entangled(each, plain)}
+    positions, entangled_in_each = zip(*map(_loops_of, maps), strict=True)
+    entangled = frozenset().union(*entangled_in_each)
     if policy == "parallel" and (entangled or any(None in plain for plain in positions)):
         raise Decline("policy=parallel leaves ops whose maps are not projected permutations")
 
     # Iterations of these loops may update the same element, so they must keep their order.
     outputs = positions[len(positions) - output_count :]
-    ordered = [
-        loop for loop, kind in enumerate(kinds) if kind != "parallel" or any(loop not in plain for plain in outputs)
-    ]
+    in_all_outputs = set(range(len(kinds))).intersection(*outputs)
+    ordered = [loop for loop, kind in enumerate(kinds) if kind != "parallel" or loop not in in_all_outputs]
     next_in_order = dict(pairwise(ordered))
 
     successors: dict[int, int] = {}
     reason = "no two of its loops are adjacent in every map that has them"
-    for first, second in dict.fromkeys(pair for plain in positions for pair in pairwise(plain)):
-        if first is None or second is None or {first, second} & entangled:
+    distinct = dict.fromkeys(positions)
+    for first, second in dict.fromkeys([pair for plain in distinct for pair in pairwise(plain)]):
+        if first is None or second is None or first in entangled or second in entangled:
             continue
-        if not all(_are_adjacent(first, second, plain, or_absent=policy == "full") for plain in positions):
+        if not all(_are_adjacent(first, second, plain, or_absent=policy == "full") for plain in distinct):
             continue
         if kinds[first] != kinds[second] or kinds[first] not in ("parallel", "reduction"):
             reason = "its adjacent loops have different iterator types"
@@ -57,7 +58,7 @@ def merge_loops(maps: list[AffineMap], iterators: list[str], output_count: int, 
         raise Decline(reason)
 
     groups = tuple(_chain(loop, successors) for loop in range(len(kinds)) if loop not in successors.values())
-    new_maps = tuple(str(_merged(each, groups)) for each in maps)
+    new_maps = tuple([_merged(each, groups) for each in maps])
     return Loops(groups, positions, new_maps, tuple(iterators[group[0]] for group in groups))
 
 
@@ -66,13 +67,15 @@ def _kind(iterator: str) -> str:
     return iterator.rpartition("<")[2].strip('"> \t\r\n')
 
 
-def _entangled(affine_map: AffineMap, positions: Positions) -> set[int]:
-    """The loops that occur inside an expression such as `x + w`, or twice."""
+@lru_cache(maxsize=4096)
+def _loops_of(affine_map: AffineMap) -> tuple[Positions, frozenset[int]]:
+    """The loop of each result, and the loops that occur twice or inside an expression such as `x + w`."""
+    positions = tuple(map(affine_map.position, affine_map.results))
     loops = {loop for loop in positions if loop is not None and positions.count(loop) > 1}
     for result, position in zip(affine_map.results, positions, strict=True):
         if position is None:
             loops |= affine_map.dimensions_in(result)
-    return loops
+    return positions, frozenset(loops)
 
 
 def _are_adjacent(first: int, second: int, positions: Positions, *, or_absent: bool) -> bool:
@@ -88,11 +91,12 @@ def _chain(loop: int, successors: dict[int, int]) -> tuple[int, ...]:
     return tuple(chain)
 
 
-def _merged(old: AffineMap, groups: tuple[tuple[int, ...], ...]) -> AffineMap:
+@lru_cache(maxsize=4096)
+def _merged(old: AffineMap, groups: tuple[tuple[int, ...], ...]) -> str:
     """A merged loop has the name of its first member, unless the names are just `d0`, `d1`..."""
     is_numbered = all(name == f"d{loop}" for loop, name in enumerate(old.dimensions))
     kept = [old.dimensions[group[0]] for group in groups]
     names = {name: f"d{loop}" if is_numbered else name for loop, name in enumerate(kept)}
     absorbed = {loop for group in groups for loop in group[1:]}
     results = tuple(old.renamed(result, names) for result in old.results if old.position(result) not in absorbed)
-    return AffineMap(tuple(names.values()), (), results)
+    return str(AffineMap(tuple(names.values()), (), results))
