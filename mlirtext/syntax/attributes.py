@@ -9,7 +9,7 @@ from .affine import parse_affine_map
 from .diagnostics import PastLimit, Unreadable
 from .lexicon import STRING, TRIVIA, WORD
 from .regex import regex
-from .tokens import inside, is_group, items, spelled, split_items, split_list, unwrap
+from .tokens import is_group, items, spelled, split_list, unwrap
 
 MAX_ATTRIBUTE_DEPTH = 200
 
@@ -83,7 +83,7 @@ def parse_parametric(text: str) -> Parametric:
     if not found:
         raise Unreadable("expected a type or an attribute")
     if len(found) > 1 and is_group(found[1][0], "<"):
-        return Parametric(found[0][0], tuple(spelled(text, run) for run in split_items(inside(found[1]))))
+        return Parametric(found[0][0], tuple(split_list(found[1][0][1:-1])))
     return Parametric(text.strip(), ())
 
 
