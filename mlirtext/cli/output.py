@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, TextIO, TypeVar
 
-from ..project.files import encoded_blocks
+from ..project.files import Text, encoded_blocks
 from ..syntax.diagnostics import Diagnostic
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ def is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def write(stream: TextIO, text: str) -> None:
+def write(stream: TextIO, text: Text) -> None:
     """Write the very bytes that `text` was read from, whatever the locale."""
     _clear_progress()
     stream.flush()

@@ -1,5 +1,6 @@
 """`mlirtext rewrite`."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -8,16 +9,18 @@ from typing import Any, NamedTuple
 
 import click
 
-from ..engine.driver.files import Result, rewrite_text
+from ..engine.driver.files import Result, rewrite_without_payloads, with_payloads
 from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
+from ..engine.ir.payloads import NO_PAYLOADS, Payloads
 from ..engine.language.rule_set import RuleSet
 from ..golden.names import is_golden_file
-from ..project.files import Stamp, replace_text
+from ..project.files import Stamp, Text, replace_text
 from ..rules.loading import Reference, built_in_sets
 from ..rules.one_line import rename_rule, rewrite_rule
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit
 from ..syntax.document import refusal
+from ..syntax.garbage import SELDOM
 from ..workers import parallel_map, usable_cores
 from . import options
 from .choosing import RuleChooser
@@ -77,11 +80,18 @@ class Request(SimpleNamespace):
             one_line.append(rewrite_rule(self.pattern, self.conditions, self.template))
         return [*self.rules, *one_line]
 
-    def apply(self, text: str, rules: RuleSet, mapper: Mapper = map, *, is_for_writing: bool = False) -> Result:
-        keeps_gaps = is_for_writing and not (self.strip_comments or self.verify_with)
-        result = rewrite_text(
-            text, rules, explain=self.explain, is_test=self.verify_diagnostics, mapper=mapper, keeps_gaps=keeps_gaps
+    def apply(self, text: str, rules: RuleSet, mapper: Mapper = map) -> Result:
+        return with_payloads(*self.apply_without_payloads(text, rules, mapper))
+
+    def apply_without_payloads(self, text: str, rules: RuleSet, mapper: Mapper) -> tuple[Result, Payloads]:
+        result, payloads = rewrite_without_payloads(
+            text, rules, explain=self.explain, is_test=self.verify_diagnostics, mapper=mapper
         )
+        if self.strip_comments or self.verify_with or self.diff:
+            result, payloads = with_payloads(result, payloads), NO_PAYLOADS
+        return self._judged(text, result), payloads
+
+    def _judged(self, text: str, result: Result) -> Result:
         if self.strip_comments and not refusal(text):
             from ..syntax.stripping import strip_comments
 
@@ -115,7 +125,7 @@ class Request(SimpleNamespace):
 class _Done(NamedTuple):
     """`text` is what to print or write, if anything."""
 
-    text: str | None
+    text: Text | None
     diagnostics: Sequence[Diagnostic]
     status: int
     is_changed: bool = False
@@ -169,6 +179,8 @@ def command(**arguments: Any) -> int:
       mlirtext rewrite test/ --match 'my.op %a, %b : $t' --to 'my.new %b, %a : $t' --diff
     """
     request = Request(**arguments)
+    # The engine collects between chunks. After the last one, that would only delay the exit.
+    gc.set_threshold(SELDOM)
     if request.hook and (request.diff or request.check):
         # A hook's own `-i` gives way to what the user adds in `args`.
         request.in_place = False
@@ -245,20 +257,20 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
         text, stamp = file.read()
     except OSError as error:
         return _Done(None, [file_error(file.name, "read", error)], FAILURE)
-    result = request.apply(text, rules, mapper, is_for_writing=not request.diff)
+    result, payloads = request.apply_without_payloads(text, rules, mapper)
     is_changed = result.text != text
     if not (is_changed or result.diagnostics or request.prints_text):
         return None
     if (request.hook or not file.is_named) and is_golden_file(file.path, text):
         return None
     diagnostics = [each._replace(path=file.name) for each in result.diagnostics]
-    output = None
+    output: Text | None = None
     if request.diff and is_changed:
         from ..diff.lines import unified_diff
 
         output = unified_diff(text, result.text, file.name, file.name)
     elif (request.in_place and is_changed) or (request.prints_text and not refusal(text)):
-        output = result.text
+        output = payloads.blocks(result.text) if payloads.spans else result.text
     status = _status_of(diagnostics, failed=result.failed)
     return _Done(output, diagnostics, status, is_changed, sum(result.applied.values()), stamp, result.left)
 
@@ -268,7 +280,7 @@ def _deliver(request: Request, file: Input, done: _Done, reporter: Reporter) -> 
     if done.text is None:
         pass
     elif request.diff:
-        show(sys.stdout, styled_diff(done.text))
+        show(sys.stdout, styled_diff("".join(done.text)))
     elif target == "-":
         write(sys.stdout, done.text)
     else:

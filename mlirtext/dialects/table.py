@@ -70,3 +70,8 @@ def op_info(name: str) -> OpInfo:
         is_terminator="terminator" in clauses,
         flow=clauses.get("flow", ""),
     )
+
+
+def writes_operand_types(name: str) -> bool:
+    """Whether the op's custom form has the type of each operand, apart from conditions and indexes."""
+    return name.startswith(("arith.", "math.")) and op_info(name).is_declared

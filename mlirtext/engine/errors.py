@@ -12,12 +12,8 @@ class Decline(Exception):
 class Undecided(Decline):
     """The answer depends on what a FileCheck directive leaves out."""
 
-    # Changes whenever one is raised, wherever it is then caught.
-    serial = 0
-
     def __init__(self, reason: str = "the directive does not say enough") -> None:
         super().__init__(reason)
-        Undecided.serial += 1
 
 
 class Objection(str):

@@ -1,18 +1,21 @@
 """Structural search: the places at which a rule's pattern matches and its conditions hold."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 from typing import Any, NamedTuple
 
-from ..engine.facts.inference import Inference
-from ..engine.ir.edits import History
-from ..engine.ir.scope import Scopes
-from ..engine.language.rule_set import Rule, RuleSet
-from ..engine.match.search import Match, subjects_with
-from ..engine.match.subject import Subject
+from ..engine.driver.files import fault_in_text
+from ..engine.ir.module import Module
+from ..engine.ir.nodes import Op
+from ..engine.ir.searching import nodes_where, regions_around
+from ..engine.ir.view import View
+from ..engine.language.rule_set import RuleSet
+from ..engine.match.search import Searcher, nodes_with_parts
 from ..engine.rewrite.change import Change
-from ..engine.rewrite.failures import fault_in_text, rule_failure
-from ..engine.rewrite.site import Site, Surroundings
+from ..engine.rewrite.context import Context
+from ..engine.rewrite.failures import rule_failure
+from ..engine.rewrite.rule import Rule
+from ..engine.rewrite.site import Site
 from ..syntax.diagnostics import Diagnostic, Locator
 from ..syntax.document import Document, refusal
 from ..syntax.tree import Chunk
@@ -43,33 +46,42 @@ def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
     return sorted(hits, key=lambda hit: hit.start), document.diagnostics
 
 
-def _matches(chunk: Chunk, rule: Rule, scopes: Scopes) -> Iterator[Match]:
-    for searcher in rule.searchers:
-        if searcher.pattern.is_part:
-            for subject in subjects_with(chunk, searcher):
-                yield from searcher.parts(subject, scopes.aliases)
-        else:
-            ops = [op for op in chunk.ops if searcher.name in (None, op.name)]
-            yield from filter(None, (searcher.match(Subject.of(op), scopes) for op in ops))
+def _candidates(module: Module, rule: Rule, searcher: Searcher, rules: RuleSet) -> list[Op]:
+    chunk = module.chunk
+    if searcher.pattern.is_part:
+        return nodes_with_parts(module.body, [searcher], chunk.start, chunk.end)
+
+    def is_wanted(name: str) -> bool:
+        return any(each is rule and searcher in searchers for each, searchers in rules.by_name[name])
+
+    sources = (
+        [op for op in chunk.ops if is_wanted(op.name)]
+        if searcher.name is None
+        else [op for op in chunk.ops if op.name == searcher.name]
+    )
+    return nodes_where(module.body, is_wanted, regions_around(sources)) if sources else []
 
 
 def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
-    around = Surroundings(Scopes(chunk), History(), chunk.text)
-    around.inference = Inference(rules, None, around)
-    for match in _matches(chunk, rule, around.scopes):
-        op = match.subject.op
-        if rule.only and not (op and any(each is rule for each, _ in rules.by_name[op.name])):
-            continue
-        try:
-            if not Site(match, around, Change()).satisfies(rule.body):
-                continue
-        except Exception as error:
-            raise rule_failure(error, rule, match.subject.offset(match.layout.extent[0])) from error
-        start, end = (
-            map(match.subject.offset, match.layout.extent) if match.layout.is_part or op is None else op.own_spans()[0]
-        )
-        yield Hit(
-            start,
-            end,
-            {name: value for name, value in zip(rule.holes, match.holes, strict=False) if value is not None},
-        )
+    context = Context(Module(chunk, is_pure=rules.is_pure))
+    for searcher in rule.searchers:
+        is_part = searcher.pattern.is_part
+        for op in _candidates(context.module, rule, searcher, rules):
+            view = context.view(op)
+            for match in islice(searcher.matches(op, view), None if is_part else 1):
+                site = Site(match, op, view, context, Change())
+                try:
+                    if site.run(rule.body) is not None:
+                        continue
+                except Exception as error:
+                    raise rule_failure(error, rule, site.extent().start) from error
+                end = op.regions[0].source.start + 1 if op.regions else op.home.end
+                extent = site.extent() if is_part else range(op.home.start, end)
+                holes = zip(rule.holes, match.holes, strict=False)
+                yield Hit(
+                    extent.start, extent.stop, {name: _shown(view, hole) for name, hole in holes if hole is not None}
+                )
+
+
+def _shown(view: View, hole: Any) -> Any:
+    return tuple([_shown(view, member) for member in hole]) if isinstance(hole, tuple) else view.with_real_names(hole)

@@ -8,18 +8,23 @@ from contextlib import contextmanager, suppress
 from io import FileIO
 from typing import BinaryIO
 
-from ..engine.driver.payloads import blocks
 from ..syntax.encoding import decode, encode
 
 MAX_FILE_SIZE = 4 << 30
+_BLOCK = 1 << 18
+
+# A text to write: whole, or in pieces.
+Text = str | Iterator[str]
 
 # What tells one version of a file from the next.
 Stamp = tuple[int, int, int]
 
 
-def encoded_blocks(text: str) -> Iterator[bytes]:
+def encoded_blocks(text: Text) -> Iterator[bytes]:
     """So that a large text is not in memory twice."""
-    return map(encode, blocks(text))
+    if isinstance(text, str):
+        return (encode(text[start : start + _BLOCK]) for start in range(0, len(text), _BLOCK))
+    return map(encode, text)
 
 
 def _stamp(status: os.stat_result) -> Stamp:
@@ -52,7 +57,7 @@ def read_text(path: str) -> str:
     return read_stamped(path)[0]
 
 
-def replace_text(path: str, text: str, stamp: Stamp | None = None) -> None:
+def replace_text(path: str, text: Text, stamp: Stamp | None = None) -> None:
     """Write `text` beside the file and move it into place, keeping mode, owner and any symlink to it."""
     exists = os.path.exists(path)
     if exists and not os.path.isfile(path):

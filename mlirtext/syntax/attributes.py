@@ -54,6 +54,12 @@ def is_integer(text: str) -> bool:
     return _integer(text) is not None
 
 
+def parse_float(text: str) -> float | None:
+    """The value of `2.5` or `1.0e-05 : f32`, or None for any other text."""
+    found = _float(text)
+    return float(found[1]) if found else None
+
+
 def parse_string(text: str) -> str:
     """The value of a string literal. Its escapes are bytes of UTF-8."""
     as_bytes = text[1:-1].encode("utf-8", "surrogateescape").decode("latin-1")
@@ -99,8 +105,8 @@ def _attribute(text: str, depth: int) -> object:
         return None if text == "unit" else text == "true"
     if is_integer(text):
         return parse_integer(text)
-    if number := _float(text):
-        return float(number[1])
+    if (number := parse_float(text)) is not None:
+        return number
     if text.startswith('"'):
         return parse_string(items(text)[0][0])
     if text.startswith("["):

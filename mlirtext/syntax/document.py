@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise, starmap
 
 from .diagnostics import Diagnostic, Locator, PastLimit, Unreadable
-from .garbage import collected_after
+from .garbage import uninterrupted
 from .regex import regex
 from .skeleton import read_chunk
 from .tree import Chunk, Op, Span, masked
@@ -84,7 +84,7 @@ class Document:
         return chain.from_iterable([chunk.ops for chunk in self.chunks])
 
 
-@collected_after
+@uninterrupted
 def parse(text: str) -> Document:
     """Read MLIR text. Bad text raises nothing: see the document's `diagnostics`."""
     return Document(text)

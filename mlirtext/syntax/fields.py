@@ -18,8 +18,10 @@ _RESULT_SEPARATORS = ("->", "to", "into")
 
 
 class RegionText(Protocol):
-    start: int
-    end: int
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
 
 
 class OpText(Protocol):

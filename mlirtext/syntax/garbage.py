@@ -12,23 +12,27 @@ SELDOM = 50_000_000
 _WORTH_COLLECTING = 5000
 
 
-def collected_after(work: Callable[P, R]) -> Callable[P, R]:
-    """`work`, with its trees freed once it is done, while they are still in the processor's cache."""
+def collect_leftovers() -> None:
+    """Free the trees of the work before, while they are still in the processor's cache."""
+    if gc.get_count()[0] > _WORTH_COLLECTING and gc.isenabled():
+        gc.collect(0)
+
+
+def uninterrupted(work: Callable[P, R]) -> Callable[P, R]:
+    """`work`, with no collection of garbage while it runs."""
 
     @wraps(work)
     def run(*arguments: P.args, **options: P.kwargs) -> R:
         thresholds = gc.get_threshold()
-        if not (gc.isenabled() and thresholds[0]):
+        if not thresholds[0]:
             return work(*arguments, **options)
+        collect_leftovers()
         gc.set_threshold(SELDOM)
-        before = gc.get_count()[0]
         try:
             return work(*arguments, **options)
         finally:
             # Another thread may have set it, and will put it back.
             if thresholds[0] != SELDOM:
                 gc.set_threshold(*thresholds)
-            if gc.get_count()[0] - before > _WORTH_COLLECTING:
-                gc.collect(0)
 
     return run

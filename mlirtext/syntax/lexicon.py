@@ -33,10 +33,6 @@ NOT_A_REGION = (
 # one token or so, and a wildcard that may be any number.
 OPAQUE = "_$$$"
 WILDCARD = OPAQUE + "w"
-# The name of a function that stands for several.
-ANONYMOUS = "@$$anonymous$$"
-# In the text around a piece of a large chunk, a comment with this stands for all the pieces.
-LEFT_OUT = "\x03"
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 

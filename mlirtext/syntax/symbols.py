@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from .fields import leading_type, own_items
-from .lexicon import ANONYMOUS, COMMENT, STRING
+from .lexicon import COMMENT, STRING
 from .regex import regex
 from .tokens import Item, inside, is_group, split_items
 from .tree import Op
@@ -13,23 +13,14 @@ _DEFINED = r"(?: \w++)*+ @[\w$.\-]++"
 _reference = regex(rf"\.func{_DEFINED}|module{_DEFINED}|@([\w$.\-]++|{STRING})|{COMMENT}").findall
 
 
-class NameNeeded(Exception):
-    """Something depends on the name of a function that stands for several."""
-
-    def __str__(self) -> str:
-        return f"the name `{ANONYMOUS}` is reserved"
-
-
 @lru_cache(maxsize=1)
 def _references(text: str) -> frozenset[str]:
     return frozenset(name.strip('"') for name in _reference(text))
 
 
-def has_callers(function: Op, text: str) -> bool:
-    """Whether `text` refers to a symbol of the function's name, in whatever module."""
-    found = _name(function.region.chunk.code, function.start, function.end)
-    if found and found[0] == ANONYMOUS:
-        raise NameNeeded
+def has_callers(function: str, text: str) -> bool:
+    """Whether `text` refers to a symbol, in whatever module, with the name that the op `function` defines."""
+    found = _name(function)
     return found is None or (found[1] or found[2]).strip('"') in _references(text)
 
 

@@ -8,7 +8,7 @@ cannot be seen.
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -20,7 +20,6 @@ from .regex import regex
 from .tokens import Item, spelled
 from .values import (
     MAX_RESULTS,
-    bare_names,
     declared_in_header,
     declares_function,
     declares_ports,
@@ -249,10 +248,6 @@ class Region:
             self._definitions = definitions_in(self)
         return self._definitions
 
-    def discard(self) -> None:
-        self.ops.clear()
-        self._arguments = self._definitions = None
-
     def has_label_between(self, start: int, end: int) -> bool:
         index = bisect_right(self.labels, start, key=_start_of)
         return index < len(self.labels) and self.labels[index].start < end
@@ -341,16 +336,6 @@ class Chunk:
     def aliases(self, aliases: Aliases) -> None:
         self._aliases = aliases
 
-    def discard(self) -> None:
-        """Take the tree apart, so that it is freed at once and without the cost of a collection."""
-        for op in self.ops:
-            op._results = None
-            for region in op.regions:
-                region.discard()
-            op.regions = ()
-        self.body.discard()
-        self.ops, self.alias_definitions = [], []
-
     def op_at(self, offset: int) -> Op | None:
         """The innermost op whose text holds `offset`."""
         index = bisect_right(self.ops, offset, key=_start_of)
@@ -410,22 +395,13 @@ def operands_of(op: Op) -> list[Use]:
     code = op.region.chunk.code
     spans = op.own_spans()
     spans[0] = (op.name_start, spans[0][1])
-    declared = _declared_offsets(op)
+    declared = declared_offsets(op)
     return [
         Use(name, offset, op, lookup(op.region, name))
         for start, end in spans
         for name, offset in mentions(code, start, end)
         if offset not in declared and not tied_result(code, offset)
     ]
-
-
-def operand_values(op: Op) -> list[Value | None]:
-    """The values of `operands_of`. In most ops each name after the op's own is an operand, which is quicker."""
-    region = op.region
-    own = "" if op.regions else region.chunk.code[op.name_start : op.end]
-    if not own or "@" in own or " as " in own:
-        return [use.value for use in operands_of(op)]
-    return [lookup(region, "%" + name) for name in bare_names(own) if name]
 
 
 def use_at(region: Region, offset: int) -> Use | None:
@@ -437,21 +413,22 @@ def use_at(region: Region, offset: int) -> Use | None:
     if op is None or offset < op.name_start:
         return None
     is_inside = op.regions and any(inner.start < offset < inner.end for inner in op.regions)
-    if is_inside or offset in _declared_offsets(op):
+    if is_inside or offset in declared_offsets(op):
         return None
     name = name_at(region.chunk.code, offset)
     return Use(name, offset, op, lookup(op.region, name))
 
 
-def _declared_offsets(op: Op) -> set[int]:
+def declared_offsets(op: Op, headers: list[list[Item]] | None = None) -> set[int]:
+    """The mentions in an op's own text that declare arguments. `headers` has each region's `header_arguments`."""
     code = op.region.chunk.code
     if not op.regions and code.find("@", op.start, op.end) < 0:
         return set()
     # A function may name its arguments without having a body, and again among its results.
     if declares_function(code, op.start, op.end) or (not op.regions and declares_ports(code, op.start, op.end)):
         return {offset for _, offset in mentions(code, *op.own_spans()[0])}
-    if not op.regions:
-        return set()
+    if headers is not None:
+        return {offset for header in headers for _, offset in header}
     unlabelled = [region for region in op.regions if not _has_labelled_arguments(region)]
     return {argument.offset for region in unlabelled for argument in region.arguments}
 
@@ -462,14 +439,17 @@ def _has_labelled_arguments(region: Region) -> bool:
 
 def arguments_of(region: Region) -> list[Value]:
     code = region.chunk.code
-    names = [] if region is region.chunk.body else _header_arguments(region)
+    names = [] if region is region.chunk.body else header_arguments(region)
     for start, end in region.labels:
         names += mentions(code, start, end)
     return [Value(name, offset, region, None, index) for index, (name, offset) in enumerate(names)]
 
 
-def _header_arguments(region: Region) -> list[Item]:
-    """The arguments that the text before a region names: `%i = %lb`, `(%i, %j) in`, `@f(%a: T)`..."""
+def header_arguments(region: Region, is_defined: Callable[[str], bool] = lambda _: False) -> list[Item]:
+    """The arguments that the text before a region names: `%i = %lb`, `(%i, %j) in`, `@f(%a: T)`...
+
+    `is_defined` tells which names the caller knows to be defined before the op.
+    """
     op = region.op
     if op is None or _has_labelled_arguments(region) or op.is_generic:
         return []
@@ -485,7 +465,7 @@ def _header_arguments(region: Region) -> list[Item]:
     # Whatever the syntax, a name that nothing outside defines is defined here, if the region uses it
     # or it stands in a list of parameters.
     for name, offset in named:
-        if offset not in declared and not _visible(op, name) and _is_introduced(region, name, offset):
+        if not (offset in declared or is_defined(name) or _visible(op, name)) and _is_introduced(region, name, offset):
             declared.add(offset)
     return _first_mentions([item for item in named if item[1] in declared])
 

@@ -1,43 +1,33 @@
-"""What all chunks and pieces of one file have in common."""
-
-from __future__ import annotations
+"""What all chunks of one file have in common."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..ir.expectations import line_starts
+from ..ir.payloads import Payloads
 from ..language.rule_set import RuleSet
-
-if TYPE_CHECKING:
-    from ..migrate.comments import File
 
 # Like `map`, in order. The function may run in other processes.
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
+# Each of these saves work and changes no result. Tests take them out to show that.
+SHORTCUTS = {"payloads", "prefilter", "unread regions", "replay", "functions apart", "no final check"}
+_LARGE = 1 << 20
+
 
 class Job:
-    """With `is_test`, a chunk that is malformed on purpose has its error reported too.
+    """`text` is the file with its payloads set aside. With `is_test`, a chunk that is malformed on purpose fails too."""
 
-    With `is_abridged`, the text is that of a `payloads.Abridged`.
-    """
-
-    def __init__(
-        self, text: str, rules: RuleSet, *, explain: bool = False, is_test: bool = False, is_abridged: bool = False
-    ) -> None:
-        self.text = text
+    def __init__(self, whole: str, rules: RuleSet, mapper: Mapper, *, explain: bool, is_test: bool) -> None:
+        self.payloads = Payloads(whole, is_on=len(whole) > _LARGE and "payloads" in SHORTCUTS)
+        self.text = self.payloads.text
         self.rules = rules
+        self.mapper = mapper
         self.explain = explain
         self.is_test = is_test
-        self.is_abridged = is_abridged
+        # An explanation says what each rule made of each op, so each must be run.
+        self.replays = "replay" in SHORTCUTS and not explain and not rules.names_a_value
+        # What migrations know of the file's comments, once they have looked.
+        self.comments: Any = None
 
-    @cached_property
-    def line_starts(self) -> list[int]:
-        return line_starts(self.text)
-
-    @cached_property
-    def file(self) -> File:
-        # A run without migrations does not pay for importing them.
-        from ..migrate.comments import File
-
-        return File(self.text, self.rules)
+    def may_apply(self, text: str) -> bool:
+        return self.is_test or "prefilter" not in SHORTCUTS or self.rules.may_apply(text, explain=self.explain)

@@ -1,130 +1,199 @@
-"""Runs `infer` rules. A fact is worked out for a whole chunk when a rule first reads it."""
+"""Runs `infer` rules. A fact is worked out for a whole function when a rule first reads it there."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
-
-from ...syntax.tree import Op, Value
+from ...syntax.values import mentions
 from ..errors import Decline
-from ..ir.scope import Scope
-from ..language.rule_set import Candidates, RuleSet, Stage
-from ..rewrite.change import Change, Finding
+from ..ir.names import Scope
+from ..ir.nodes import Op, Value
+from ..ir.replay import Decisions, Known
+from ..ir.view import View
+from ..match.search import first_match
+from ..rewrite.change import Change, Finding, placed
+from ..rewrite.context import Context
 from ..rewrite.failures import rule_failure
-from ..rewrite.site import Site, Surroundings
+from ..rewrite.rule import Candidates, Fact, Index
+from ..rewrite.site import Site
 from ..rewrite.spelling import spell
+from .dataflow import Solution, Visit, ops_of_scope
 
-if TYPE_CHECKING:
-    from .dataflow import Origin, Solution
+
+class _Inferred(NamedTuple):
+    """What the rules say of an op: a fact for the values at some places of the list `known`."""
+
+    facts: Sequence[tuple[int, Any]] = ()
+    findings: Sequence[Finding] = ()
+
+
+_NOTHING = _Inferred()
 
 
 class Inference:
-    def __init__(self, rules: RuleSet, stage: Stage | None, around: Surroundings) -> None:
-        self.rules = rules
-        self.around = around
-        self.assumptions = dict(stage.assumptions) if stage else {}
-        self.solutions: dict[str, Solution] = {}
+    """`rules` has the backward and the forward rules of each fact. `stopped` are the functions that had an error."""
+
+    def __init__(
+        self,
+        context: Context,
+        facts: Mapping[str, Fact],
+        rules: Mapping[str, Sequence[Index]],
+        assumptions: Mapping[str, str],
+        stopped: set[Scope],
+        *,
+        replays: bool = False,
+        is_traced: bool = False,
+    ) -> None:
+        self.context = context
+        self.stopped = stopped
         self.findings: list[Finding] = []
-        # After an error, a function's facts are incomplete, and no rule may act on them.
-        self.failed: set[Scope] = set()
+        self.solutions = {name: Solution(fact, is_traced=is_traced) for name, fact in facts.items()}
+        for name, other in assumptions.items():
+            self.solutions[name] = Solution(facts[name], self.solutions[other], is_traced=is_traced)
+        self._visitors = {
+            name: [self._visitor(solution, index, Decisions(is_on=replays)) for index in rules[name]]
+            for name, solution in self.solutions.items()
+        }
+        self._checks = {name: lambda op, name=name: self._is_usable(name, op) for name in facts}
         self._running = 0
+        # Whether facts have been worked out, so that the IR must stay as it is until `clear`.
+        self.is_in_use = False
+
+    def clear(self) -> None:
+        if self.is_in_use:
+            self.is_in_use = False
+            self.findings = []
+            for solution in self.solutions.values():
+                solution.clear()
 
     @property
     def is_running(self) -> bool:
         return self._running > 0
 
-    def solution(self, name: str) -> Solution:
-        solution = self.solutions.get(name)
-        if solution is None:
-            # Most rules have no facts, and a small run is mostly imports.
-            from .dataflow import Solution
+    def is_stopped(self, op: Op) -> bool:
+        return op.scope in self.stopped or self.context.module.body.scope in self.stopped
 
-            assumed = self.solution(self.assumptions[name]) if name in self.assumptions else None
-            solution = self.solutions[name] = Solution(self.rules.facts[name], self.around.scopes, assumed)
-            indexes = self.rules.inferring[name]
+    def _is_usable(self, name: str, op: Op) -> bool:
+        solution, scope = self.solutions[name], (op.regions[0] if op.regions else op.block.region).scope
+        if scope not in solution.is_disputed:
+            self._solve(solution, scope, op)
+        return not (self.stopped and not self._running and self.is_stopped(op))
 
-            def visit(op: Op, is_forward: bool) -> None:
-                if candidates := indexes[is_forward][op.name]:
-                    self._visit(op, candidates, solution)
-
-            self.around.scopes.keeps_subjects = True
-            self._running += 1
-            solution.solve(visit)
-            self._running -= 1
-        return solution
+    def _solve(self, solution: Solution, scope: Scope, op: Op) -> None:
+        if solution.assumed and scope not in solution.assumed.is_disputed:
+            self._solve(solution.assumed, scope, op)
+        function = next((each for each in (op, *op.ancestors()) if each.block.region.scope is not scope), None)
+        self.is_in_use = True
+        self._running += 1
+        ops = [function] if function else ops_of_scope(self.context.module.body)
+        solution.solve(scope, ops, *self._visitors[solution.fact.name])
+        self._running -= 1
 
     def usable(self, name: str, op: Op) -> Solution:
-        solution = self.solutions.get(name) or self.solution(name)
-        if self.failed and not self.is_running and self.has_failed(op):
+        if not self._is_usable(name, op):
             raise Decline(f"an error stopped the inference of `{name}` here")
-        return solution
+        return self.solutions[name]
 
-    def _scope_of(self, op: Op | None) -> Scope:
-        scopes = self.around.scopes
-        return scopes.of(scopes.chunk.body if op is None else op.regions[0] if op.regions else op.region)
-
-    def fail(self, op: Op | None) -> None:
-        """Stop all rules that read facts in the function that `op` is or is in; without an op, everywhere."""
-        self.failed.add(self._scope_of(op))
-
-    def has_failed(self, op: Op) -> bool:
-        return self._scope_of(op) in self.failed or self._scope_of(None) in self.failed
-
-    def read(self, name: str, site: Site, names: Any) -> Any:
-        """The fact of a value, or the facts of a list of values. None where there is none."""
-        solution = self.usable(name, site.op)
-        if isinstance(names, tuple):
-            return tuple([self.read(name, site, each) for each in names])
-        value = site.find_value(names)
-        fact = solution.values.get(value) if value else None
-        if fact is not None and solution.source is None:
+    def read(self, name: str, view: View, op: Op, value: Value | None) -> Any:
+        solution = self.solutions[name]
+        # While a fact is being worked out, it is usable in every op that its own rules visit.
+        if solution.visiting is not op and not view.ask(self._checks[name], op):
+            raise Decline(f"an error stopped the inference of `{name}` here")
+        fact = view.ask(solution.fact_of, value) if value else None
+        if fact is None:
+            return None
+        if solution.source is None:
             solution.source = value
-        return fact
+        if fact.__class__ is tuple and fact[:1] == (bool,):
+            return fact[1]
+        return _with_names(fact, view)
 
-    def _visit(self, op: Op, candidates: Candidates, solution: Solution) -> None:
-        scopes = self.around.scopes
-        subject = scopes.subject(op)
-        for rule, searchers in candidates:
+    def _visitor(self, solution: Solution, index: Index, decisions: Decisions[_Inferred]) -> Visit:
+        find, state = decisions.find, solution.state
+
+        def visit(op: Op) -> None:
+            if candidates := index[op.form.name]:
+                known: Known = [op, *op.values]
+                inferred = find(op, known)
+                if inferred is None:
+                    inferred, known = self._infer(op, candidates, solution, decisions)
+                for place, fact in inferred[0]:
+                    state(op, known[place], fact)
+                for finding in inferred[1]:
+                    self._report(finding, op)
+
+        return visit
+
+    def _infer(
+        self, op: Op, candidates: Candidates, solution: Solution, decisions: Decisions[_Inferred]
+    ) -> tuple[_Inferred, Known]:
+        view, inferred = self.context.view(op), _NOTHING
+        known, solution.visiting = view.known, op
+        for rule, searchers in candidates if op.form.is_op else ():
             try:
-                for searcher in searchers:
-                    if match := searcher.match(subject, scopes):
-                        break
-                else:
+                if (match := first_match(searchers, op, view)) is None:
                     continue
                 change = Change()
                 solution.rule, solution.source = rule.name, None
-                if not Site(match, self.around, change).satisfies(rule.body):
+                if Site(match, op, view, self.context, change).run(rule.body) is not None:
                     continue
             except Exception as error:
-                raise rule_failure(error, rule, op.name_start) from error
-            for value, fact in change.inferred:
-                solution.state(op, value, fact)
-            for finding in change.findings_of(rule.name):
-                self._report(finding, op)
-            return
+                raise rule_failure(error, rule, view.module.name_span(op)[0]) from error
+            facts = [(view.place_of(value), _with_values(fact, view)) for value, fact in change.inferred]
+            inferred = _Inferred(facts, change.findings_of(rule.name))
+            break
+        solution.visiting = None
+        decisions.remember(op.form, view, inferred)
+        return inferred, known
 
     def _report(self, finding: Finding, op: Op) -> None:
         """One error is enough for a function: the rest may follow from it."""
-        if finding.severity != "error" or not self.has_failed(op):
-            self.findings.append(finding)
+        if finding.severity != "error" or not self.is_stopped(op):
+            self.findings.append(placed(finding, self.context.module, op))
         if finding.severity == "error":
-            self.fail(op)
+            self.stopped.add(op.scope)
 
     def notes(self, line_of: Callable[[int], int]) -> Iterator[Finding]:
         """For `--explain`: each backward fact, and the op that asked for it."""
+        module = self.context.module
 
-        def named(origin: Origin) -> str:
-            rule = f" (`{origin.rule}`)" if origin.rule else ""
-            return f"`{origin.op.name}` on line {line_of(origin.op.name_start)}{rule}"
+        def named(op: Op, rule: str, *_: object) -> str:
+            return f"`{op.name}` on line {line_of(module.name_span(op)[0])}" + (f" (`{rule}`)" if rule else "")
 
         for name, solution in self.solutions.items():
-            for value in sorted(solution.origins, key=_offset) if solution.fact.is_backward else ():
-                if value in solution.values and self.around.scopes.of(value.region) not in self.failed:
+            for value in solution.origins if solution.fact.is_backward else ():
+                op = value.op
+                if op and value in solution.values and op.scope not in self.stopped:
                     first, last = solution.trace(value)
-                    path = named(last) + ("" if last.op is first.op else f", by way of {named(first)}")
-                    message = f"{name} of `{value}` is {spell(solution.values[value])}, from {path}"
-                    yield Finding("note", message, value.offset, len(value.name.partition("#")[0]))
+                    path = named(*last) + ("" if last.op is first.op else f", by way of {named(*first)}")
+                    fact = spell(_with_names(solution.values[value], self.context.view(None)))
+                    stem = value.name.partition("#")[0]
+                    named_there = (
+                        []
+                        if op.is_new
+                        else mentions(
+                            module.chunk.code,
+                            op.home.start,
+                            op.home.end if not op.regions else op.regions[-1].source.start,
+                        )
+                    )
+                    offset = next((at for each, at in named_there if each == stem), int(op.order))
+                    yield Finding("note", f"{name} of `{value.name}` is {fact}, from {path}", offset, len(stem))
 
 
-def _offset(value: Value) -> int:
-    return value.offset
+def _with_values(fact: Any, view: View) -> Any:
+    """A fact may be a value, or a list with some. It is kept as that, since names hold in one view only."""
+    if fact.__class__ is tuple:
+        return tuple([_with_values(member, view) for member in fact])
+    if fact.__class__ is str and "%" in fact:
+        view.is_repeatable = False
+        return view.find_value(fact, None) or view.with_real_names(fact)
+    return fact
+
+
+def _with_names(fact: Any, view: View) -> Any:
+    if fact.__class__ is tuple:
+        return tuple([_with_names(member, view) for member in fact])
+    if fact.__class__ is Value or (fact.__class__ is str and "%" in fact):
+        view.is_repeatable = False
+        return view.name_of(fact) if fact.__class__ is Value else fact
+    return fact

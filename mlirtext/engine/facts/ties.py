@@ -1,14 +1,14 @@
 """The values that must keep one type between them, and whether the text lets that type change."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...syntax.symbols import has_callers
-from ...syntax.tree import Op, Value
-from ...syntax.values import defines_symbol
-from ..ir.control_flow import TERMINATORS, hands_on, is_carrier, names_a_target, targets
-from ..ir.scope import Scopes
-from ..ir.types import stated_type, written_types
+from ..ir.control_flow import is_loop_or_branch, is_yield, names_a_target, passes_to_parent, targets, yields_of
+from ..ir.nodes import Op, Value, defining_op, index_of, region_of
+from ..ir.reader import arguments_of, users_of
+from ..ir.types import stated_type, types_written_in
+from ..rewrite.context import Context
 
 
 class Tie(NamedTuple):
@@ -18,86 +18,104 @@ class Tie(NamedTuple):
     obstacle: str | None
 
 
+def _passes_values(op: Op) -> bool:
+    return is_loop_or_branch(op) or (is_yield(op) and is_loop_or_branch(op.parent))
+
+
+def _owner(value: Value) -> Op | None:
+    """The op that has the value as a result, or as an argument of one of its regions."""
+    region = region_of(value)
+    return defining_op(value) or (region.op if region else value.op)
+
+
 class Ties:
     """`plain` ops write each value's type and tie it to nothing. `movers` give a result its operand's type."""
 
-    def __init__(self, scopes: Scopes, plain: tuple[str, ...], movers: tuple[str, ...]) -> None:
-        self._scopes = scopes
-        self._known = {*plain, *movers}
-        self._links: dict[Value, list[Value]] = {}
+    def __init__(self, context: Context, plain: tuple[str, ...], movers: tuple[str, ...]) -> None:
+        self._context = context
+        self._plain = plain
+        self._movers = movers
+        self._links: dict[Op, dict[Value, list[Value]]] = {}
         self._groups: dict[Value, list[Value]] = {}
-        self._other_users: dict[Value, list[Op]] = {}
         self._obstacles: dict[Value, str | None] = {}
-        for op in scopes.chunk.ops:
-            if op.name in plain:
-                continue
-            operands = scopes.operands(op)
-            if is_carrier(op) or (op.name in TERMINATORS and is_carrier(op.parent)):
-                for value, target in zip(operands, targets(op, len(operands)), strict=True):
-                    self._link(value, *target)
-            elif op.name in movers:
-                self._link(*operands[:1], *op.results[:1])
-            else:
-                for value in filter(None, operands):
-                    self._other_users.setdefault(value, []).append(op)
 
-    def _link(self, *values: Value | None) -> None:
-        present = [value for value in values if value]
-        for value in present:
-            self._links.setdefault(value, []).extend(present)
+    def _tied_by(self, op: Op) -> dict[Value, list[Value]]:
+        if op not in self._links:
+            tied: list[tuple[Value | None, ...]] = []
+            if op.name not in self._plain and _passes_values(op):
+                tied = [(value, *target) for value, target in zip(op.operands, targets(op), strict=True)]
+            elif op.name not in self._plain and op.name in self._movers:
+                tied = [(*op.operands[:1], *op.results[:1])]
+            links = self._links[op] = {}
+            for values in ([value for value in each if value and value.op] for each in tied):
+                for value in values:
+                    links.setdefault(value, []).extend(values)
+        return self._links[op]
+
+    def _neighbours(self, value: Value) -> Iterator[Value]:
+        owner = _owner(value)
+        for op in (*users_of(value), *([owner, *yields_of(owner)] if owner and not owner.form.is_function else ())):
+            yield from self._tied_by(op).get(value, ())
 
     def group(self, value: Value) -> list[Value]:
         """`value` and all that are tied to it, in the order of the text."""
-        if value not in self._links:
-            return [value]
         if value not in self._groups:
             found, pending = {value}, [value]
             while pending:
-                fresh = set(self._links[pending.pop()]) - found
+                fresh = set(self._neighbours(pending.pop())) - found
                 found |= fresh
                 pending += fresh
-            self._groups.update(dict.fromkeys(found, sorted(found, key=lambda each: (each.offset, each.index))))
+            ordered = sorted(found, key=lambda each: (each.op.order, index_of(each)) if each.op else (0, 0))
+            self._groups.update(dict.fromkeys(found, ordered))
         return self._groups[value]
 
-    def obstacle(self, value: Value, whole_text: str, is_skipped: Callable[[int], bool] | None) -> str | None:
+    def obstacle(self, value: Value) -> str | None:
         group = self.group(value)
         if group[0] not in self._obstacles:
-            reasons = (self._obstacle_at(each, whole_text, is_skipped) for each in group)
-            self._obstacles[group[0]] = next(filter(None, reasons), None)
+            self._obstacles[group[0]] = next(filter(None, map(self._obstacle_at, group)), None)
         return self._obstacles[group[0]]
 
-    def _obstacle_at(self, value: Value, whole_text: str, is_skipped: Callable[[int], bool] | None) -> str | None:
-        owner = value.op or value.region.op
-        if is_skipped and any(map(is_skipped, [value.offset, *(use.offset for use in self._scopes.uses(value))])):
-            return f"a `mlirtext: skip` comment exempts a mention of `{value}`"
-        if value.op is None and not value.is_entry_argument:
-            return f"`{value}` comes from a branch"
-        if owner and value.op is None and defines_symbol(owner):
-            if has_callers(owner, whole_text):
-                return f"`{value}` comes from the function's callers"
-        elif owner and owner.name not in self._known and not is_carrier(owner):
-            return f"`{value}` comes from `{owner.name}`"
-        for user in self._other_users.get(value, ()):
-            if not self._can_follow(user, value, whole_text):
-                return f"`{user.name}` ties the type of `{value}` to other text"
+    def _obstacle_at(self, value: Value) -> str | None:
+        skips, owner = self._context.module.skips, _owner(value)
+        users = sorted(users_of(value), key=lambda user: user.order)
+        if skips and any(op and skips.cover_any(int(op.order)) for op in (value.op, *users)):
+            return f"a `mlirtext: skip` comment exempts a mention of `{value.name}`"
+        region = None if defining_op(value) else region_of(value)
+        if region and value.op is not owner and value not in arguments_of(region, of_all_blocks=False):
+            return f"`{value.name}` comes from a branch"
+        if owner and not defining_op(value) and owner.form.is_function:
+            if self._has_callers(owner):
+                return f"`{value.name}` comes from the function's callers"
+        elif owner and owner.name not in self._plain + self._movers and not is_loop_or_branch(owner):
+            return f"`{value.name}` comes from `{owner.name}`"
+        for user in users:
+            is_known = user.name in self._plain + self._movers or _passes_values(user)
+            if not is_known and not self._can_follow(user, value):
+                return f"`{user.name}` ties the type of `{value.name}` to other text"
         return None
 
-    def _can_follow(self, user: Op, value: Value, whole_text: str) -> bool:
-        """Whether restating the type in `user`, and in a function that it returns from, is all that it takes."""
-        scopes, parent = self._scopes, user.parent
-        if parent and hands_on(user):
-            return (
-                defines_symbol(parent)
-                and len(user.region.labels) <= user.region.has_entry_label
-                and not has_callers(parent, whole_text)
-            )
-        if user.regions or names_a_target(user):
-            return False
-        kind = self._kind(stated_type(value, scopes))
-        if any(self._kind(stated_type(result, scopes)) == kind for result in user.results):
-            return False
-        alike = [each for each in scopes.operands(user) if each and self._kind(stated_type(each, scopes)) == kind]
-        return len(alike) == sum(self._kind(word) == kind for word, _ in written_types(user, scopes))
+    def _has_callers(self, function: Op) -> bool:
+        return has_callers(function.form.template, self._context.text)
 
-    def _kind(self, type: str | None) -> str:
-        return self._scopes.aliases.resolve(type or "").partition("<")[0]
+    def _can_follow(self, user: Op, value: Value) -> bool:
+        """Whether changing the type in `user`, and in a function that it returns from, is all that it takes."""
+        if len(user.regions) > 0 or user.form.remembered(names_a_target):
+            return False
+        if (parent := user.parent) and passes_to_parent(user):
+            source = user.block.region.source
+            return (
+                parent.form.is_function
+                and len(source.labels) <= source.has_entry_label
+                and not self._has_callers(parent)
+            )
+        kind = self._kind_of(value)
+        if any(self._kind_of(result) == kind for result in user.results):
+            return False
+        written = [self._kind(each) for each in user.form.remembered(types_written_in)]
+        return [self._kind_of(each) for each in user.operands].count(kind) == written.count(kind)
+
+    def _kind_of(self, value: Value) -> str:
+        return self._kind(stated_type(self._context.module, value) or "")
+
+    def _kind(self, type: str) -> str:
+        return self._context.module.aliases.resolve(type).partition("<")[0]

@@ -4,12 +4,13 @@ from bisect import bisect_right
 from itertools import accumulate
 from operator import itemgetter
 
+from ...syntax.regex import regex
 from ..errors import RunFailure
-from ..rewrite.spelling import EMPTY, line_end, start_of_line
 
 Edit = tuple[int, int, str]
 
 _start_of = itemgetter(0)
+_rest_of_line = regex(r"[ \t]*+(\r?+\n|\Z)?+").match
 
 
 def apply_edits(text: str, edits: list[Edit], base: int = 0) -> str:
@@ -27,56 +28,28 @@ def apply_edits(text: str, edits: list[Edit], base: int = 0) -> str:
 
 def deletion(text: str, start: int, end: int) -> Edit:
     """Remove an op, and its line too if nothing else is on it."""
-    line_start = start_of_line(text, start)
-    following = end
-    while text[following : following + 1] in (" ", "\t"):
-        following += 1
-    if line_start is None or line_end(text, end) != following:
-        return start, following, ""
-    return line_start, text.find("\n", end) + 1 or len(text), ""
+    line_start = text.rfind("\n", 0, start) + 1
+    rest = _rest_of_line(text, end)
+    assert rest is not None
+    if rest[1] is None or text[line_start:start].strip(" \t"):
+        return start, rest.start(1) if rest[1] else rest.end(), ""
+    return line_start, rest.end(), ""
 
 
-def part_replacement(text: str, start: int, end: int, replacement: str) -> Edit:
-    """Replace a piece of an op. Nothing in its place takes a comma or the space before it along."""
-    if replacement != EMPTY or start >= len(text):
-        return start, end, replacement.replace(EMPTY, "")
-    left = _before_space(text, start)
-    if text[start] == "{" and text[left - 1] in "=[,(":
-        return start, end, "{}"
-    if text[start - 1 : start + 1] == "<{" and text[end] == ">":
-        start, end = start - 1, end + 1
-        left = _before_space(text, start)
-    right = _after_space(text, end)
-    if text[left - 1] == "," and text[right : right + 1] != ",":
-        return left - 1, end, ""
-    if text[right : right + 1] == "," and text[left - 1] in ",([{<":
-        return start, _after_space(text, right + 1), ""
-    # A region's brace was on a later line only to follow the piece.
-    if text[right : right + 1] == "{" and "\n" in text[left:start]:
-        return left, right, " "
-    # At the start of a line that goes on, the line break stays and the space after the piece goes.
-    if text[left - 1] in "([{<" or ("\n" in text[left:start] and line_end(text, end) is None):
-        return start, right, ""
-    return left, end, ""
-
-
-def _before_space(text: str, offset: int) -> int:
-    """The start of the space before `offset`, unless a comment comes before it."""
-    start = offset
-    while start and text[start - 1] in " \t\r\n":
-        start -= 1
-    is_after_comment = "\n" in text[start:offset] and "//" in text[text.rfind("\n", 0, start) + 1 : start]
-    return offset if is_after_comment else start
-
-
-def _after_space(text: str, offset: int) -> int:
-    while text[offset : offset + 1] in (" ", "\t", "\r", "\n"):
-        offset += 1
-    return offset
+def trimmed(text: str, edit: Edit) -> Edit:
+    """The edit without what it would write unchanged at its start and its end."""
+    start, end, new = edit
+    first, most = 0, min(end - start, len(new))
+    while first < most and text[start + first] == new[first]:
+        first += 1
+    last = 0
+    while last < most - first and text[end - 1 - last] == new[-1 - last]:
+        last += 1
+    return start + first, end - last, new[first : len(new) - last]
 
 
 class Revision:
-    """The edits of one round, in order."""
+    """The edits, in order, that lead from one text to the next."""
 
     def __init__(self, edits: list[Edit]) -> None:
         self.edits = edits

@@ -1,97 +1,143 @@
-"""The types that ops state for their values. In a custom form that rests on convention, not on grammar."""
+"""The types of values: known from the op table or the generic form, or else guessed by convention."""
 
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import lru_cache
 
-from ...syntax.fields import own_items, result_types, signature_of, types_in
+from ...syntax import tree
+from ...syntax.aliases import Aliases
+from ...syntax.fields import argument_type, attributes_of, own_items, result_types, types_in
 from ...syntax.regex import regex
-from ...syntax.tokens import Item, end_of, split_list
-from ...syntax.tree import Op, Value, declared_type
-from ..match.subject import Anchor
-from .control_flow import WHILE, is_carrier, targets
-from .scope import Scopes
+from ...syntax.tokens import Item, end_of
+from .control_flow import is_loop_or_branch, targets
+from .forms import Form, read_op, sample, sample_text
+from .module import Module
+from .nodes import Value, index_of
+from .subject import SHAPE, Anchor, Subject
 
 _MOST_OUTLINES = 8192
+_split_shapes = regex(f"({SHAPE})").split
+# While an op's result types are worked out, `<8x16x` becomes `<7770x`, the next shape `<7771x`, and so on.
+_split_numbered = regex(r"<777([0-9]++)x").split
+_NO_ALIASES = Aliases({})
 
-# Upstream's ops whose custom form states the types of their operands alone.
-_SHUFFLES = ("vector.shuffle", "llvm.shufflevector")
-_EXTRACTIONS = ("vector.to_elements", "llvm.extractelement")
-_COMPARISONS = ("arith.cmpi", "arith.cmpf", "llvm.icmp", "llvm.fcmp")
-_TESTS = (*_COMPARISONS, "math.isfinite", "math.isinf", "math.isnan", "math.isnormal")
-_DERIVED = frozenset([*_SHUFFLES, *_EXTRACTIONS, *_TESTS, "math.fpowi", "vector.outerproduct"])
-_vector = regex(r"(?s)vector<\s*+((?:(?:\d++|\[\d++\])\s*+x\s*+)*+)(.*)>").fullmatch
-
-# For a way of reading and an op's outline, where the types are.
+# For a way of reading types and an op's outline, where the types are.
 _places: dict[tuple[object, str], list[tuple[Anchor, Anchor]]] = {}
 
 
-def _remembered(read: Callable[[Op], list[Item]], op: Op, scopes: Scopes) -> list[Item]:
-    subject = scopes.subject(op)
-    starts = subject.starts
+def _read_types(read: Callable[[tree.Op], list[Item]], subject: Subject) -> list[Item]:
+    starts, text = subject.starts, subject.text
     places = _places.get((read, subject.key))
     if places is None:
         if len(_places) > _MOST_OUTLINES:
             _places.clear()
+        op = read_op(text)
 
         def anchor(offset: int) -> Anchor:
-            index = bisect_right(starts, offset, 0, len(subject.parts)) - 1
-            return index, offset - starts[index]
+            index = bisect_right(starts, offset - op.start, 0, len(subject.parts)) - 1
+            return index, offset - op.start - starts[index]
 
         places = _places[read, subject.key] = [(anchor(item[1]), anchor(end_of(item))) for item in read(op)]
-    text = subject.text
     return [
         (text[(start := starts[part] + first) : starts[last] + end], start) for (part, first), (last, end) in places
     ]
 
 
-def _all_types(op: Op) -> list[Item]:
-    return list(types_in(op.region.chunk.code, own_items(op)[1:]))
+def _all_types(op: tree.Op) -> list[Item]:
+    return list(types_in(op.code, own_items(op)[1:]))
 
 
-def written_types(op: Op, scopes: Scopes) -> list[Item]:
-    """Every word that may be a type in the op's own text, outside attributes."""
-    return _remembered(_all_types, op, scopes)
+def written_types(subject: Subject) -> list[Item]:
+    """Every word that may be a type in an op's own text, outside attributes."""
+    return _read_types(_all_types, subject)
 
 
-def stated_type(value: Value, scopes: Scopes) -> str | None:
-    """As written, so perhaps an alias."""
-    known = scopes.stated_types
-    if value not in known:
-        known.update(_read(value, scopes))
-    return known[value]
+def _sample_subject(form: Form) -> Subject:
+    text = sample_text(form)
+    return Subject(text, 0, len(text))
 
 
-def _derived(op: Op, scopes: Scopes) -> str | None:
-    types = [scopes.aliases.resolve(spelling) for spelling, _ in signature_of(op)[0]]
-    first = _vector(types[0]) if types else None
-    if op.name in _TESTS:
-        return f"vector<{first[1]}i1>" if first else "i1"
-    if first is None or op.name == "math.fpowi":
-        return types[0] if types else None
-    if op.name in _EXTRACTIONS:
-        return first[2]
-    if op.name in _SHUFFLES:
-        mask = next((word for word, _ in own_items(op) if word[0] == "["), None)
-        return mask and f"vector<{len(split_list(mask[1:-1]))}x{first[1].partition('x')[2]}{first[2]}>"
-    second = _vector(types[-1])
-    return f"vector<{first[1]}{second[1] if second else ''}{first[2]}>"
+def types_written_in(form: Form) -> list[str]:
+    return [spelling for spelling, _ in written_types(_sample_subject(form))]
 
 
-def _read(value: Value, scopes: Scopes) -> dict[Value, str | None]:
-    """The type of `value`, and of the others that one reading of its op gives."""
-    if op := value.op:
-        if op.name in _DERIVED and not op.is_generic:
-            return dict.fromkeys(op.results, _derived(op, scopes))
-        types = _remembered(result_types, op, scopes)
-        return {each: types[each.index][0] if each.index < len(types) else None for each in op.results}
-    owner = value.region.op
-    is_in_header = value.offset < value.region.start
-    if not is_carrier(owner) or not is_in_header:
-        declared = declared_type(value)
-        return {value: declared[0] if declared else None}
-    found: dict[Value, str | None] = {value: None}
-    operands = scopes.operands(owner)
-    for init, (argument, _) in zip(operands, targets(owner, len(operands)), strict=True):
-        if argument and init and argument.offset < argument.region.start:
-            found[argument] = stated_type(init if owner.name == WHILE else owner.results[argument.index - 1], scopes)
+@lru_cache(maxsize=_MOST_OUTLINES)
+def _declared_results(text: str, aliases: Aliases) -> list[str | None]:
+    # Most runs that change nothing never ask for a type.
+    from ...dialects.results import known_result_types
+
+    op = read_op(text)
+    op.region.chunk.aliases = aliases
+    return known_result_types(op)
+
+
+def _known_results(module: Module, form: Form) -> list[str | None]:
+    """Ops that differ only in their shapes share the work, if their results' types are copied from their text."""
+    if not (form.info.is_declared or form.is_generic):
+        return [None] * len(form.results)
+    text = sample_text(form)
+    parts = _split_shapes(text)
+    shapes = parts[1::2]
+    parts[1::2] = [f"<777{number}x" for number in range(len(shapes))]
+    numbered = "".join(parts)
+    found: list[str | None] = []
+    for each in _declared_results(numbered, _NO_ALIASES):
+        if each is None or ("<" in each and each not in numbered):
+            return _declared_results(text, module.aliases if "!" in text else _NO_ALIASES)
+        pieces = _split_numbered(each)
+        pieces[1::2] = [shapes[int(number)] for number in pieces[1::2]]
+        found.append("".join(pieces))
     return found
+
+
+def attributes_in(module: Module, form: Form) -> dict[str, str]:
+    """The entries of an op's dictionaries and properties, with aliases resolved."""
+    return module.remembered(_attributes, form) if "{" in form.template or "#" in form.template else {}
+
+
+def _attributes(module: Module, form: Form) -> dict[str, str]:
+    return attributes_of(sample(form), module.aliases)
+
+
+def declared_type(form: Form, index: int) -> Item | None:
+    """The `T` of an argument `%a: T`, with its offset from the end of the name."""
+    text = "%a" + form.pieces[form.mentioned.index(index) + 1 if form.has_pack else index + 1]
+    found = argument_type(text, 0, len(text))
+    return found and (found[0], found[1] - len("%a"))
+
+
+def known_type(module: Module, value: Value) -> str | None:
+    """The type as written, so perhaps an alias, or None unless there is no doubt."""
+    if value.op is None:
+        return None
+    form, index = value.op.form, index_of(value)
+    return known_type_in(module, form, index)
+
+
+def known_type_in(module: Module, form: Form, index: int) -> str | None:
+    if index in form.results:
+        return module.remembered(_known_results, form)[index]
+    declared = declared_type(form, index)
+    return declared and declared[0]
+
+
+def _conventional_results(form: Form) -> list[Item]:
+    return _read_types(result_types, _sample_subject(form))
+
+
+def stated_type(module: Module, value: Value) -> str | None:
+    """The known type. Or else, by convention: the one after `->`, `to` or `into`, before `from`, or last."""
+    op = value.op
+    if (known := known_type(module, value)) or op is None:
+        return known
+    index = index_of(value)
+    if index in op.form.results:
+        types = op.form.remembered(_conventional_results)
+        return types[index][0] if index < len(types) else None
+    if is_loop_or_branch(op):
+        passed = [(init, target.argument) for init, target in zip(op.operands, targets(op), strict=True)]
+        carried = [each for each in passed if each[1]]
+        for number, (init, argument) in enumerate(carried):
+            if argument is value:
+                return stated_type(module, init if op.form.info.flow == "while" else op.results[number])
+    return None

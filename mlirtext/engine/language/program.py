@@ -6,10 +6,11 @@ from typing import Any
 
 from ...syntax.attributes import is_integer, parse_integer
 from ..errors import Decline, RuleError, suggestion
+from ..rewrite.rule import Fact, Rule
 from ..rewrite.spelling import spell
 from .functions import Function, linked
 from .renaming import Rename
-from .rule_set import Fact, Option, Rule, RuleSet
+from .rule_set import Option, RuleSet
 
 # What a file needs that has only options, facts and plain renames. Compiled rules have no builtins.
 _DECLARATIONS: dict[str, Any] = {"__builtins__": {}, "Fact": Fact, "Option": Option, "Rename": Rename}
@@ -33,11 +34,13 @@ class Program:
         self.renames: list[Rename] = self._globals["RENAMES"]
         self.facts: list[Fact] = self._globals["FACTS"]
         self.pure: list[str] = self._globals["PURE"]
+        self.chosen: dict[str, str | None] = {}
 
     def configure(self, given: Mapping[str, object]) -> None:
         for option in self.options:
             chosen = given.get(option.name, option.default)
             value = None if chosen is None else spell(chosen)
+            self.chosen[option.name] = value
             if value is None and option.required:
                 choices = "|".join(option.values) or "VALUE"
                 raise RuleError.unplaced(
@@ -61,12 +64,14 @@ def link(programs: list[Program], options: Mapping[str, object], defaults: Mappi
             raise RuleError.unplaced(f"these rules have no option `{name}`", help)
     for program in programs:
         program.configure({**defaults, **options})
-    return RuleSet(
+    rules = RuleSet(
         [rule for program in programs for rule in program.rules if _holds(rule)],
         [rename for program in programs for rename in program.renames if _holds(rename)],
         [name for program in programs for name in program.pure],
         [fact for program in programs for fact in program.facts if _holds(fact)],
     )
+    rules.names_a_value = any("%" in str(value) for program in programs for value in program.chosen.values())
+    return rules
 
 
 def _holds(rule: Rule | Rename | Fact) -> bool:

@@ -1,71 +1,14 @@
-"""Compiled rules, and the sets of them that a run uses."""
+"""The set of rules that a run uses."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from ..ir.forms import Form
 from ..match.names import MentionFinder, Signs
-from ..match.patterns import Fragment
+from ..match.search import Searcher
+from ..rewrite.rule import Candidates, Fact, Index, Rule
 from .prefilter import Prefilter
 from .renaming import Rename, Renamer
-
-if TYPE_CHECKING:
-    from ..match.search import Searcher
-
-
-class Fact(NamedTuple):
-    name: str
-    is_backward: bool
-    prefers_last: bool
-    when: Callable[[], bool] | None = None
-
-
-class Migration(NamedTuple):
-    """`current` are the forms that need no change, and `retired` the leading names that none of them has.
-
-    One that `is_local` needs nothing but the op's own text, and so can be applied to a comment.
-    """
-
-    current: tuple[Fragment, ...]
-    retired: tuple[str, ...]
-    is_local: bool
-
-
-class Stage(NamedTuple):
-    """Rules that settle before the next ones start. See the language reference for each setting."""
-
-    name: str
-    is_once: bool = False
-    needs: str = ""
-    if_disputed: str = ""
-    assumptions: tuple[tuple[str, str], ...] = ()
-
-
-class Rule(NamedTuple):
-    """`body` takes a `Site` and the holes, and returns None or the reason why the rule does not apply.
-
-    `needs_audit` is set where the compiler cannot prove that the text written keeps to dominance.
-    A verifier only reports, and not on what other rules did.
-    """
-
-    name: str
-    kind: str
-    doc: str
-    origin: str
-    holes: tuple[str, ...]
-    searchers: tuple["Searcher", ...]
-    body: Callable[..., str | None]
-    edits: bool
-    needs_audit: bool
-    is_verifier: bool
-    migration: Migration | None
-    when: Callable[[], bool] | None
-    keeps_regions: bool
-    reads_regions: bool
-    # The names that a hole for the op's name is limited to, if any.
-    only: tuple[str, ...]
-    stage: Stage | None
-    # The fact that it infers, and whether in the forward pass.
-    infers: tuple[str, bool] | None
 
 
 class Option(NamedTuple):
@@ -78,43 +21,13 @@ class Option(NamedTuple):
     required: bool
 
 
-Candidates = list[tuple[Rule, list["Searcher"]]]
-
-
-class Index(dict[str, Candidates]):
-    """For an op's name, the rules to try on it."""
-
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        self._rules = rules
-        # For a name met so far whose every pattern has a `producer`, those.
-        self.producers: dict[str, set[str]] = {}
-        # The numbers of the rules with a pattern for each name, and under None for any name.
-        self._numbers: dict[str | None, set[int]] = {None: set()}
-        for number, rule in enumerate(rules):
-            for searcher in rule.searchers:
-                self._numbers.setdefault(searcher.name, set()).add(number)
-
-    def __missing__(self, name: str) -> Candidates:
-        found = self[name] = []
-        for rule in map(self._rules.__getitem__, sorted(self._numbers[None].union(self._numbers.get(name, ())))):
-            if not rule.only or any(
-                name == each or (each[-1] == "*" and name.startswith(each[:-1])) for each in rule.only
-            ):
-                searchers = [each for each in rule.searchers if each.name in (None, name) and not each.pattern.is_part]
-                found += [(rule, searchers)] * bool(searchers)
-        producers = {searcher.producer or "" for _, searchers in found for searcher in searchers}
-        if producers and "" not in producers:
-            self.producers[name] = producers
-        return found
-
-
 def _generality(rule: Rule) -> int:
     if rule.only:
         return int(any(name.endswith("*") for name in rule.only))
     return 2 * any(searcher.name is None for searcher in rule.searchers)
 
 
-def _needed(rule: Rule, searcher: "Searcher") -> list[tuple[str, ...]]:
+def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
     """Sets of literals, one of which a text must have all of. Migrations go by their names instead."""
     if rule.migration and searcher.pattern.root.fragment.name:
         return []
@@ -123,7 +36,7 @@ def _needed(rule: Rule, searcher: "Searcher") -> list[tuple[str, ...]]:
     return [(name.removesuffix("*"), *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
 
 
-def _signs(name: str, migrations: list[tuple[Rule, "Searcher"]]) -> list[Signs] | None:
+def _signs(name: str, migrations: list[tuple[Rule, Searcher]]) -> list[Signs] | None:
     """None if every mention of the name counts."""
     signs = []
     for rule, searcher in migrations:
@@ -154,6 +67,8 @@ class RuleSet:
             for name in self.facts
         }
         self.renames = list(renames)
+        # Set if an option may hold the name of a value, which rules then use as they would a string.
+        self.names_a_value = False
         self.pure = set(pure)
         self.renamer = Renamer(renames)
         self._pure_prefixes = tuple(name[:-1] for name in self.pure if name.endswith("*"))
@@ -188,6 +103,15 @@ class RuleSet:
         if self._prefilter.may_match(text, explain=explain):
             return True
         return bool(self.migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
+
+    @property
+    def edits_text(self) -> bool:
+        """Whether it has work that is done on text, and not on IR."""
+        return bool(self.migrations or self.renames)
+
+    def parts_for(self, form: Form) -> Candidates:
+        """The rules for parts whose leading literal an op of this form has."""
+        return [(rule, [part]) for rule, part in self.parts if part.pattern.literals[0] in form.template]
 
     def is_pure(self, op_name: str) -> bool:
         return op_name in self.pure or op_name.startswith(self._pure_prefixes)

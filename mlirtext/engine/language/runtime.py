@@ -2,29 +2,29 @@
 
 from typing import Any
 
-from ...syntax.aliases import Aliases
+from ...syntax.tree import Chunk
 from .. import errors
-from ..match import patterns, search
-from ..rewrite import carry_over as heirs
-from ..rewrite import spacing
-from ..rewrite import spelling as writing
-from . import operators
-from . import rule_set as rules
+from ..ir.module import Module
+from ..ir.view import View
+from ..match import patterns, search, sequences
+from ..rewrite import carry_over, operators, rule, spacing, spelling
 
 _NAMES = {
     errors: "Decline Objection",
-    heirs: "dictionary entries gaps has heir region spelled",
+    carry_over: "dictionary entries gaps has heir region spelled",
     operators: "Budget add attempt contains divide equal interpolated member members multiply number unpacked",
     patterns: "Element Fragment Link OpPattern Pattern RegionPattern",
-    rules: "Migration Rule Stage",
+    rule: "Migration Rule Stage",
     search: "Searcher",
+    sequences: "Ops",
     spacing: "Heir",
-    writing: "EMPTY Ops repaired spell spread statements",
+    spelling: "EMPTY repaired spell spread statements",
 }
 
 RUNTIME: dict[str, Any] = {
     "join": "".join,
-    "NO_ALIASES": Aliases({}),
-    **{builtin.__name__: builtin for builtin in (tuple, len, enumerate, object)},
+    # What a `when` is evaluated with, since it has no op.
+    "NO_VIEW": View(Module(Chunk("", 0, 0))),
+    **{builtin.__name__: builtin for builtin in (tuple, enumerate, object)},
     **{name: getattr(module, name) for module, names in _NAMES.items() for name in names.split()},
 }

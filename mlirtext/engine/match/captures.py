@@ -11,10 +11,10 @@ from typing import Any
 
 from ...syntax.aliases import Aliases
 from ...syntax.tokens import Item, split_items
+from ..ir.subject import VIRTUAL, Anchor, Outline, Subject, split_variable
 from . import patterns
 from .matcher import Expansion, Matcher, Step
 from .patterns import Fragment
-from .subject import VIRTUAL, Anchor, Outline, Subject, split_variable
 
 # A hole's value: text, a tuple of texts, or None for an optional hole that is absent.
 Captured = Any

@@ -16,9 +16,9 @@ from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items, without_comments
 from ...syntax.values import MAX_RESULTS
 from ..errors import RunFailure
+from ..ir.subject import VIRTUAL
 from . import patterns
 from .patterns import DICTIONARY, GROUP, OPTIONAL, SPARE, TEXT, TEXTS, VALUE, VALUES, WORD, Element, Fragment
-from .subject import VIRTUAL
 
 MAX_STEPS = 200_000
 _STEPS_PER_PLACE = 50

@@ -66,11 +66,12 @@ class OpPattern(NamedTuple):
 
 
 class Link(NamedTuple):
-    """How to reach `op`: it defines, or else uses, the value in `slot`."""
+    """How to reach `op`: it defines, or else uses, the value in `slot`. `position` is its place in the pattern."""
 
     op: OpPattern
     slot: int
     defines: bool
+    position: int
 
 
 class Pattern(NamedTuple):

@@ -2,42 +2,42 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
-from ...syntax.aliases import Aliases
-from ...syntax.lexicon import ANONYMOUS, TRIVIA
+from ...syntax import tree
+from ...syntax.lexicon import TRIVIA
 from ...syntax.regex import regex
-from ...syntax.symbols import NameNeeded
 from ...syntax.tokens import inside, is_group, items
-from ...syntax.tree import Chunk, Op, Region, lookup
 from ..errors import RunFailure
-from ..ir.scope import Scopes
-from ..rewrite.spelling import lifted, newline_at, reindented
+from ..ir.dominance import op_dominates
+from ..ir.effects import known_effects
+from ..ir.forms import LABEL, NOTE
+from ..ir.lines import reindented
+from ..ir.module import newline_of
+from ..ir.nodes import Op, Region
+from ..ir.payloads import MARK
+from ..ir.reader import nodes_in, users_of
+from ..ir.searching import nodes_where, regions_around
+from ..ir.subject import Outline, Subject
+from ..ir.view import View
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .matcher import MAX_STEPS, Matcher
-from .patterns import (
-    OPTIONAL,
-    SPARE,
-    TEXT,
-    TEXTS,
-    WORD,
-    Element,
-    Fragment,
-    OpPattern,
-    Pattern,
-    RegionPattern,
-    is_generic,
-)
-from .subject import Outline, Subject
+from .patterns import OPTIONAL, SPARE, WORD, Fragment, OpPattern, Pattern, RegionPattern, is_generic
+from .sequences import ops_of
+
+_order_of = attrgetter("order")
 
 
 class Match:
-    """`holes` has the value of each of the rule's holes. `others` are the ops matched besides the root."""
+    """`holes` has the value of each of the rule's holes.
 
-    __slots__ = ("holes", "layout", "others", "pattern", "subject")
+    `others` are the ops matched besides the root. `linked` are those outside regions, in the pattern's order.
+    """
+
+    __slots__ = ("holes", "layout", "linked", "others", "pattern", "subject")
 
     def __init__(
         self,
@@ -45,13 +45,15 @@ class Match:
         subject: Subject,
         layout: Layout,
         holes: tuple[Captured, ...],
-        others: tuple[tuple[Subject, Layout], ...] = (),
+        others: Sequence[tuple[Op, Subject, Layout]] = (),
+        linked: Sequence[Op] = (),
     ) -> None:
         self.pattern = pattern
         self.subject = subject
         self.layout = layout
         self.holes = holes
         self.others = others
+        self.linked = linked
 
     def text(self, span: AnchoredSpan) -> str:
         (part, start), (last, end) = span
@@ -97,10 +99,6 @@ def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> lis
     return layouts
 
 
-def _mentions_symbols(elements: tuple[Element, ...]) -> bool:
-    return any("@" in element.text or _mentions_symbols(element.children) for element in elements)
-
-
 class Searcher:
     """A pattern, with what it has learnt of the outlines that it has met."""
 
@@ -108,16 +106,8 @@ class Searcher:
         self.pattern = pattern
         self.name = None if pattern.is_part else pattern.root.fragment.name
         self._root = Memo(pattern.root.fragment, _attempt_part if pattern.is_part else _attempt_op)
-        self._memos: dict[int, Memo] = {}
-        self._is_single = not pattern.links and not pattern.root.regions
+        self._memos: dict[int, Memo] = {id(pattern.root.fragment): self._root}
         self._pick = itemgetter(*pattern.slots, -1, -1)
-        # An op that must define one of the root's operands: a cheap test before any matching.
-        first = pattern.links[0] if pattern.links else None
-        is_direct = first and first.defines and first.slot < len(pattern.root.fragment.kinds)
-        self.producer = first.op.fragment.name if first and is_direct else None
-        root = pattern.root.fragment
-        texts = {slot for slot, kind in enumerate(root.kinds) if kind in (TEXT, TEXTS)}
-        self._may_read_names = not texts.isdisjoint(pattern.slots) or _mentions_symbols(root.elements)
 
     @cached_property
     def words(self) -> list[re.Pattern[str]]:
@@ -131,54 +121,72 @@ class Searcher:
         pairs = [(word.text, mark.text) for word, mark in pairwise(elements) if word.kind == mark.kind == WORD]
         return [regex(f"{word}{TRIVIA}:") for word, mark in pairs if is_sure and word.isidentifier() and mark == ":"]
 
-    def match(self, subject: Subject, scopes: Scopes) -> Match | None:
-        if self._may_read_names and ANONYMOUS in subject.key:
-            raise NameNeeded
-        layout = self._root.get(subject, scopes.aliases)
+    def matches(self, op: Op, view: View) -> Iterator[Match]:
+        """Each way in which the pattern fits with `op` as its root."""
+        pattern, subject = self.pattern, view.subject(op)
+        layout = self._root.get(subject, view.aliases)
         if layout is None:
-            return None
-        if self._is_single:
+            return
+        view.compare_values()
+        if pattern.is_part:
+            yield from self.parts(subject, view, layout)
+        elif pattern.links or pattern.root.regions:
+            search = _Search(self, view)
+            for _ in search.whole(op):
+                if not search.objection():
+                    yield Match(pattern, subject, layout, self._pick(search.values), search.found[1:], search.linked())
+        else:
             values = layout.values(subject)
-            if self.pattern.equal and self._difference(values, scopes.aliases):
-                return None
-            return Match(self.pattern, subject, layout, self._pick(values))
-        search = _Search(self, scopes)
-        for _ in search.whole(subject):
-            if not self._difference(search.values, scopes.aliases):
-                return Match(self.pattern, subject, layout, self._pick(search.values), tuple(search.found[1:]))
-        return None
+            if not (pattern.equal and _difference(pattern, values, view)):
+                yield Match(pattern, subject, layout, self._pick(values))
 
-    def parts(self, subject: Subject, aliases: Aliases) -> Iterator[Match]:
-        if self._may_read_names and ANONYMOUS in subject.key:
-            raise NameNeeded
-        for layout in self._root.get(subject, aliases):
+    def parts(self, subject: Subject, view: View, layouts: list[Layout] | None = None) -> Iterator[Match]:
+        for layout in layouts or self._root.get(subject, view.aliases):
             values = layout.values(subject)
-            if not self._difference(values, aliases):
+            if not _difference(self.pattern, values, view):
                 yield Match(self.pattern, subject, layout, self._pick(values))
 
-    def complaint(self, subject: Subject, scopes: Scopes) -> tuple[int, str]:
+    def complaint(self, op: Op, view: View) -> tuple[int, str]:
         """How far the pattern got with an op that it does not match, and why no further."""
-        search = _Search(self, scopes, explain=True)
-        for _ in search.whole(subject):
-            search.complain(self._difference(search.values, scopes.aliases))
-        return search.complaint
+        search = _Search(self, view, explain=True)
+        for _ in search.whole(op):
+            search.complain(search.objection())
+        return search.complaint[0], view.with_real_names(search.complaint[1])
 
-    def layout(self, fragment: Fragment, subject: Subject, aliases: Aliases) -> Layout | None:
-        if fragment is self._root.fragment:
-            memo = self._root
-        elif (memo := self._memos.get(id(fragment))) is None:  # type: ignore[assignment]
-            memo = self._memos[id(fragment)] = Memo(fragment, _attempt_op if subject.op else _attempt_label)
-        layout: Layout | None = memo.get(subject, aliases)
+    def layout(self, fragment: Fragment, subject: Subject, view: View, *, is_label: bool) -> Layout | None:
+        if id(fragment) not in self._memos:
+            self._memos[id(fragment)] = Memo(fragment, _attempt_label if is_label else _attempt_op)
+        layout: Layout | None = self._memos[id(fragment)].get(subject, view.aliases)
         return layout
 
-    def _difference(self, values: "tuple[Captured, ...] | list[Captured]", aliases: Aliases) -> str:
-        for first, second in self.pattern.equal:
-            left, right = values[first], values[second]
-            if left != right and left is not None and right is not None:
-                left, right = (", ".join(side) if isinstance(side, tuple) else side for side in (left, right))
-                if not aliases.same(left, right):
-                    return f"`{left}` and `{right}` differ"
-        return ""
+
+def first_match(searchers: Sequence[Searcher], op: Op, view: View) -> Match | None:
+    for searcher in searchers:
+        if searcher.name in (None, op.form.name):
+            for match in searcher.matches(op, view):
+                return match
+    return None
+
+
+def _difference(pattern: Pattern, values: Sequence[Captured], view: View) -> str:
+    """Says which repeated hole took two different things, if one did."""
+    for first, second in pattern.equal:
+        left, right = values[first], values[second]
+        if left != right and left is not None and right is not None:
+            left, right = (", ".join(side) if isinstance(side, tuple) else side for side in (left, right))
+            if not view.same(left, right):
+                return f"`{left}` and `{right}` differ"
+    return ""
+
+
+def touching_memory(ops: Sequence[Op], view: View) -> list[Op]:
+    """Those of `ops` that are known to read or write memory."""
+    return [
+        op
+        for op in ops
+        if op.form.info.effects not in ("none", "unknown")
+        and (view.ask(known_effects, view.module, op) if op.regions else known_effects(view.module, op))
+    ]
 
 
 class _Search:
@@ -186,99 +194,118 @@ class _Search:
 
     _steps = 0
 
-    def __init__(self, searcher: Searcher, scopes: Scopes, *, explain: bool = False) -> None:
+    def __init__(self, searcher: Searcher, view: View, *, explain: bool = False) -> None:
         self.searcher = searcher
-        self.scopes = scopes
+        self.pattern = searcher.pattern
+        self.view = view
         self.explain = explain
         self.values: list[Captured] = [None] * searcher.pattern.size + [None, ()]
-        self.found: list[tuple[Subject, Layout]] = []
+        self.found: list[tuple[Op, Subject, Layout]] = []
         self.complaint = (-1, "")
+        self._by_position: dict[int, Op] = {}
 
     def complain(self, reason: str, progress: int = 0) -> None:
         self.complaint = max(self.complaint, ((len(self.found) << 32) + progress, reason))
 
+    def linked(self) -> list[Op]:
+        return [op for _, op in sorted(self._by_position.items())]
+
+    def objection(self) -> str:
+        """Why ops that fit one by one do not match together, if they do not."""
+        if difference := _difference(self.pattern, self.values, self.view):
+            return difference
+        for first, second in pairwise(touching_memory([*self.linked(), self.found[0][0]], self.view)):
+            if not self.view.ask(_is_written_above, first, second):
+                return f"`{first.name}` does not come before `{second.name}`"
+        return ""
+
     def _spend(self, steps: int) -> None:
         self._steps += steps
         # A few passes over a region, however long, are no fault of the pattern.
-        if self._steps > MAX_STEPS + 8 * len(self.scopes.chunk.ops):
+        if self._steps > MAX_STEPS + 8 * len(self.view.module.chunk.ops):
             raise RunFailure("matching took too many steps", help="use fewer ops, or holes for ops, in the pattern")
 
-    def whole(self, subject: Subject) -> Iterator[None]:
-        for _ in self._op(self.searcher.pattern.root, subject):
+    def whole(self, root: Op) -> Iterator[None]:
+        for _ in self._op(self.pattern.root, root):
             yield from self._links(0)
 
-    def _fill(self, fragment: Fragment, subject: Subject) -> Layout | None:
-        layout = self.searcher.layout(fragment, subject, self.scopes.aliases)
+    def _fill(self, fragment: Fragment, subject: Subject, op: Op | None) -> Layout | None:
+        """Without `op`, the subject is a block's label."""
+        layout = self.searcher.layout(fragment, subject, self.view, is_label=op is None)
         if layout is not None:
             values = layout.values(subject)[:-2]
-            if self.found and subject.op and subject.op.regions:
-                # Templates take all text to be indented for the root's place.
-                newlines = [newline_at(each.text, each.starts[0]) for each in (subject, self.found[0][0])]
-                values = tuple(_moved(value, *newlines) for value in values)
+            if self.found and op and op.regions:
+                values = tuple([self._beside_root(value, op) for value in values])
             self.values[fragment.first : fragment.first + len(fragment.kinds)] = values
         elif self.explain:
-            matcher = Matcher(Outline(subject).text, self.scopes.aliases)
-            if subject.op is None or matcher.match_op(fragment):
-                self.complain("the block's arguments do not match" if subject.op is None else "a hole cuts an alias")
+            matcher = Matcher(Outline(subject).text, self.view.aliases)
+            if op is None or matcher.match_op(fragment):
+                self.complain("the block's arguments do not match" if op is None else "a hole cuts an alias")
             else:
-                place = f"in `{subject.op.name}`, " if self.found else ""
-                self.complain(place + matcher.complaint, matcher.progress)
+                self.complain((f"in `{op.name}`, " if self.found else "") + matcher.complaint, matcher.progress)
         return layout
 
-    def _op(self, pattern: OpPattern, subject: Subject) -> Iterator[None]:
-        layout = self._fill(pattern.fragment, subject)
+    def _beside_root(self, value: Captured, op: Op) -> Captured:
+        """Text of `op`, indented for the root's place, as templates take all text to be."""
+        if isinstance(value, tuple):
+            return tuple([self._beside_root(member, op) for member in value])
+        if value is None or ("\n" not in value and MARK not in value):
+            return value
+        newlines = [self.view.ask(newline_of, each) for each in (op, self.found[0][0])]
+        return reindented(self.view.with_regions(value), *newlines)
+
+    def _op(self, pattern: OpPattern, op: Op) -> Iterator[None]:
+        subject = self.view.subject(op)
+        layout = self._fill(pattern.fragment, subject, op)
         if layout is not None:
-            self.found.append((subject, layout))
+            self.found.append((op, subject, layout))
             yield from self._regions(pattern.regions, subject, layout)
             self.found.pop()
 
     def _links(self, index: int) -> Iterator[None]:
-        links = self.searcher.pattern.links
+        links, view = self.pattern.links, self.view
         if index == len(links):
             yield
             return
         link = links[index]
-        bound = self.values[link.slot]
+        bound, wanted = self.values[link.slot], link.op.fragment.name
         name = bound if isinstance(bound, str) else bound[0] if bound else None
-        value = name and lookup(self._region_of(link.slot), name)
-        ops = [] if not value else [value.op] if link.defines else [use.op for use in self.scopes.uses(value)]
-        wanted = link.op.fragment.name
-        fitting = [op for op in dict.fromkeys(ops) if op and wanted in (None, op.name)]
-        if not fitting and self.explain:
+        ops: list[Op] = []
+        if (value := view.find_value(name, None)) and link.defines:
+            ops += filter(None, [view.producer(value, wanted)])
+        elif value:
+            view.is_repeatable = False
+            users = users_of(value)
+            ops = sorted([op for op in users if wanted in (None, op.form.name)], key=_order_of)
+            self._spend(len(ops) + len(users) // 16)
+        if not ops and self.explain:
             self.complain(f"`{name}` is not {'defined' if link.defines else 'used'} by `{wanted or 'an op'}`")
-        if len(ops) > 1:
-            self._spend(len(fitting) + len(ops) // 16)
-        for op in fitting:
-            if not any(subject.op is op for subject, _ in self.found):
-                for _ in self._op(link.op, self.scopes.subject(op)):
+        for op in ops:
+            if not any(op is each[0] for each in self.found):
+                self._by_position[link.position] = op
+                for _ in self._op(link.op, op):
                     yield from self._links(index + 1)
-
-    def _region_of(self, slot: int) -> Region:
-        """The region in which the name in `slot` was written."""
-        for subject, layout in self.found:
-            if subject.op and 0 <= slot - layout.fragment.first < len(layout.fragment.kinds):
-                return subject.op.region
-        return self.scopes.chunk.body
 
     def _regions(self, wanted: tuple[RegionPattern, ...], subject: Subject, layout: Layout) -> Iterator[None]:
         if not wanted:
             yield
             return
         pattern, span = wanted[0], layout.spans[wanted[0].slot]
-        if span is None or subject.op is None:
+        region = span and self.view.region_in(subject.text[subject.offset(span[0]) : subject.offset(span[1])])
+        if not region:
             yield from self._regions(wanted[1:], subject, layout)
             return
-        region = next(region for region in subject.op.regions if region.start == subject.offset(span[0]))
-        if len(region.labels) > region.has_entry_label:
+        ops, nodes = self.view.contents(region), nodes_in(region)
+        labels = [node for node in nodes if node.form.name == LABEL]
+        if labels and labels != nodes[:1]:
             self.complain("the region has several blocks")
             return
-        label = region.labels[0] if region.labels else (region.start, region.start)
-        if pattern.label is None or self._fill(pattern.label, Subject(subject.text, *label)):
-            for _ in self._ops(pattern.ops, region, 0):
+        label = self.view.subject(labels[0]) if labels else Subject("", 0, 0)
+        if pattern.label is None or self._fill(pattern.label, label, None):
+            for _ in self._ops(pattern.ops, region, ops, 0):
                 yield from self._regions(wanted[1:], subject, layout)
 
-    def _ops(self, wanted: tuple[OpPattern | int, ...], region: Region, index: int) -> Iterator[None]:
-        ops = region.ops
+    def _ops(self, wanted: tuple[OpPattern | int, ...], region: Region, ops: list[Op], index: int) -> Iterator[None]:
         if not wanted:
             if index == len(ops):
                 yield
@@ -287,40 +314,39 @@ class _Search:
         elif isinstance(wanted[0], int):
             following = wanted[1] if len(wanted) > 1 else None
             self._spend(1 if following is None else 1 + (len(ops) - index) // 2)
+            is_read = wanted[0] in self.pattern.slots or any(wanted[0] in pair for pair in self.pattern.equal)
             for end in range(index, len(ops) + 1) if following is not None else [len(ops)]:
                 if isinstance(following, OpPattern) and not _may_match(following, ops, end):
                     continue
-                for _ in self._ops(wanted[1:], region, end):
-                    self._spend(end - index)
-                    self.values[wanted[0]] = lifted(region, index, end, self._root())
+                for _ in self._ops(wanted[1:], region, ops, end):
+                    if is_read:
+                        self._spend(end - index)
+                        newline = newline_of(self.found[0][0])
+                        self.values[wanted[0]] = ops_of(self.view.region_text(region), index, end, newline)
                     yield
             self.complain("the region lacks an op of the pattern")
         elif _may_match(wanted[0], ops, index):
-            for _ in self._op(wanted[0], self.scopes.subject(ops[index])):
-                yield from self._ops(wanted[1:], region, index + 1)
+            for _ in self._op(wanted[0], ops[index]):
+                yield from self._ops(wanted[1:], region, ops, index + 1)
         else:
             found = f"`{ops[index].name}`" if index < len(ops) else "its end"
             self.complain(f"expected `{wanted[0].fragment.name or 'an op'}` in the region, found {found}")
 
-    def _root(self) -> Op:
-        root = self.found[0][0].op
-        assert root is not None
-        return root
 
-
-def _moved(value: Captured, old: str, new: str) -> Captured:
-    if isinstance(value, tuple):
-        return tuple(reindented(member, old, new) for member in value)
-    return value and reindented(value, old, new)
+def _is_written_above(first: Op, second: Op) -> bool:
+    """Across blocks, the order in which ops run counts as well as that of the text."""
+    if first.block.region is second.block.region or first.order == second.order:
+        return op_dominates(first, second) or (first.block is not second.block and first.order < second.order)
+    return first.order < second.order or op_dominates(first, second)
 
 
 def _may_match(pattern: OpPattern, ops: list[Op], index: int) -> bool:
     return index < len(ops) and pattern.fragment.name in (None, ops[index].name)
 
 
-def subjects_at(chunk: Chunk, *offsets: int) -> list[Subject]:
+def subjects_at(chunk: tree.Chunk, *offsets: int) -> list[Subject]:
     """The ops, block labels and alias definitions whose own text holds one of `offsets`."""
-    spans: dict[tuple[int, int], Op | None] = {}
+    spans: dict[tuple[int, int], tree.Op | None] = {}
     for offset in offsets:
         op = chunk.op_at(offset)
         region = op and next((region for region in op.regions if region.start < offset < region.end), None)
@@ -333,12 +359,23 @@ def subjects_at(chunk: Chunk, *offsets: int) -> list[Subject]:
     return [Subject(chunk.text, start, end, op) for (start, end), op in spans.items()]
 
 
-def subjects_with(chunk: Chunk, part: Searcher) -> list[Subject]:
-    """Those in which a part's leading literal occurs."""
-    text, literal = chunk.text, part.pattern.literals[0]
-    if literal not in text or not all(word.search(text) for word in part.words):
+def nodes_with_parts(
+    region: Region, parts: Sequence[Searcher], start: int, end: int, *, has_changed: bool = False
+) -> list[Op]:
+    """The ops, labels and aliases in a region, between `start` and `end`, that have the leading literal of a part."""
+    chunk, literals = region.source.chunk, {part.pattern.literals[0] for part in parts}
+    text, offsets = chunk.text, []
+    for part in parts:
+        literal = part.pattern.literals[0]
+        offset = text.find(literal, start, end)
+        if offset >= 0 and all(word.search(text, start, end) for word in part.words):
+            while offset >= 0:
+                offsets.append(offset)
+                offset = text.find(literal, offset + 1, end)
+    if not (offsets or has_changed):
         return []
-    offsets = [text.find(literal)]
-    while offsets[-1] >= 0:
-        offsets.append(text.find(literal, offsets[-1] + 1))
-    return subjects_at(chunk, *offsets[:-1])
+    sources = {*filter(None, map(chunk.op_at, offsets))}
+    worth_reading = regions_around(sources) | {inner for op in sources for inner in op.regions if inner.labels}
+    nodes = nodes_where(region, NOTE.__ne__, worth_reading)
+    forms = {form for form in {node.form for node in nodes} if any(each in form.template for each in literals)}
+    return [node for node in nodes if node.form in forms]

@@ -16,9 +16,9 @@ from ...syntax.tokens import without_comments
 from ...syntax.tree import Chunk, Span
 from ..errors import RunFailure
 from ..ir.edits import History
+from ..ir.subject import Subject
 from ..language.rule_set import RuleSet
 from ..match.search import subjects_at
-from ..match.subject import Subject
 from ..rewrite.change import Finding
 from .drafts import applies_in_place
 from .leftovers import own_text

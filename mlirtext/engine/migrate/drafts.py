@@ -1,23 +1,25 @@
 """Runs a migration on the text of a comment, as if that were IR."""
 
+from functools import lru_cache
 from typing import Any
 
-from ...syntax.diagnostics import Unreadable
 from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import end_of, items, split_items
 from ...syntax.tree import Chunk
 from ..errors import Decline, Objection, Undecided
-from ..ir.edits import History, apply_edits
-from ..ir.scope import Scopes
+from ..ir.module import Module
+from ..ir.nodes import Op
+from ..ir.subject import Subject
+from ..ir.view import View
 from ..match import patterns
-from ..match.search import Match
-from ..match.subject import Subject
+from ..match.search import Match, first_match
 from ..rewrite.change import Change
-from ..rewrite.site import Site, Surroundings
+from ..rewrite.context import Context
+from ..rewrite.site import Site
 from ..rewrite.spelling import Partial
-from .completion import NO_ALIASES, levels_at, results_length
+from .completion import levels_at, results_length
 from .recognition import Forms
 from .sketch import BREAK, LONG_VARIABLE, may_have_closed
 
@@ -51,10 +53,14 @@ def draft_op(forms: Forms, results: str, op: str) -> str:
     stand_ins = ", ".join(f"%{OPAQUE}r{number}_" for number in range(len(wanted))) + " = " * bool(wanted)
     head = results if wanted and results.startswith("%") else stand_ins
     chunk = read_chunk(head + op, 0, len(head + op))
-    match = forms.searcher.match(Subject.of(chunk.ops[0]), Scopes(chunk)) if len(chunk.body.ops) == 1 else None
-    if match is None:
+    if len(chunk.body.ops) != 1:
         raise Undecided
-    new = _applied(forms, match, chunk).strip(" \n")
+    module, source = Module(chunk), chunk.ops[0]
+    root = module.op_for(source)
+    view = View(module, root)
+    if (match := first_match([forms.searcher], root, view)) is None:
+        raise Undecided
+    new = (chunk.text[: source.start] + _applied(forms, match, root, view) + chunk.text[source.end :]).strip(" \n")
     if not new:
         if results and not wanted:
             raise Decline("the op has results that the pattern does not mention")
@@ -72,10 +78,11 @@ def draft_part(forms: Forms, text: str, offset: int) -> str:
     if forms.old.elements[0].kind == patterns.WORD:
         # An earlier line may have left the brackets of another mention open around this one.
         subject = Subject(text, offset, end_of(levels_at(text, offset)[0][0][-1]))
-    for match in forms.searcher.parts(subject, NO_ALIASES):
+    view = View(Module(Chunk(text, 0, len(text))))
+    for match in forms.searcher.parts(subject, view):
         start, end = map(subject.offset, match.layout.extent)
         if start <= offset < end:
-            return _applied(forms, match, Chunk(text, 0, len(text)))
+            return _applied(forms, match, None, view)
     raise Undecided
 
 
@@ -83,29 +90,34 @@ def applies_in_place(forms: Forms, subject: Subject, chunk: Chunk) -> bool:
     """Whether a migration that needs more than an op's own text applies to one in the IR."""
     if forms.is_local or forms.is_part or not forms.rule.edits or subject.op is None:
         return False
-    scopes = Scopes(chunk)
-    try:
-        match = forms.searcher.match(subject, scopes)
-        around = Surroundings(scopes, History(), chunk.text)
-        return match is not None and Site(match, around, Change()).satisfies(forms.rule.body)
-    except Unreadable:
-        return False
+    context = _context_for(chunk)
+    op = context.module.op_for(subject.op)
+    view = context.view(op)
+    match = first_match([forms.searcher], op, view)
+    return match is not None and Site(match, op, view, context, Change()).run(forms.rule.body) is None
 
 
-def _applied(forms: Forms, match: Match, chunk: Chunk) -> str:
+@lru_cache(maxsize=1)
+def _context_for(chunk: Chunk) -> Context:
+    return Context(Module(chunk))
+
+
+def _applied(forms: Forms, match: Match, op: Op | None, view: View) -> str:
+    """The new text of the match's subject."""
     for hole in match.holes:
-        text = ", ".join(hole) if isinstance(hole, tuple) else hole or ""
+        text = view.with_regions(", ".join(hole) if isinstance(hole, tuple) else hole or "")
         if may_have_closed(text) or _has_a_spare_piece(forms, text):
             raise Undecided
     change = Change()
-    site = Site(match, Surroundings(Scopes(chunk), History(), chunk.text), change)
+    site = Site(match, op, view, Context(view.module), change)
     reason = forms.rule.body(site, *map(_as_far_as_known, match.holes))
     if reason is not None:
         raise Reported(reason) if reason and isinstance(reason, Objection) else Decline(reason)
     if change.findings:
         raise Reported(change.findings[0].message)
     site.finish()
-    return apply_edits(chunk.text, sorted(change.edits))
+    before, own, after = site.change_of().written()
+    return view.with_real_names("\n".join([*before, own or "", *after]))
 
 
 def _has_a_spare_piece(forms: Forms, text: str) -> bool:

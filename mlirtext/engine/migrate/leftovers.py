@@ -2,12 +2,13 @@
 
 from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION_CONTENT
-from ...syntax.tree import Chunk
 from ..errors import Objection
-from ..ir.scope import Scopes
-from ..language.rule_set import Rule, RuleSet
+from ..ir.module import Module
+from ..ir.subject import Outline, Subject
+from ..ir.view import View
+from ..language.rule_set import RuleSet
 from ..match.search import subjects_at
-from ..match.subject import Outline, Subject
+from ..rewrite.rule import Rule
 from .recognition import Forms, Place, migrations_of
 from .verdicts import UNREADABLE
 
@@ -16,10 +17,10 @@ Declined = dict[tuple[int, str], dict[range, str]]
 
 
 class Leftovers:
-    def __init__(self, chunk: Chunk, rules: RuleSet, scopes: Scopes, declined: Declined) -> None:
-        self.chunk = chunk
+    def __init__(self, module: Module, rules: RuleSet, declined: Declined) -> None:
+        self.module = module
+        self.chunk = module.chunk
         self.rules = rules
-        self.scopes = scopes
         self.declined = declined
 
     def reason(self, name: str, offset: int) -> tuple[Rule, str] | None:
@@ -49,7 +50,9 @@ class Leftovers:
                 if forms.is_part:
                     return forms.rule, UNREADABLE
                 alternatives = [each.searcher for each in migrations if each.rule is forms.rule]
-                return forms.rule, max(each.complaint(subject, self.scopes) for each in alternatives)[1]
+                assert subject.op is not None
+                op = self.module.op_for(subject.op)
+                return forms.rule, max(each.complaint(op, View(self.module, op)) for each in alternatives)[1]
         return None
 
     def _why_declined(self, forms: Forms, subject: Subject, offset: int) -> str | None:
@@ -61,7 +64,7 @@ class Leftovers:
     def _is_current(self, forms: Forms, subject: Subject, offset: int) -> bool:
         question = (forms.rule.name, subject.key + subject.details())
         answer = None if forms.is_part else self.rules.current_outlines.get(question)
-        if answer is None or (not answer and self.scopes.aliases.definitions):
+        if answer is None or (not answer and self.module.aliases.definitions):
             try:
                 answer = any(forms.as_current(self._place(subject, offset)))
             except Unreadable:
@@ -71,7 +74,7 @@ class Leftovers:
         return answer
 
     def _place(self, subject: Subject, offset: int) -> Place:
-        return Place(*own_text(subject, offset), self.scopes.aliases)
+        return Place(*own_text(subject, offset), self.module.aliases)
 
 
 def own_text(subject: Subject, offset: int) -> tuple[str, int]:

@@ -9,10 +9,11 @@ from ...syntax.aliases import Aliases
 from ...syntax.lexicon import OPAQUE
 from ...syntax.regex import regex
 from ...syntax.tokens import is_group
-from ..language.rule_set import Rule, RuleSet
+from ..language.rule_set import RuleSet
 from ..match import patterns
 from ..match.patterns import Element, dictionary_keys, is_generic
 from ..match.search import Searcher
+from ..rewrite.rule import Rule
 from .completion import NO_ALIASES, Completion, Form, GapMatcher, levels_at
 
 _BUILTINS = ("affine_map", "affine_set", "array", "complex", "dense", "loc", "memref", "tensor", "tuple", "vector")

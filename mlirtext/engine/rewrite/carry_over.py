@@ -3,10 +3,11 @@
 from typing import Any
 
 from ..errors import Decline
-from ..language.operators import members
 from ..match import patterns
+from .aliasing import with_aliases
+from .change import MainText
 from .dictionaries import changed_dictionary, new_dictionary
-from .placement import HeirText
+from .operators import members
 from .site import Site
 from .spacing import Heir, choose_gaps
 from .spelling import EMPTY, UNKNOWN_TEXT, Partial, region_text, repaired, spread
@@ -25,8 +26,10 @@ def gaps(site: Site, heir: Heir) -> list[str]:
     if heir.first not in layout.gaps:
         layout.gaps[heir.first] = choose_gaps(heir, site.match.pattern.alignment, layout)
     gaps = layout.gaps[heir.first]
-    newline = site.newline
-    return [gap.replace("\n", newline) if isinstance(gap, str) else site.match.text(gap) for gap in gaps]
+    text = site.match.text
+    return [
+        text(gap) if gap.__class__ is tuple else gap.replace("\n", site.newline) if "\n" in gap else gap for gap in gaps
+    ]
 
 
 def _source_of(site: Site, token: int) -> str | None:
@@ -51,33 +54,33 @@ def dictionary(site: Site, token: int, entries: list[str], wrapper: str) -> str:
     source = _source_of(site, token)
     if source is None or (wrapper == "<") != source.startswith("<"):
         return new_dictionary(entries, wrapper)
-    written = source if "{" in source else site.aliases.definitions[source]
-    changed = changed_dictionary(written, entries, site.aliases)
+    written = source if "{" in source else site.view.aliases.definitions[source]
+    changed = changed_dictionary(written, entries, site.view.aliases)
     if changed == EMPTY:
         return new_dictionary([], wrapper)
     return source if changed == written else changed
 
 
 def region(site: Site, token: int, lines: list[str]) -> str:
-    written, source = region_text(lines, site.newline), _source_of(site, token)
-    return source if source and site.aliases.same(source, written) else written
+    written, source = region_text([*map(site.view.with_regions, lines)], site.newline), _source_of(site, token)
+    return source if source and site.view.same(source, written) else written
 
 
-def heir(site: Site, heir: Heir, text: str) -> HeirText:
+def heir(site: Site, heir: Heir, text: str) -> MainText:
     """Give the op that succeeds the matched one what the pattern did not mention."""
     layout, subject = site.match.layout, site.match.subject
     text = text if layout.is_part and text == EMPTY else repaired(text)
-    for _, alias in reversed(layout.expansions):
-        text = text.replace(alias.definition, alias.name)
+    if layout.expansions:
+        text = with_aliases(text, site.match)
     if layout.is_part:
-        return HeirText(text)
+        return MainText(text)
     if results := site.match.text(((0, 0), layout.results_end)):
         if heir.has_results:
             raise Decline("the op has results that the pattern does not mention")
         text = results + text
     has_properties = any(site.match.text(span).startswith("<") for span in layout.dictionaries)
-    if has_properties and heir.is_generic != site.op.is_generic:
+    if has_properties and heir.is_generic != site.op.form.is_generic:
         raise Decline("it is unclear where the op's properties go in the other form")
     if layout.location:
-        text += subject.text[subject.offset(layout.location[0]) : site.op.end]
-    return HeirText(text)
+        text += subject.text[subject.offset(layout.location[0]) :]
+    return MainText(text)

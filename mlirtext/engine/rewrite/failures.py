@@ -1,9 +1,8 @@
 """Explains an exception that a rule's expressions or functions raised."""
 
-from ...syntax.diagnostics import PastLimit, Unreadable
-from ...syntax.tree import Chunk
+from ...syntax.diagnostics import PastLimit
 from ..errors import RunFailure
-from ..language.rule_set import Rule
+from .rule import Rule
 
 # A compiled rule file has this file name, and a global `PLACES` with the rule file's line for each of its own.
 COMPILED = "<rules>"
@@ -26,10 +25,3 @@ def rule_failure(error: Exception, rule: Rule, offset: int) -> RunFailure | Past
     reason = "its expressions are nested too deep" if isinstance(error, RecursionError) else f"{error}"
     message = f"rule `{rule.name}` failed: {reason or type(error).__name__}"
     return RunFailure(message, offset, place and f"see {place}", rule.name)
-
-
-def fault_in_text(chunk: Chunk) -> Unreadable | None:
-    """After a failure: brackets that the skeleton let pass, and for which no rule is to blame."""
-    from ...syntax.checks import mismatched_brackets
-
-    return next((Unreadable(fault.message, fault.offset) for fault in mismatched_brackets(chunk)), None)

@@ -1,171 +1,136 @@
-"""The place at which a rule is tried. A compiled rule calls its methods, one for each action."""
+"""One match of a rule. The compiled rule calls a method here for each of its clauses."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...syntax.diagnostics import PastLimit, Severity, Unreadable
-from ...syntax.lexicon import LEFT_OUT
 from ...syntax.regex import regex
-from ...syntax.tree import Op, Region, Value, lookup
-from ...syntax.values import key, rename_values
-from ..errors import Decline, RunFailure
-from ..ir.edits import Edit, History, apply_edits
-from ..ir.scope import Scopes
-from ..language.operators import Budget, equal
-from ..match.search import Match, Searcher
-from .change import Change, Finding, Retype
-from .holes import hole_edits, outside_aliases
-from .placement import insertions, replacement_edits, without_repeats
-from .safety import undefined_results
-from .spelling import newline_at, reindented, spell
-
-if TYPE_CHECKING:
-    from ..facts.inference import Inference
+from ...syntax.skeleton import read_region
+from ...syntax.values import key, mentions, rename_values
+from ..errors import Decline
+from ..ir.edits import Edit, apply_edits, deletion
+from ..ir.lines import reindented
+from ..ir.module import newline_of
+from ..ir.nodes import Op, Region, Value, defining_op
+from ..ir.view import View, check_unsealed, region_tokens
+from ..match.search import Match, Searcher, first_match
+from .change import AT_ROOT, Change, Finding, OpChange
+from .context import Context
+from .dictionaries import entry_spans
+from .enclosing import enclosing_holes
+from .holes import hole_edits, outside_aliases, part_replacement
+from .operators import Budget, equal
+from .packs import respelled_packs
+from .spelling import EMPTY, spell
 
 _is_stem = regex(r"[A-Za-z_$.][\w$.\-]*+").fullmatch
 _is_value = regex(r"%[\w$.\-]++(?:#[0-9]++)?+").fullmatch
 
 # The holes of a nested pattern that the rule has already bound: their numbers and their values.
-Known = tuple[tuple[int, Any], ...]
-
-
-class Surroundings:
-    """What is the same for every site of a round. `whole_text` is the chunk of which this may be a piece."""
-
-    stage = ""
-
-    def __init__(self, scopes: Scopes, history: History, whole_text: str) -> None:
-        self.scopes = scopes
-        self.history = history
-        self.whole_text = whole_text
-        # Why rules have declined the op that is being tried.
-        self.reasons: list[str] = []
-
-    @cached_property
-    def inference(self) -> "Inference":
-        """Whoever runs rules on IR sets this. The text of a comment has none."""
-        raise Decline("it needs the IR around it")
+Bound = tuple[tuple[int, Any], ...]
 
 
 class Site(Budget):
-    # As in `Change`, what most sites never touch starts as a class attribute.
-    _replacement: Sequence[str] | None = None
-    _newline = ""
+    """`node` is the op, label or alias that matched. `reasons` say why earlier rules declined it."""
+
     parent: "Site | None" = None
+    reasons: Sequence[str] = ()
+    # Each value that `retype` changes, with its old and its new type.
+    _retypes: dict[Value, tuple[str | None, str]] | None = None
 
-    def __init__(self, match: Match, around: Surroundings, change: Change) -> None:
+    def __init__(self, match: Match, node: Op | None, view: View, context: Context, change: Change) -> None:
         self.match = match
-        self.around = around
-        self.aliases = around.scopes.aliases
+        self.node = node
+        self.view = view
+        self.context = context
         self.change = change
-        self._edits: list[Edit] = []
-        self._before: list[str] = []
-        self._after: list[str] = []
-        if op := match.subject.op:
-            self.op = op
 
-    @cached_property
+    @property
     def op(self) -> Op:
-        """`__init__` hides this with the op, unless a part was matched in a label or an alias."""
-        raise Decline("this text belongs to no op")
+        if self.node is None or not self.node.form.is_op:
+            raise Decline("this text belongs to no op")
+        return self.node
 
     @property
     def newline(self) -> str:
-        if not self._newline:
-            subject = self.match.subject
-            self._newline = newline_at(subject.text, subject.starts[0])
-        return self._newline
+        return self.view.ask(newline_of, self.node) if self.node else "\n"
 
-    def satisfies(self, body: Callable[..., str | None]) -> bool:
-        """Run a rule here, for a caller that does not care why it might decline."""
+    def run(self, body: Callable[..., str | None]) -> str | None:
+        """Run a rule here. Returns the reason if it declines."""
         try:
-            return body(self, *self.match.holes) is None
+            return body(self, *self.match.holes)
         except PastLimit:
             raise
-        except (Decline, Unreadable):
-            return False
-
-    def find_value(self, name: Any) -> Value | None:
-        """The value that a captured name means: for an op's own argument, that and not one outside."""
-        op = self.op
-        if name.__class__ is not str:
-            return None
-        for region in op.regions:
-            if (value := region.definitions.get(key(name))) and value.op is None and value.offset < region.start:
-                return value
-        if value := lookup(op.region, name):
-            return value
-        regions = [*(subject.op.region for subject, _ in self.match.others if subject.op), *op.regions]
-        return next(filter(None, (lookup(region, name) for region in regions)), None)
+        except (Decline, Unreadable) as declined:
+            return str(declined)
 
     def value(self, name: Any) -> Value:
-        if value := self.find_value(name):
-            return value
-        raise Decline(f"`{spell(name)}` is not a value that is defined here")
+        value = self.view.find_value(name, self.op)
+        if value is None or value.op is None:
+            raise Decline(f"`{spell(name)}` is not a value that is defined here")
+        return value
 
     def fresh(self, stem: str, identity: tuple[Any, ...] = ()) -> str:
-        """A name that nothing in the function has. Within one change, the same `identity` gives the same name."""
+        """The name of a new value. Within one change, the same `identity` gives the same value."""
         change = self.change
-        if identity and (known := change.names_by_identity.get((stem, identity))):
+        if identity and (known := change.fresh_by_identity.get((stem, identity))):
             change.repeats_a_name = True
             return known
-        scope = self.around.scopes.of(self.op.region)
-        number = change.counters.get(stem) or scope.counters.get(stem, 0)
-        if not number and not _is_stem(stem):
-            return self.fresh("v", identity)
-        name = f"%{stem}_{number}" if number else f"%{stem}"
-        taken = scope.taken
-        while name in taken or name in change.names:
-            number += 1
-            name = f"%{stem}_{number}"
-        change.counters[stem] = number + 1
-        change.names.add(name)
+        asked = stem
+        if not (number := change.next_numbers.get(stem, 0)) and not _is_stem(stem):
+            stem, number = "v", change.next_numbers.get("v", 0)
+        name, change.next_numbers[stem] = self.op.block.region.scope.unused(stem, self.view.values, number)
+        change.fresh[self.view.add_value(name)] = stem
         if identity:
-            change.names_by_identity[stem, identity] = name
+            change.fresh_by_identity[asked, identity] = name
         return name
 
-    # Conditions.
+    def fact(self, name: str, names: Any) -> Any:
+        """The fact of a value, or the facts of a list of values. None where there is none."""
+        if isinstance(names, tuple):
+            return tuple([self.fact(name, each) for each in names])
+        return self.context.facts.read(name, self.view, self.op, self.view.find_value(names, self.node))
 
-    def inside(self, searchers: tuple[Searcher, ...], known: Known) -> tuple[Any, ...] | None:
+    def inside(self, searchers: tuple[Searcher, ...], bound: Bound) -> tuple[Any, ...] | None:
         """The holes of the nearest enclosing op that matches."""
-        op = self.match.subject.op
-        for ancestor in op.ancestors() if op else ():
-            match = self.around.scopes.remembered(searchers, ancestor, self._first_match)
-            if match and self._agrees(match, known):
-                return match.holes
-        return None
+        is_op = self.node is not None and self.node.form.is_op
+        found = enclosing_holes(self.context, self.view, self.op, searchers) if is_op else ()
+        return next((holes for holes in found if self._agrees(holes, bound)), None)
 
-    def _first_match(self, searchers: tuple[Searcher, ...], op: Op) -> Match | None:
-        fitting = [searcher for searcher in searchers if searcher.name in (None, op.name)]
-        subject = self.around.scopes.subject(op) if fitting else None
-        match = next(
-            (found for each in fitting if subject and (found := each.match(subject, self.around.scopes))),
-            None,
-        )
-        if match and op.region.chunk is not self.op.region.chunk and LEFT_OUT in spell(match.holes):
-            raise RunFailure("a hole holds the other pieces, so the chunk must be done whole")
-        return match
-
-    def _agrees(self, match: Match, known: Known) -> bool:
-        return all(equal(self.aliases, match.holes[hole], value) for hole, value in known)
+    def _agrees(self, holes: tuple[Any, ...], bound: Bound) -> bool:
+        return all(equal(self.view, holes[hole], value) for hole, value in bound)
 
     # Actions.
 
+    def change_of(self, op: Op | None = None) -> OpChange:
+        op = op or self.node
+        if op not in self.change.ops:
+            text = self.match.subject.text if op is self.node or op is None else self.view.subject(op).text
+            self.change.ops[op] = OpChange(text)  # type: ignore[index]
+        return self.change.ops[op]  # type: ignore[index]
+
     def rewrite(self, lines: list[str]) -> None:
-        self._replacement = lines
+        match = self.match
+        if match.layout.is_part:
+            start, end = map(match.subject.offset, match.layout.extent)
+            self.change_of().edits.append(part_replacement(match.subject.text, start, end, "".join(lines) or EMPTY))
+        else:
+            self.change_of().lines = lines
 
     def insert_before(self, lines: list[str]) -> None:
-        self._before += lines
+        if lines:
+            self.change_of().before += lines
 
     def insert_after(self, lines: list[str]) -> None:
-        self._after += lines
+        if lines:
+            self.change_of().after += lines
 
     def insert_before_parent(self, lines: list[str]) -> None:
         if self.parent is None:
             self.change.hoisted += tuple(lines)
         else:
-            self.parent.insert_before([reindented(line, self.newline, self.parent.newline) for line in lines])
+            moved = (reindented(self.view.with_regions(line), self.newline, self.parent.newline) for line in lines)
+            self.parent.insert_before(list(moved))
 
     def insert_after_value(self, name: Any, lines: list[str]) -> None:
         self.change.followers += ((self.value(name), lines),)
@@ -177,22 +142,50 @@ class Site(Budget):
             facts = (facts,) * len(names)
         elif len(facts) != len(names):
             raise Decline(f"{len(names)} values cannot have {len(facts)} facts")
-        for name, fact in zip(names, facts, strict=False):
-            if fact is not None and name is not None:
-                self.change.inferred += ((self.value(name), fact),)
+        pairs = zip(names, facts, strict=False)
+        self.change.inferred += tuple(
+            [(self.value(a), fact) for a, fact in pairs if fact is not None and a is not None]
+        )
 
     def redirect(self, index: int, name: Any, new_type: Any) -> None:
-        operands = self.op.operands
-        if not 0 <= index < len(operands) or not isinstance(name, str) or not _is_value(name):
+        op = self.op
+        if not 0 <= index < len(op.form.operands) or not isinstance(name, str) or not _is_value(name):
             raise Decline(f"operand {index} cannot become `{spell(name)}`")
-        self._edits.append((operands[index].offset, operands[index].offset + len(operands[index].name), name))
-        if new_type is not None and (old := operands[index].value):
-            from .restating import restated
-
-            self._edits += restated(self.op, {old: spell(new_type)}, self.around.scopes)
+        text = self.match.subject.text
+        tokens = [found.span() for found in region_tokens.finditer(text)]
+        named = [item for item in mentions(text) if not any(start < item[1] < end for start, end in tokens)]
+        old, offset = named[op.form.mentioned.index(op.form.operands[index])]
+        self.change_of().edits.append((offset, offset + len(old), name))
+        if new_type is not None:
+            self._retype_in_root({op.operands[index]: (None, spell(new_type))})
 
     def retype_by(self, fact: str) -> None:
-        self._edits += self.around.inference.usable(fact, self.op).restated(self.op)
+        from .retyping import values_typed_in
+
+        op, facts, view = self.op, self.context.facts, self.view
+        # This declines if the facts of the function are incomplete.
+        facts.read(fact, view, op, None)
+        found = {value: facts.read(fact, view, op, value) for value in values_typed_in(op, view)}
+        self._retype_in_root({value: (None, spell(new)) for value, new in found.items() if new is not None})
+
+    def _retype_in_root(self, types: dict[Value, tuple[str | None, str]]) -> None:
+        if types:
+            from .retyping import edits_in_op
+
+            self._add_edits(edits_in_op(self.op, types, self.view))
+
+    def retype(self, names: Any, old: Any, new: Any) -> None:
+        if not equal(self.view, old, spell(new)):
+            values = [self.value(name) for name in (names if isinstance(names, tuple) else (names,))]
+            self._retypes = (self._retypes or {}) | dict.fromkeys(values, (spell(old), spell(new)))
+
+    def _add_edits(self, edits: Sequence[tuple[Op, Edit]]) -> None:
+        """Text that the rule replaces anyway is left to the rule."""
+        taken = {op: [edit[:2] for edit in change.edits] for op, change in self.change.ops.items()}
+        for op, edit in edits:
+            change = self.change_of(op)
+            if change.lines is None and not any(start <= edit[0] < end for start, end in taken.get(op, ())):
+                change.edits.append(edit)
 
     def replace(self, old: Any, new: Any) -> None:
         olds, news = (side if isinstance(side, tuple) else (side,) for side in (old, new))
@@ -202,104 +195,148 @@ class Site(Budget):
             if not isinstance(replacement, str) or not _is_value(replacement):
                 raise Decline(f"`{spell(replacement)}` is not a value")
             if key(name) != key(replacement):
-                self.change.renames += ((self.value(name), replacement),)
+                self.change.replacements += ((self.value(name), replacement),)
 
     def erase(self, name: Any) -> None:
-        op = self.value(name[0] if isinstance(name, tuple) and name else name).op
+        value = self.value(name[0] if isinstance(name, tuple) and name else name)
+        self.view.is_repeatable &= value.op in self.view.known
+        op = defining_op(value)
         if op is None:
             raise Decline(f"`{spell(name)}` is a block argument")
         if op is self.op:
-            self._replacement = []
-        else:
+            self.rewrite([])
+        elif op not in self.change.erased:
             self.change.erased += (op,)
-
-    def retype(self, names: Any, old: Any, new: Any) -> None:
-        if not equal(self.aliases, old, spell(new)):
-            for name in names if isinstance(names, tuple) else (names,):
-                self.change.retypes += (Retype(self.value(name), spell(old), spell(new)),)
 
     def report(self, severity: Severity, message: Any) -> None:
         if message is None:
             return
-        subject = self.match.subject
-        if self.match.layout.is_part or subject.op is None:
-            start, end = map(subject.offset, self.match.layout.extent)
-        else:
-            start = subject.op.name_start
-            end = start + len(subject.op.name) + 2 * subject.op.is_generic
-        self.change.findings += (Finding(severity, spell(message), start, end - start),)
+        offset, length = AT_ROOT, 1
+        if self.match.layout.is_part:
+            extent = self.extent()
+            offset, length = extent.start, len(extent)
+        elif self.parent:
+            offset, length = self.view.module.name_span(self.op)
+        self.change.findings += (Finding(severity, self.view.with_real_names(spell(message)), offset, length),)
+
+    def extent(self) -> range:
+        """Where the match is in the chunk. In an op that has changed, that is known no better than where the op is."""
+        node, subject = self.node, self.match.subject
+        self.view.is_repeatable = False
+        start, end = map(subject.offset, self.match.layout.extent)
+        if node is None:
+            return range(start, end)
+        if node.place or node.is_new:
+            return range(int(node.order), int(node.order) + 1)
+        tokens = [*zip(region_tokens.finditer(subject.text), node.regions, strict=False)]
+        bases = [(0, node.home.start), *((token.end(), region.source.end) for token, region in tokens)]
+        start, end = (max(source + at - own for own, source in bases if own <= at) for at in (start, end))
+        return range(start, end)
 
     def set(self, hole: int, value: Any) -> None:
         if value != self.match.holes[hole]:
-            self._edits += hole_edits(self.match, hole, value, self.aliases)
+            self.change_of().edits += hole_edits(self.match, hole, value, self.view.aliases)
 
     def each(
-        self,
-        hole: int,
-        searchers: tuple[Searcher, ...],
-        known: Known,
-        body: Callable[..., str | None],
-        detach: bool,
+        self, hole: int, searchers: tuple[Searcher, ...], bound: Bound, body: Callable[..., str | None], detach: bool
     ) -> Any:
         """Apply a nested rule to the ops directly in a region. With `detach`, give the region's new text instead."""
-        region = self._region(hole)
-        names = [searcher.name for searcher in searchers]
-        change = self.change
-        edit_count, rename_count = len(change.edits), len(change.renames)
-        for op in region.ops if region else ():
-            if op.name not in names and None not in names:
-                continue
-            match = self._first_match(searchers, op)
+        token, view = self.match.holes[hole], self.view
+        if self.match.root_slot(hole) is None:
+            return token
+        region = view.region_in(token)
+        if region is None:
+            raise Decline("`each` needs a hole that holds one region")
+        names = frozenset([searcher.name for searcher in searchers])
+        if not view.ask(_has_op_among, self.op, names, self.op.regions.index(region)):
+            return token
+        replaced = len(self.change.replacements)
+        for op in view.contents(region):
+            match = first_match(searchers, op, view)
             if match is None and op.name in names:
                 raise Decline(f"its region has a `{op.name}` in a form that the rule does not know")
-            if match and self._agrees(match, known):
-                inner = Site(match, self.around, change)
+            if match and self._agrees(match.holes, bound):
+                inner = Site(match, op, view, self.context, self.change)
                 inner.parent = self
                 if body(inner, *match.holes) is None:
-                    first = len(change.edits)
                     inner.finish()
-                    if change.edits[first:] and undefined_results(op, change.edits[first:]) != []:
-                        change.needs_audit = True
-        if not detach or region is None:
-            return self.match.holes[hole]
-        text = apply_edits(self.match.holes[hole], sorted(change.edits[edit_count:]), region.start)
-        renames = {key(value.name): name for value, name in change.renames[rename_count:]}
-        del change.edits[edit_count:]
-        change.renames = change.renames[:rename_count]
-        return rename_values(text, renames)
+                else:
+                    self.change.ops.pop(op, None)
+        return self._detached(region, replaced) if detach else token
 
-    def _region(self, hole: int) -> Region | None:
-        slot = self.match.root_slot(hole)
-        span = None if slot is None else self.match.layout.spans[slot]
-        if span is None:
-            return None
-        start = self.match.subject.offset(span[0])
-        for region in self.op.regions:
-            if region.start == start:
-                return region
-        raise Decline("`each` needs a hole that holds one region")
+    def _detached(self, region: Region, first_replacement: int) -> str:
+        """The region's text with the nested rule's changes made, which then leave the change."""
+        view, change = self.view, self.change
+        source = read_region(view.region_text(region))
+        text, edits = source.chunk.text, []
+        for op, written in zip(view.contents(region), source.ops, strict=True):
+            if op in change.ops:
+                before, own, after = change.ops.pop(op).written()
+                lines = view.with_regions(newline_of(op).join([*before, own or "", *after]))
+                edits.append((written.start, written.end, lines) if own else deletion(text, written.start, written.end))
+        names = {key(view.name_of(value)): name for value, name in change.replacements[first_replacement:]}
+        change.replacements = change.replacements[:first_replacement]
+        return rename_values(apply_edits(text[source.start : source.end], edits, source.start), names)
 
     def finish(self) -> None:
-        """Add this site's edits to the change."""
-        match, edits = self.match, self._edits
-        before: Sequence[str] = self._before
-        after: Sequence[str] = self._after
-        if match.layout.expansions and edits:
-            edits = outside_aliases(match, edits, self.newline)
-        lines = self._replacement
+        """Complete this site's part of the change, once the rule's clauses have run."""
+        match = self.match
+        if self._retypes:
+            from .retyping import edits_everywhere
+
+            self._add_edits(edits_everywhere(self._retypes, self.view, self.context.text))
+        change = self.change.ops.get(self.node)  # type: ignore[arg-type]
+        if change is None:
+            return
+        change.is_nested = self.parent is not None
+        if match.layout.expansions and change.edits:
+            change.edits = outside_aliases(match, change.edits, lambda: self.newline)
         if self.change.repeats_a_name:
             seen: dict[str, str] = {}
-            before, lines, after = (
-                without_repeats(before, seen),
-                lines and without_repeats(lines, seen),
-                without_repeats(after, seen),
-            )
-        if lines is not None:
-            if edits:
-                raise TypeError("`set` cannot change an op that is also rewritten or erased")
-            edits, before, after = replacement_edits(match, before, lines, after)
-            if not match.layout.is_part:
-                self.change.replaced += (self.op,)
-        if before or after:
-            edits += insertions(self.op, before, after, self.newline)
-        self.change.edits += edits
+            change.before = without_repeats(change.before, seen)
+            change.lines = change.lines and without_repeats(change.lines, seen)
+            change.after = without_repeats(change.after, seen)
+        if change.lines is not None:
+            self._keep_dictionaries(change.lines)
+        if match.layout.has_packs and not match.layout.is_part:
+            members = {self.view.name_of(result): result for result in self.op.results if "#" in result.name}
+            replaced = {value for value, _ in self.change.replacements}
+            renamed = respelled_packs(change, members, self.fresh)
+            self.change.replacements += tuple([pair for pair in renamed if pair[0] not in replaced])
+            self.view.is_repeatable &= not renamed
+
+    def _keep_dictionaries(self, lines: Sequence[str]) -> None:
+        """Decline rather than drop, or pass over, a dictionary that the pattern does not mention."""
+        match = self.match
+        for op, subject, layout in ((self.op, match.subject, match.layout), *match.others):
+            for start, end in layout.dictionaries:
+                dictionary = subject.text[subject.offset(start) : subject.offset(end)]
+                if entry_spans(dictionary) and not any(dictionary in line for line in lines):
+                    raise Decline(f"it is unclear what becomes of `{dictionary}` on `{op.name}`")
+
+
+def _has_op_among(op: Op, names: frozenset[str | None], number: int) -> bool:
+    region = op.regions[number]
+    if region.head is None:
+        for source in region.source.ops:
+            if source.name in names:
+                return True
+        return None in names
+    check_unsealed(region)
+    node = region.head.next
+    while node is not region.head and node.form.name not in names:
+        node = node.next
+    return node is not region.head or None in names
+
+
+def without_repeats(lines: Sequence[str], seen: dict[str, str]) -> list[str]:
+    """An op with results that a change would write twice, word for word, is written once."""
+    kept = []
+    for line in lines:
+        results = line.partition(" =")[0]
+        if line[:1] != "%" or results not in seen:
+            kept.append(line)
+            seen[results] = line
+        elif line != seen[results]:
+            raise Decline(f"`{results}` would be defined twice")
+    return kept

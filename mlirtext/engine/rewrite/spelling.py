@@ -3,28 +3,22 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from math import isfinite
 from typing import Any, NoReturn
 
 from ...syntax.lexicon import COMMENT, STRING, WILDCARD
 from ...syntax.regex import regex
-from ...syntax.tree import Op, Region
-from ..errors import Undecided
+from ..errors import Decline, Undecided
+from ..ir.lines import reindented
+from ..match.sequences import Ops
 
 # Marks where a list or a dictionary came out empty, until `repaired` has dealt with what is around it.
 EMPTY = "\x02"
 
-_indentation = regex(r"([ \t]*+)").match
-_trailing_comment = regex(r"[ \t]*+(?://[^\r\n]*+)?+(?=[\r\n]|\Z)").match
 _repairs = regex(
     rf"({STRING}|{COMMENT})|{EMPTY}[ \t]*+,\s*+|,\s*+{EMPTY}(?![ \t]*+,)"
     rf"|(?<=[^\s,])\s*+{EMPTY}(?=\s*+\Z)|(?<=[^\s,(\[<])[ \t]++{EMPTY}(?![ \t]*+,)|(?<![^\s(\[<]){EMPTY}[ \t]*+|{EMPTY}"
 )
-
-
-class Ops(tuple[str, ...]):
-    """The text of each op in a sequence, indented for the place of the matched op."""
-
-    __slots__ = ()
 
 
 class Partial(tuple[str, ...]):
@@ -43,54 +37,40 @@ UNKNOWN = Partial()
 UNKNOWN_TEXT = f"{WILDCARD}_"
 
 
-def newline_at(text: str, offset: int) -> str:
-    """The line ending and the indentation that start another line like the one at `offset`."""
-    start = text.rfind("\n", 0, offset) + 1
-    ending = start - 1 if start else text.find("\n", offset)
-    indentation = _indentation(text, start)
-    return ("\r\n" if ending > 0 and text[ending - 1] == "\r" else "\n") + (indentation[1] if indentation else "")
+class Float(float):
+    """A floating-point number, as a token: `0.0`, `-0.0` and `0` are three keys of a table, and not one."""
 
+    __slots__ = ("text",)
 
-def start_of_line(text: str, offset: int) -> int | None:
-    """The start of the line, if only its indentation comes before `offset`."""
-    while offset and text[offset - 1] in " \t":
-        offset -= 1
-    return offset if not offset or text[offset - 1] == "\n" else None
+    def __new__(cls, number: float, text: str = "") -> "Float":
+        self = super().__new__(cls, number)
+        self.text = text
+        return self
 
+    text: str
 
-def line_end(text: str, offset: int) -> int | None:
-    """The end of the line, if only a comment follows `offset` on it."""
-    found = _trailing_comment(text, offset)
-    return found.end() if found else None
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Float) and (self.hex(), self.text) == (other.hex(), other.text)
 
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
-def reindented(text: str, old: str, new: str) -> str:
-    """`text` with lines that started like the newline `old` starting like `new`."""
-    old, new = old.lstrip("\r"), new.lstrip("\r")
-    if old == new:
-        return text
-    lines = text.split("\n")
-    moved = (new[1:] + line.removeprefix(old[1:]) if line.strip() else line for line in lines[1:])
-    return "\n".join([lines[0], *moved])
+    def __hash__(self) -> int:
+        return hash(self.hex())
 
-
-def lifted(region: Region, first: int, last: int, home: Op) -> Ops:
-    """`region.ops[first:last]`, each with its comments, as they would be written in the place of `home`."""
-    text = region.chunk.text
-    newline = newline_at(home.region.chunk.text, home.start)
-    previous = region.ops[first - 1].end if first else region.labels[0].end if region.labels else region.start + 1
-    start = line_end(text, previous) or previous
-    found = []
-    for op in region.ops[first:last]:
-        end = line_end(text, op.end) or op.end
-        found.append(reindented(text[start:end].strip(), newline_at(text, op.start), newline))
-        start = end
-    return Ops(found)
+    def __str__(self) -> str:
+        """As it was written or, if it was computed, with the point that MLIR needs: `1.0e-05`, and not `1e-05`."""
+        if self.text:
+            return self.text
+        if not isfinite(self):
+            raise Decline(f"{float(self)} can be written only as the bits of a given type")
+        digits, e, exponent = repr(float(self)).partition("e")
+        return digits + ".0" * ("." not in digits) + e + exponent
 
 
 @cache
 def _is_writable(kind: type) -> bool:
-    return issubclass(kind, int | float) or any("__str__" in vars(base) for base in kind.__mro__[:-1])
+    return issubclass(kind, int) or any("__str__" in vars(base) for base in kind.__mro__[:-1])
 
 
 def spell(value: Any) -> str:
@@ -103,6 +83,8 @@ def spell(value: Any) -> str:
         return "true" if value else "false"
     if type(value) is tuple:
         return f"[{', '.join(map(spell, value))}]"
+    if value.__class__ is float:
+        return str(Float(value))
     if _is_writable(value.__class__):
         return str(value)
     if isinstance(value, Partial):
@@ -154,20 +136,3 @@ def region_text(lines: list[str], newline: str) -> str:
     inner = newline + ("\t" if "\t" in newline else "  ")
     body = (newline + line if line[0] == "^" else inner + reindented(line, newline, inner) for line in lines if line)
     return "{" + "".join(body) + newline + "}"
-
-
-def may_speak_of_an_op(comments: str) -> bool:
-    return "mlirtext:" in comments or "@+" in comments or "@below" in comments
-
-
-def attached_comments_start(text: str, offset: int) -> int:
-    """The start of the skip and `expected-` comments right above the op at `offset`, which stay right above it."""
-    while True:
-        line_start = start_of_line(text, offset)
-        if not line_start:
-            return offset
-        above = text[text.rfind("\n", 0, line_start - 1) + 1 : line_start]
-        comment = above.lstrip()
-        if not comment.startswith("//") or not may_speak_of_an_op(comment):
-            return offset
-        offset = line_start - len(comment)

@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.language.functions import function
+from ...engine.language.functions import function, ignoring_names
 from ...syntax.affine import parse_affine_map
 from ...syntax.tokens import split_list
 from ...syntax.types import (
@@ -184,7 +184,7 @@ def locate_loop(loops: Loops, types: list[str], old_loop: int, must_be_affine: b
     raise Decline(f"it has no loop {old_loop} for linalg.index to read")
 
 
-@function
+@ignoring_names
 def dynamic_factors(wide: ShapedType, groups: list[list[int]], sizes: list[str]) -> list[list[str | int]]:
     """For each dynamic extent after a collapse, the values and the number whose product it is."""
     shape = wide.shape or ()

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...engine.errors import Decline, Undecided
 from ...engine.language.functions import WithGaps, function, plain
-from ...engine.language.operators import MAX_LENGTH, members, multiply
+from ...engine.rewrite.operators import MAX_LENGTH, members, multiply
 from ...engine.rewrite.spelling import spell, spread
 from ...syntax import types
 from ...syntax.attributes import Parametric, is_integer, parse_entry, parse_string

@@ -105,7 +105,6 @@ class Body:
             root_holes={name for each in compiled for name in each.root_holes},
             root_names={each.root.fragment.elements[0].text for each in compiled}
             | {each.root.fragment.name or "" for each in compiled},
-            needs_audit=any(each.opens_regions or not all(link.defines for link in each.links) for each in compiled),
         )
         parameters, self.known = self.alternatives.bind(scope, is_root=True)
         lines = [line for clause in self.clauses for line in self._clause(clause)]
@@ -115,18 +114,13 @@ class Body:
         lines = with_frame(lines, scope)
         self.lines = [
             Line(f"def {self.function}(site, {parameters}):"),
-            *indented([Line("aliases = site.aliases"), *lines]),
+            *indented([Line("view = site.view"), *lines]),
         ]
         self.constants += [*map(Line, self.templates.constants), self.alternatives.constant(self.templates)]
 
     @property
     def edits(self) -> bool:
         return bool(self.kinds & set(_EDITS))
-
-    @property
-    def keeps_regions(self) -> bool:
-        """Whether it can change an op without moving or changing what is in its regions."""
-        return not self.kinds & {"rewrite", "erase", "replace", "each"}
 
     def migration(self, clauses: list[Node]) -> str:
         """The code for what tells a mention that was left from one in the new form."""
@@ -149,7 +143,9 @@ class Body:
         names = dict.fromkeys(name for each in self.alternatives.compiled if (name := each.root.fragment.name))
         forms = []
         for first, *rest in self.templates.written:
-            is_own_name = first.node is not None and first.node.kind == "call" and first.node.parts[0].text == "op_name"
+            is_call = first.node is not None and first.node.kind == "call"
+            called = self.scope.globals.used.get(first.node.parts[0].text) if first.node and is_call else None
+            is_own_name = called is not None and called.gives_op_name
             heads = [replace(first, kind="word", text=name, node=None) for name in names] if is_own_name else [first]
             forms += [[head, *rest] for head in heads]
         return forms
@@ -208,7 +204,7 @@ class Body:
                 reason = (
                     repr(f"`{written}` does not hold")
                     if parts[2].kind == "absent"
-                    else f"interpolated({scope.compile(parts[2])})"
+                    else f"interpolated(view, {scope.compile(parts[2])})"
                 )
                 if scope.is_migration and parts[2].kind != "absent":
                     reason = f"Objection({reason})"
@@ -221,9 +217,7 @@ class Body:
                 code = f"site.infer({scope.compile(parts[1])}, {scope.compile(parts[2])})"
             case "redirect":
                 new_type = None if parts[2].kind == "absent" else scope.compile(parts[2])
-                code = (
-                    f"site.redirect(number(aliases, {scope.compile(parts[0])}), {scope.compile(parts[1])}, {new_type})"
-                )
+                code = f"site.redirect(number(view, {scope.compile(parts[0])}), {scope.compile(parts[1])}, {new_type})"
             case "retype-by":
                 code = f"site.retype_by({scope.fact(parts[0])!r})"
             case kind if kind in _HEADINGS:
@@ -270,8 +264,6 @@ class Body:
         value = clause.parts[1]
         if value.kind != "absent" and side != "after":
             raise self._fail(clause, "only `insert after` takes a value")
-        if side == "after" and value.kind == "absent":
-            self.templates.results_are_defined()
         ops = self.templates.ops(read_snippet(self.source, clause.parts[2]), self.scope)
         if value.kind == "absent":
             return f"site.insert_{side}({ops})"
@@ -309,7 +301,6 @@ class Body:
         scope.identity = (f"frame{next(scope.globals.numbers)}_",)
         nested = Body(clause.parts[1], scope, clause.at, is_nested=True)
         self.constants += nested.constants
-        self.templates.needs_audit |= nested.templates.needs_audit
         detach = "rewrite" in self.kinds
         call = f"{region} = site.each({hole}, {nested.alternatives.name}, {nested.known}, {nested.function}, {detach})"
         return [*nested.lines, Line(call, place)]

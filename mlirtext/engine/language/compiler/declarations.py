@@ -7,8 +7,9 @@ from typing import NamedTuple, Protocol
 from ....syntax.attributes import parse_string
 from ...errors import RuleError, suggestion
 from ...rewrite.failures import COMPILED
+from ...rewrite.rule import Stage
 from ..functions import Function
-from ..rule_set import Option, Stage
+from ..rule_set import Option
 from .clauses import Body, Line, indented, with_frame
 from .expressions import Functions, Globals, Scope
 from .grammar import parse_file
@@ -208,7 +209,7 @@ class _Compiler:
 
     def _when(self, conditions: list[str]) -> str:
         holds = " and ".join(condition for condition in conditions if condition)
-        return f"lambda site=Budget(), aliases=NO_ALIASES: {holds}" if holds else "None"
+        return f"lambda site=Budget(), view=NO_VIEW: {holds}" if holds else "None"
 
     def _define(self, declaration: Declaration, function: str) -> list[Line]:
         name, body, source = declaration.name, declaration.node.parts[2], declaration.source
@@ -216,7 +217,7 @@ class _Compiler:
         if len(parameters or ()) != len(self.globals.defines[name.text] or ()):
             raise source.error("an override takes as many parameters as this", name.at, len(name.text))
         scope = Scope(source, self.globals, f"the parameters of `{name.text}`")
-        variables = ", ".join(["site", "aliases", *(scope.bind(parameter) for parameter in parameters or ())])
+        variables = ", ".join(["site", "view", *(scope.bind(parameter) for parameter in parameters or ())])
         if body.kind == "snippet":
             value = f"Ops({Templates().ops(read_snippet(source, body), scope)})"
         else:
@@ -276,7 +277,7 @@ class _Compiler:
         migration = body.migration(clauses) if scope.is_migration and not body.infers else None
         condition = self._condition(_conditions(declaration))
         when = self._when([condition, *overridden_unless])
-        calls = self._reached(scope.calls)
+        called = [self.globals.used[each] for each in self._reached(scope.calls) if each in self.globals.used]
         values = {
             "name": name.text,
             "kind": kind,
@@ -284,11 +285,7 @@ class _Compiler:
             "origin": self.origin,
             "holes": tuple(body.alternatives.holes),
             "edits": body.edits,
-            "needs_audit": body.templates.needs_audit or "inline" in calls,
-            "is_verifier": not body.edits and not body.infers and "declined" not in calls,
-            "keeps_regions": body.keeps_regions,
-            "reads_regions": body.templates.needs_audit
-            or bool(calls & {"inline", "op_names", "all_op_names", "has_op"}),
+            "is_verifier": not body.edits and not body.infers and not any(each.reads_reasons for each in called),
             "only": body.only,
             "stage": declaration.stage,
             "infers": body.infers,

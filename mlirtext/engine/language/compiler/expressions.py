@@ -98,7 +98,7 @@ class Scope:
             return f"o_{name}"
         if self.globals.defines.get(name, []) is None:
             self.calls.add(name)
-            return f"d_{name}(site, aliases)"
+            return f"d_{name}(site, view)"
         raise self.unbound(name, spelling, at)
 
     def loop(self, node: Node, *, numbered: bool = False) -> str:
@@ -153,7 +153,7 @@ class Scope:
 
     def _number(self, node: Node) -> str:
         code = self.compile(node)
-        return code if self.kind_of(node) is int else f"number(aliases, {code})"
+        return code if self.kind_of(node) is int else f"number(view, {code})"
 
     def _list(self, node: Node) -> str:
         code = self.compile(node)
@@ -166,11 +166,7 @@ class Scope:
             return tuple if variable.is_list else variable.kind
         if node.kind == "call" and node.parts[0].text not in self.globals.defines:
             function = self.globals.library.function(node.parts[0].text)
-            return (
-                {"len": int, "zip": tuple, "enumerate": tuple}.get(function.name)
-                if function and function.kind == "plain"
-                else None
-            )
+            return function.sure_result if function else None
         if node.kind == "binary" and node.parts[0] == "+":
             return self.kind_of(node.parts[1]) or self.kind_of(node.parts[2])
         if node.kind in ("integer", "negative") or (node.kind == "binary" and node.parts[0] in "-*/%"):
@@ -193,11 +189,11 @@ class Scope:
         if sign in ("and", "or"):
             return f"({self.compile(left)} {sign} {self.compile(right)})"
         if sign in ("==", "!="):
-            return f"({'not ' * (sign == '!=')}equal(aliases, {self.compile(left)}, {self.compile(right)}))"
+            return f"({'not ' * (sign == '!=')}equal(view, {self.compile(left)}, {self.compile(right)}))"
         if sign in ("in", "not in"):
-            return f"({'not ' * (sign != 'in')}contains(aliases, {self.compile(right)}, {self.compile(left)}))"
+            return f"({'not ' * (sign != 'in')}contains(view, {self.compile(right)}, {self.compile(left)}))"
         if sign == "+":
-            return f"add(aliases, {self.compile(left)}, {self.compile(right)})"
+            return f"add(view, {self.compile(left)}, {self.compile(right)})"
         operands = self._number(left), self._number(right)
         forms = {"*": "multiply({}, {})", "/": "divide({}, {})[0]", "%": "divide({}, {})[1]"}
         return forms.get(sign, f"({{}} {sign} {{}})").format(*operands)
@@ -211,7 +207,9 @@ class Scope:
                 is_constant = False
             else:
                 pieces.append(repr(_ESCAPES.get(found[0], found[0])))
-        return f"({' '.join(pieces) or repr('')})" if is_constant else f"interpolated({', '.join(pieces)})"
+        if is_constant and not any("%" in piece for piece in pieces):
+            return f"({' '.join(pieces) or repr('')})"
+        return f"interpolated(view, {', '.join(pieces)})"
 
     def _call(self, callee: Node, arguments: list[Node]) -> str:
         name = callee.text
@@ -219,10 +217,10 @@ class Scope:
         self.calls.add(name)
         if name in self.globals.facts and self.has_site:
             self._check_arity(callee, len(arguments), ["value"], (1, 1))
-            return f"site.around.inference.read({name!r}, site, {compiled[0]})"
+            return f"site.fact({name!r}, {compiled[0]})"
         if (parameters := self.globals.defines.get(name)) is not None:
             self._check_arity(callee, len(arguments), parameters, (len(parameters), len(parameters)))
-            return f"d_{name}({', '.join(['site', 'aliases', *compiled])})"
+            return f"d_{name}({', '.join(['site', 'view', *compiled])})"
         function = self.globals.library.function(name)
         if function is None:
             help = suggestion(
@@ -236,9 +234,7 @@ class Scope:
             )
         self._check_arity(callee, len(arguments), function.parameters, function.arity)
         self.globals.used[name] = function
-        if name == "len" and function.kind == "plain":
-            return f"len({self._list(arguments[0])})"
-        context = {"pure": ["aliases"], "query": ["site"], "plain": []}[function.kind]
+        context = {"pure": ["view"], "query": ["site"], "plain": []}[function.kind]
         return f"f_{name}({', '.join(context + compiled)})"
 
     def _check_arity(self, callee: Node, given: int, parameters: Iterable[str], arity: tuple[int, int | None]) -> None:

@@ -142,7 +142,7 @@ class Alternative:
                 raise self.source.error("no value links this op to the root", others[0][0].at, 1, help)
             defines, statement, slot = choices[0]
             others.remove(statement)
-            self.links.append(Link(self._op(statement), slot, defines))
+            self.links.append(Link(self._op(statement), slot, defines, statement[0].at))
 
 
 def _values(pieces: list[Piece]) -> list[Piece]:

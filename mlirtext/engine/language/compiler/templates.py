@@ -22,9 +22,6 @@ class Templates:
     written: list[list[Piece]] = field(default_factory=list)
     # Statements that the program runs once, to make each `Heir`.
     constants: list[str] = field(default_factory=list)
-    # Set where the order of definitions and uses is not plain from the template.
-    needs_audit: bool = False
-    _defined: set[str] = field(default_factory=set)
     _heir_statements: list[list[Piece]] = field(default_factory=list)
 
     def ops(self, pieces: list[Piece], scope: Scope, *, has_heir: bool = False) -> str:
@@ -34,9 +31,6 @@ class Templates:
     def part(self, pieces: list[Piece], scope: Scope) -> str:
         self.written += [pieces] * bool(pieces)
         return f"[{_Line(self, scope, pieces, is_heir=True).whole(pieces)}]" if pieces else "[]"
-
-    def results_are_defined(self) -> None:
-        self._defined |= self.results
 
     def _choose_heirs(self, pieces: list[Piece]) -> list[list[Piece]]:
         """The op that defines the root's result; or else one of its name, with most holes, or the last."""
@@ -57,17 +51,14 @@ class Templates:
     def _statement(self, statement: list[Piece], scope: Scope) -> str:
         first = statement[0]
         if first.kind == "for" and first.node:
-            inner, defined = scope.inner(), set(self._defined)
+            inner = scope.inner()
             loop = inner.loop(first.node, numbered=_has_unbound_value(first.children, scope))
             body = self.block(first.children, inner)
-            self._defined = defined
             return f"*[line {loop} for line in {body}]"
         if first.kind == "if" and first.node:
-            condition, before = scope.compile(first.node), set(self._defined)
+            condition = scope.compile(first.node)
             then = self.block(first.children, scope)
-            after_then, self._defined = self._defined, before
             otherwise = self.block(first.otherwise, scope)
-            self._defined &= after_then
             return f"*({then} if {condition} else {otherwise})"
         if len(statement) == 1 and first.kind in ("hole", "computed"):
             return f"*statements({value_of(first, scope)})"
@@ -80,7 +71,6 @@ class Templates:
         is_heir = any(heir[0] is first for heir in self._heir_statements)
         line = _Line(self, scope, statement, is_heir=is_heir).op(results, op)
         self.written.append(op)
-        self._defined |= {piece.text for piece in results + spelt_out(results)}
         return line
 
     def _declare(self, statement: list[Piece], results: list[Piece], scope: Scope) -> None:
@@ -88,18 +78,11 @@ class Templates:
         defined = [piece for piece in results if piece.kind == "value"]
         if statement[0].is_word("^") or any(_has_region(piece) for piece in statement):
             arguments = [piece for piece in _own_values(statement[len(results) :]) if piece.text not in scope.variables]
-            self._defined |= {piece.text for piece in arguments}
-            self.needs_audit = True
             defined += [piece for piece in arguments if piece.text.partition("#")[0] not in scope.variables]
         for piece in defined:
             if piece.text not in scope.variables and f"{piece.text}#0" not in scope.variables and not piece.is_list:
                 code = f"site.fresh({piece.text!r}, ({', '.join(scope.identity)}, {piece.at}))"
                 scope.variables[piece.text] = Variable(code, is_fresh=True)
-
-    def check_use(self, name: str, scope: Scope) -> None:
-        variable = scope.variables.get(name)
-        if variable and (variable.is_fresh or name in self.results) and name not in self._defined:
-            self.needs_audit = True
 
 
 def _unrepeated_ops(pieces: list[Piece]) -> list[list[Piece]]:
@@ -166,13 +149,10 @@ class _Line:
         self.tokens: list[Token] = []
         self.spaces: list[str] = []
         self.may_be_empty = False
-        self._defining = False
 
     def op(self, results: list[Piece], op: list[Piece]) -> str:
         is_bound_pack = any(f"{piece.text}#0" in self.scope.variables for piece in results)
-        self._defining = True
         parts = self._sequence(spelt_out(results) if is_bound_pack else results, top=False)
-        self._defining = False
         if len(results) == 2 and results[0].is_list:
             parts = [f"({_joined(parts)} if {value_of(results[0], self.scope)} else EMPTY)"]
         parts += self._token(Token("name"), op[0], self._text(op[0]), is_first=not results)
@@ -256,10 +236,6 @@ class _Line:
         if piece.kind in ("for", "if") and piece.node:
             return f"spell({self.scope.lazily(self._control(piece))})"
         value = value_of(piece, self.scope)
-        if not self._defining:
-            self.templates.check_use(
-                piece.text if piece.text in self.scope.variables else piece.text.partition("#")[0], self.scope
-            )
         if not piece.is_list:
             return f"spell({value})"
         hole = None if piece.node else self.scope.variables.get(piece.text, Variable("")).hole

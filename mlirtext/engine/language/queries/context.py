@@ -1,70 +1,76 @@
 """The matched op itself, and what is around it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import pairwise
 
 from ....syntax.symbols import has_callers as _has_callers
 from ....syntax.tokens import Item, inside, is_group, items
-from ....syntax.tree import Op
-from ....syntax.values import defines_symbol
-from ...ir.scope import Scopes
+from ...ir.dominance import op_dominates
+from ...ir.effects import may_touch_memory, ops_between
+from ...ir.forms import Form, sample_text
+from ...ir.module import Module
+from ...ir.nodes import Op
+from ...ir.searching import has_op_in
+from ...ir.types import attributes_in
+from ...rewrite.context import Context
 from ...rewrite.site import Site
-from ...user_regex import is_found
 from ..functions import query
 
 
-@query
-def op_name(site: Site) -> str:
+@query(gives_op_name=True)
+def op_name(form: Form) -> str:
     """The name of the matched op, without quotes."""
-    return site.op.name
+    return form.name
 
 
-@query
+@query(reads_reasons=True)
 def declined(site: Site) -> tuple[str, ...]:
     """The reasons of the earlier rules that matched this op and declined, but for empty ones."""
-    return tuple(dict.fromkeys(filter(None, site.around.reasons)))
+    return tuple(dict.fromkeys(filter(None, site.reasons)))
 
 
-@query
-def ancestors(site: Site) -> tuple[str, ...]:
+@query()
+def ancestors(op: Op) -> tuple[str, ...]:
     """The names of the enclosing ops, innermost first."""
-    return tuple([op.name for op in site.op.ancestors()])
+    names: tuple[str, ...] = ()
+    parent = op.block.region.op
+    while parent is not None:
+        names += (parent.form.name,)
+        parent = parent.block.region.op
+    return names
 
 
-@query
-def inherited(site: Site, name: str) -> str | None:
+@query()
+def inherited(module: Module, op: Op, name: str) -> str | None:
     """The attribute `name` of the nearest enclosing op that has it, or none."""
-    return next(_inherited(site, name), None)
+    return next(_inherited(module, op, name), None)
 
 
-@query
-def all_inherited(site: Site, name: str) -> tuple[str, ...]:
+@query()
+def all_inherited(module: Module, op: Op, name: str) -> tuple[str, ...]:
     """The attribute `name` of each enclosing op that has it, innermost first."""
-    return tuple(_inherited(site, name))
+    return tuple(_inherited(module, op, name))
 
 
-def _inherited(site: Site, name: str) -> Iterator[str]:
-    for op in site.op.ancestors():
-        attributes = site.around.scopes.remembered("attributes", op, lambda _, each: each.attributes)
-        if name in attributes:
-            yield attributes[name]
+def _inherited(module: Module, op: Op, name: str) -> Iterator[str]:
+    for ancestor in op.ancestors():
+        if name in (entries := attributes_in(module, ancestor.form)):
+            yield entries[name]
 
 
-@query
-def nearest(site: Site, name: str) -> tuple[str, ...]:
+@query()
+def nearest(module: Module, op: Op, name: str) -> tuple[str, ...]:
     """Each `name<...>` in the nearest enclosing op that has one, at any depth and through aliases."""
-    return _nearest_around(name, site.op, site.around.scopes)
+    for ancestor in op.ancestors():
+        if found := module.remembered(_named_in, ancestor.form, name):
+            return found
+    return ()
 
 
-def _nearest_around(name: str, op: Op, scopes: Scopes) -> tuple[str, ...]:
-    parent = op.region.op
-    return scopes.remembered((_nearest, name), parent, lambda _, each: _nearest(name, each, scopes)) if parent else ()
-
-
-def _nearest(name: str, op: Op, scopes: Scopes) -> tuple[str, ...]:
-    own = [scopes.aliases.resolve(op.region.chunk.code[start:end]) for start, end in op.own_spans()]
-    found = [each for text in own if name in text for each in _named(name, items(text, unclosed=True))]
-    return tuple(found) or _nearest_around(name, op, scopes)
+def _named_in(module: Module, form: Form, name: str) -> tuple[str, ...]:
+    if name not in module.aliases.resolve(form.template):
+        return ()
+    return tuple(_named(name, items(module.aliases.resolve(sample_text(form)))))
 
 
 def _named(name: str, sequence: list[Item]) -> Iterator[str]:
@@ -77,69 +83,91 @@ def _named(name: str, sequence: list[Item]) -> Iterator[str]:
         previous = item[0]
 
 
-@query
+@query()
 def stage(site: Site) -> str:
     """The name of the stage that is running."""
-    return site.around.stage
+    return site.context.stage
 
 
-@query
-def attributes(site: Site) -> tuple[str, ...]:
+@query()
+def attributes(module: Module, form: Form) -> tuple[str, ...]:
     """The entries of all the matched op's dictionaries, wherever they stand."""
-    has_any = site.op.regions or "{" in site.match.subject.key or "#" in site.match.subject.key
-    return tuple([f"{name} = {value}" for name, value in site.op.attributes.items()]) if has_any else ()
+    return tuple([f"{name} = {value}" for name, value in attributes_in(module, form).items()])
 
 
-@query
+@query()
 def has_regions(site: Site) -> bool:
     """Whether the matched op has a region."""
     return bool(site.op.regions)
 
 
-@query
-def is_generic(site: Site) -> bool:
+@query()
+def is_generic(form: Form) -> bool:
     """Whether the matched op is in the generic form."""
-    return site.op.is_generic
+    return form.is_generic
 
 
-@query
-def has_callers(site: Site) -> bool:
+def _function_around(ops: Iterator[Op]) -> Op | None:
+    return next((op for op in ops if op.form.is_function and (op.name != "module" or "@" in op.form.template)), None)
+
+
+@query()
+def has_callers(context: Context, op: Op) -> bool:
     """Whether the chunk refers to the function that the matched op is, or is in."""
-    function = next(filter(defines_symbol, (site.op, *site.op.ancestors())), None)
-    return function is not None and _has_callers(function, site.around.whole_text)
+    function = _function_around(iter([op, *op.ancestors()]))
+    return function is not None and _has_callers(function.form.template, context.text)
 
 
-@query
-def has_op(site: Site, name: str) -> bool:
+@query()
+def has_op(module: Module, op: Op, name: str) -> bool:
     """Whether an op of this name is anywhere inside the matched one. A final `*` stands for any ending."""
-    return _has_op(name, site.op)
+    return has_op_in(module, op.regions, name)
 
 
-@query
-def function_has_op(site: Site, name: str) -> bool:
+@query()
+def function_has_op(module: Module, op: Op, name: str) -> bool:
     """As `has_op`, for the function around the matched op, or else for the chunk."""
-    function = next(filter(defines_symbol, site.op.ancestors()), None)
-    if function is None:
-        return name.removesuffix("*") in site.around.whole_text
-    return bool(site.around.scopes.remembered(name, function, _has_op))
+    function = _function_around(op.ancestors())
+    return has_op_in(module, function.regions if function else (module.body,), name)
 
 
-def _has_op(name: str, op: Op) -> bool:
-    stem = name.removesuffix("*")
-    if op.region.chunk.text.find(stem, op.start, op.end) < 0:
-        return False
-    return any(
-        inner is not op and (inner.name == name or (stem != name and inner.name.startswith(stem)))
-        for inner in op.walk()
+@query()
+def chunk_matches(site: Site, patterns: tuple[str, ...]) -> bool:
+    """Whether any of these regular expressions is found in the chunk as it was, comments included."""
+    context = site.context
+    if patterns not in context.searches:
+        from ...user_regex import is_found
+
+        text = context.payloads.restored(context.text)
+        context.searches[patterns] = any(is_found(pattern, text) for pattern in patterns)
+    return context.searches[patterns]
+
+
+def _pairs(site: Site) -> list[tuple[Op, Op]]:
+    site.view.is_repeatable = False
+    return list(pairwise([*site.match.linked, site.op]))
+
+
+@query()
+def in_order(site: Site) -> bool:
+    """Whether each op of the pattern has always run when the next one, as the pattern lists them, starts."""
+    return all(op_dominates(*pair) for pair in _pairs(site))
+
+
+def _touches_between(site: Site, *, counts_reads: bool) -> bool:
+    between = (op for pair in _pairs(site) for op in ops_between(*pair))
+    return not in_order(site) or any(
+        may_touch_memory(site.view.module, op, counts_reads=counts_reads) for op in between
     )
 
 
-@lru_cache(maxsize=4)
-def _matches_any(text: str, patterns: tuple[str, ...]) -> bool:
-    return any(is_found(pattern, text) for pattern in patterns)
+@query()
+def may_write_between(site: Site) -> bool:
+    """Whether memory may be written between the ops of the pattern, or they are not in order. An unknown op may write."""
+    return _touches_between(site, counts_reads=False)
 
 
-@query
-def chunk_matches(site: Site, patterns: tuple[str, ...]) -> bool:
-    """Whether any of these regular expressions is found in the chunk, comments included."""
-    return _matches_any(site.around.whole_text, patterns)
+@query()
+def may_access_between(site: Site) -> bool:
+    """As `may_write_between`, and reading counts too."""
+    return _touches_between(site, counts_reads=True)

@@ -5,24 +5,24 @@ from typing import Any, NamedTuple
 from ....syntax.skeleton import read_region
 from ....syntax.values import key, rename_values
 from ...errors import Decline
+from ...match.sequences import Ops, lifted
 from ...rewrite.site import Site
-from ...rewrite.spelling import Ops, lifted
-from ..functions import function, plain, query
+from ..functions import ignoring_names, query
 
 
-@query
+@query()
 def fresh(site: Site, stem: str, *identity: Any) -> str:
     """A new value name. Within one rewrite, equal further arguments give the same name again."""
     return site.fresh(stem, identity)
 
 
-@function
+@ignoring_names
 def op_names(region: str) -> list[str]:
     """The names of the ops directly in a region, or in a sequence of ops."""
     return [op.name for op in read_region(region).ops]
 
 
-@function
+@ignoring_names
 def all_op_names(region: str) -> list[str]:
     """The names of the ops at any depth in a region, or in a sequence of ops."""
     return [op.name for op in read_region(region).chunk.ops[1:]]
@@ -34,7 +34,7 @@ class Inlined(NamedTuple):
     names: tuple[tuple[str, str], ...]
 
 
-@query
+@query()
 def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple[str, ...] | None = None) -> Inlined:
     """A copy of a region, or of a sequence of ops, in which `values` stand for the `arguments`.
 
@@ -42,7 +42,8 @@ def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple
     that terminator's operands; and `.names` for `renamed`. A name changes only if it would clash.
     """
     is_sequence = isinstance(code, tuple)
-    region = read_region(site.newline.join(["{", *code, "}"]) if is_sequence else code)
+    site.view.is_repeatable = False
+    region = read_region(site.view.with_regions(site.newline.join(["{", *code, "}"]) if is_sequence else code))
     if len(region.labels) > region.has_entry_label or not (is_sequence or region.ops):
         raise Decline("only a region of one block can be inlined")
     parameters = [argument.name for argument in region.arguments] if arguments is None else arguments
@@ -56,30 +57,27 @@ def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple
     for value in defined:
         stem, _, number = value.name.partition("#")
         if stem not in stems:
-            stems[stem] = site.fresh(stem[1:]) if _clashes(site, stem) else stem
-            site.change.names.add(stems[stem])
+            real = site.view.real_name(stem).partition("#")[0]
+            stems[stem] = site.fresh(real[1:]) if _clashes(site, real) else stem
+            site.change.inlined.add(real)
         names[key(value.name)] = key(stems[stem] + (number and "#" + number))
     body = region.ops if is_sequence else region.ops[:-1]
-    copied = [rename_values(line, names) for line in lifted(region, 0, len(body), site.op)]
+    copied = [rename_values(line, names) for line in lifted(region, 0, len(body), site.newline)]
     yielded = [] if is_sequence else [names.get(key(use.name), use.name) for use in region.ops[-1].operands]
     return Inlined(Ops(copied), tuple(yielded), tuple(names.items()))
 
 
 def _clashes(site: Site, name: str) -> bool:
     """Whether `name` occurs outside the regions of the matched ops, or has been inlined already."""
-    scope = site.around.scopes.of(site.op.region)
-    if name in site.change.names or scope.is_written(name):
-        return True
-    subjects = (site.match.subject, *(subject for subject, _ in site.match.others))
-    regions = [region for subject in subjects if subject.op for region in subject.op.regions]
-    found = scope.mentions(name)
-    offsets = found[:1] + found[-1:]
-    return not any(all(region.start < offset < region.end for offset in offsets) for region in regions)
+    ops = (site.op, *(op for op, _, _ in site.match.others))
+    sources = [region.source for op in ops for region in op.regions]
+    spans = [(source.start, source.end) for source in sources if source.chunk is site.view.module.chunk]
+    return name in site.change.inlined or site.op.block.region.scope.is_named_outside(name, spans)
 
 
-@plain
-def renamed(text: Any, names: tuple[tuple[str, str], ...]) -> Any:
+@query()
+def renamed(site: Site, text: Any, names: tuple[tuple[str, str], ...]) -> Any:
     """Text, or a list of texts, with the names that `inline` gave."""
     if isinstance(text, tuple):
-        return type(text)(renamed(member, names) for member in text)
-    return rename_values(text, dict(names)) if isinstance(text, str) else text
+        return type(text)(renamed(site, member, names) for member in text)
+    return rename_values(site.view.with_regions(text), dict(names)) if isinstance(text, str) else text

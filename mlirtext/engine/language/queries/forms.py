@@ -4,90 +4,112 @@ from typing import Any
 
 from ....syntax.attributes import parse_entry
 from ....syntax.tokens import end_of, inside, is_group, items, split_items
-from ....syntax.tree import Value
 from ....syntax.values import key, rename_values
 from ...errors import Decline
-from ...ir.control_flow import is_for_loop, targets, terminators
+from ...ir import types
+from ...ir.control_flow import is_for_loop, is_loop_or_branch, is_yield, targets, yields_of
 from ...ir.edits import apply_edits
-from ...ir.types import stated_type as _stated_type
-from ...ir.types import written_types
+from ...ir.lines import reindented
+from ...ir.module import newline_of
+from ...ir.nodes import Op, Value, defining_op, region_of
+from ...ir.reader import arguments_of
+from ...match.sequences import Ops
 from ...rewrite.site import Site
-from ...rewrite.spelling import Ops, newline_at, reindented, spell
+from ...rewrite.spelling import spell
 from ..functions import query
 
 
-def _names(values: list[Value | None] | list[Value] | tuple[Value, ...]) -> tuple[str, ...]:
-    if None in values:
-        raise Decline("it uses a value that is not defined")
-    return tuple([value.name for value in values])  # type: ignore[union-attr]
+def _defined(values: list[Value]) -> list[Value]:
+    for value in values:
+        if value.op is None:
+            raise Decline("it uses a value that is not defined")
+    return values
 
 
-@query
-def operands(site: Site, value: str | None = None) -> tuple[str, ...]:
+def _operands_of(value: Value) -> list[Value]:
+    op = defining_op(value)
+    return _defined(op.operands) if op else []
+
+
+@query()
+def operands(site: Site, value: str | None = None) -> Any:
     """The operands of the matched op, or of the op that defines `value`."""
-    op = site.op if value is None else site.value(value).op
-    return _names(site.around.scopes.operands(op)) if op else ()
+    if value is None:
+        return tuple(map(site.view.name_of, _defined(site.op.operands)))
+    return site.view.ask_for_values(_operands_of, site.value(value))
 
 
-@query
-def arguments(site: Site) -> tuple[str, ...]:
+@query(gives_values=True)
+def arguments(op: Op) -> list[Value]:
     """The arguments of the matched op's first region."""
-    return _names(site.op.regions[0].arguments) if site.op.regions else ()
+    return arguments_of(op.regions[0]) if op.regions else []
 
 
-@query
-def becomes(site: Site) -> tuple[str | None, ...]:
+def _arguments_started(op: Op) -> list[Value | None]:
+    return [target.argument for target in targets(op)]
+
+
+@query()
+def becomes(site: Site) -> Any:
     """For each operand of an `scf` loop, the region argument that it starts, or none."""
-    count = len(site.around.scopes.operands(site.op))
-    return tuple([target.argument.name if target.argument else None for target in targets(site.op, count)])
+    op = site.op
+    if not (is_loop_or_branch(op) or is_yield(op)):
+        return (None,) * len(op.form.operands)
+    return site.view.ask_for_values(_arguments_started, op)
 
 
-@query
-def invariant(site: Site, value: str) -> str:
+@query(gives_values=True)
+def invariant(value: Value) -> Value:
     """The value outside the loops that pass `value` on unchanged; `value` itself if there is none."""
-    scopes, found = site.around.scopes, site.value(value)
-    while is_for_loop(loop := found.op or found.region.op):
-        position = found.index - (found.op is None) - len(loop.results)
-        argument, yields = loop.regions[0].arguments[position], terminators(loop)
-        init = scopes.operands(loop)[position] if -len(loop.results) <= position < 0 else None
-        if init is None or not yields or scopes.operands(yields[0])[position:][:1] not in ([argument], [init]):
+    while (region := region_of(value)) and is_for_loop(loop := defining_op(value) or region.op):
+        results, carried = list(loop.results), arguments_of(loop.regions[0])
+        # What a loop carries comes last among its operands, its arguments and what it yields.
+        among = results if value in results else carried
+        position = among.index(value) - len(among)
+        ends = yields_of(loop)
+        if -position > len(results) or not ends:
             break
-        found = init
-    return found.name
+        init = loop.operands[position]
+        if ends[0].operands[position:][:1] not in ([carried[position]], [init]):
+            break
+        value = init
+    return value
 
 
-@query
+@query()
 def stated_type(site: Site, value: Any) -> Any:
-    """The type of a value, or of each in a list, by convention: after `->`, `to` or `into`, before `from`, or last.
+    """The type of a value, or of each in a list, or none.
 
-    Upstream's comparisons, shuffles and the like are known to state only their operands'. None if there is no type.
+    It is known for upstream's ops. For others it is the type after `->`, `to` or `into`, before `from`, or last.
     """
     if isinstance(value, tuple):
         return tuple([stated_type(site, each) for each in value])
-    return _stated_type(site.value(value), site.around.scopes)
+    found, view = site.value(value), site.view
+    if found.op is site.node and not site.op.form.arguments:
+        return types.stated_type(view.module, found)
+    return view.ask(types.stated_type, view.module, found)
 
 
-@query
+@query()
 def copy_of(site: Site, value: str, name: str, entries: tuple[str, ...] = (), type: str | None = None) -> Ops:
     """A copy of the op that defines `value`, whose result is `name`.
 
     Each of `entries` replaces the entry with its key, and `type` the last type.
     """
-    op = site.value(value).op
-    if op is None or op.regions or len(op.results) != 1:
+    view = site.view
+    op = view.producer(site.value(value), None)
+    if op is None or op.regions or len(op.form.results) != 1:
         raise Decline(f"`{value}` is not the one result of an op without regions")
-    text, wanted = op.text, {parse_entry(entry)[0]: entry for entry in entries}
+    subject, wanted = view.subject(op), {parse_entry(entry)[0]: entry for entry in entries}
     edits = []
-    for item in items(text):
+    for item in items(subject.text):
         for run in split_items(inside(item)) if is_group(item[0], "{") else ():
             if run and run[0][0] in wanted:
                 edits.append((run[0][1], end_of(run[-1]), wanted.pop(run[0][0])))
     if wanted:
         raise Decline(f"`{op.name}` has no `{next(iter(wanted))}` to replace")
     if type is not None:
-        old, start = written_types(op, site.around.scopes)[-1]
-        edits.append((start - op.start, start - op.start + len(old), spell(type)))
-    copy = rename_values(apply_edits(text, sorted(edits)), {key(op.results[0].name): name}).replace(
-        f"{name}:1", name, 1
-    )
-    return Ops([reindented(copy, newline_at(op.region.chunk.text, op.start), site.newline)])
+        old, start = types.written_types(subject)[-1]
+        edits.append((start, start + len(old), spell(type)))
+    copy = rename_values(apply_edits(subject.text, sorted(edits)), {key(value): name}).replace(f"{name}:1", name, 1)
+    return Ops([reindented(copy, view.ask(newline_of, op), site.newline) if "\n" in copy else copy])

@@ -1,19 +1,20 @@
 """The text that a pattern is tried on, split so that ops which differ only in names and numbers look alike."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 
-from ...syntax.fields import REGION_CONTENT
+from ...syntax.fields import REGION_CONTENT, RegionText
 from ...syntax.lexicon import VALUE, WORD
 from ...syntax.regex import regex
 from ...syntax.tree import Op
 
-_SHAPE = r"<[0-9?][0-9?x]*x"
+SHAPE = r"<[0-9?][0-9?x]*x"
 # Not those that are spelt like a word that tells how to read an op.
 _SYMBOL = rf"@(?!(?:attributes|loc|to|into|from)\b|_\$){WORD}"
 # A branch for each digit, since a search skips ahead fastest if every branch starts with a literal.
 _INTEGER = "|".join(rf"{digit}(?:(?<=[^:\s] .)|(?<=\[.))[0-9]*+(?=[ ,\]])" for digit in range(10))
-split_variable = regex(rf"({VALUE}|{_SHAPE}|{_SYMBOL}|{_INTEGER})").split
+split_variable = regex(rf"({VALUE}|{SHAPE}|{_SYMBOL}|{_INTEGER})").split
 _KINDS = {char: char for char in f"%<@{REGION_CONTENT}"} | dict.fromkeys("0123456789", "0")
 
 # A place that holds for every subject with the same key: the number of a part, and an offset in it.
@@ -33,15 +34,19 @@ class Subject:
 
     __slots__ = ("key", "op", "parts", "starts", "text")
 
-    def __init__(self, text: str, start: int, end: int, op: Op | None = None) -> None:
+    def __init__(
+        self, text: str, start: int, end: int, op: Op | None = None, regions: Sequence[RegionText] = ()
+    ) -> None:
+        """`op` is the op that the text is, if it is in a tree. Otherwise `regions` says where the regions are."""
         self.text = text
         self.op = op
-        if op is None or not op.regions:
+        regions = op.regions if op else regions
+        if not regions:
             parts = split_variable(text[start:end])
             self.starts = [*accumulate(map(len, parts), initial=start), 0]
         else:
             parts, self.starts = [], []
-            for region in op.regions:
+            for region in regions:
                 own = split_variable(text[start : region.start + 1])
                 self.starts += accumulate(map(len, own), initial=start)
                 parts += own

@@ -1,0 +1,205 @@
+"""Takes one chunk through the stages of a rule set.
+
+Rules change the IR, which is then written once. Migrations of comments, and renames, work on text. After those, or
+after a change that the IR cannot follow, the chunk is read again and its stage goes on.
+"""
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+from ...syntax.diagnostics import Unreadable
+from ...syntax.skeleton import read_chunk
+from ...syntax.tree import Chunk, unmasked
+from ..errors import RunFailure
+from ..ir.edits import Edit, History, Revision, apply_edits
+from ..ir.expectations import line_starts
+from ..ir.module import Module
+from ..ir.nodes import Region
+from ..ir.printer import Printer
+from ..language.rule_set import RuleSet
+from ..rewrite.change import Finding
+from ..rewrite.context import Context
+from .job import SHORTCUTS, Job
+from .progress import Rounds
+from .report import Report
+from .worklist import TypesDisagree, Worklist
+
+_LARGE = 1 << 18
+
+
+class Outcome(NamedTuple):
+    """Findings have offsets into the text as it was given. After a failure, `text` is that text.
+
+    `is_breakdown` says that the rules failed, and not the reading of the text.
+    """
+
+    text: str
+    findings: list[Finding]
+    applied: dict[str, int]
+    failed: bool = False
+    is_breakdown: bool = False
+
+
+def rewrite_chunk(chunk: Chunk, job: Job, start: int) -> Outcome:
+    """`chunk` has been read without error, and spans its whole text, which is at `start` in the job's."""
+    try:
+        return _Run(chunk, job, start, keeps_types=False).outcome()
+    except TypesDisagree:
+        return _Run(chunk, job, start, keeps_types=True).outcome()
+
+
+class _Run:
+    def __init__(self, chunk: Chunk, job: Job, start: int, *, keeps_types: bool) -> None:
+        self.job = job
+        self.start = start
+        self.keeps_types = keeps_types
+        self.given = chunk.text
+        # With its slashes masked, so that every `//` starts a comment.
+        self.text = self.original = chunk.code
+        self.chunk: Chunk | None = chunk if self.text is chunk.text else None
+        self.history = History()
+        self.report = Report(self.history)
+        self.rounds = Rounds(len(self.text))
+
+    def outcome(self) -> Outcome:
+        try:
+            self._run_stages()
+        except (RunFailure, Unreadable) as failure:
+            help, rule = (failure.help, failure.rule) if isinstance(failure, RunFailure) else ("", "")
+            finding = Finding("error", failure.message, self.history.origin(failure.offset)[0], 1, help, rule)
+            return Outcome(self.given, [finding], {}, failed=True, is_breakdown=isinstance(failure, RunFailure))
+        except RecursionError:
+            return Outcome(
+                self.given, [Finding("error", "this chunk is nested too deep to rewrite", 0)], {}, failed=True
+            )
+        return Outcome(unmasked(self.text), self.report.all_findings(), dict(self.report.applied))
+
+    def _module(self) -> Module:
+        if self.chunk is None:
+            self.chunk = read_chunk(self.text, 0, len(self.text))
+        return Module(self.chunk, self.history, self.job.rules.is_pure)
+
+    def _run_stages(self) -> None:
+        report = self.report
+        stages = [each for each in self.job.rules.stages if not each.stage or each.stage.needs in self.original]
+        while stages:
+            count = next((index + 1 for index, each in enumerate(stages) if each.edits_text), len(stages))
+            before, report.declined = dict(report.applied), {}
+            module, edits, settled = self._run_on_ir(stages[:count])
+            if settled == count and (last := stages[count - 1]).edits_text:
+                is_done = edits and last.stage and last.stage.is_once
+                edits = edits or self._run_on_text(last, module)
+                settled -= bool(edits and not is_done)
+            if settled == count or not edits:
+                report.findings += report.standing
+            report.standing = []
+            del stages[:settled]
+            if edits:
+                names = [name for name, total in report.applied.items() if total != before.get(name)]
+                self._write(module, edits, names, goes_on=bool(stages))
+                if stages and not self.job.rules.rules and not self.job.may_apply(self.text):
+                    return
+
+    def _run_on_ir(self, stages: list[RuleSet]) -> tuple[Module, list[Edit], int]:
+        """Returns the module, its edits, and how many of the stages have settled."""
+        module, job = self._module(), self.job
+        if not any(stage.rules for stage in stages):
+            return module, [], len(stages)
+        if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not job.explain:
+            from .functions import is_worth_splitting, rewrite_apart
+
+            if is_worth_splitting(module.chunk):
+                apart = _Stages(self, module, stages)
+                if (edits := rewrite_apart(module, apart.run, self.report, job.mapper)) is not None:
+                    return module, edits, len(stages)
+                module = self._module()
+        whole = _Stages(self, module, stages)
+        return module, whole.run(module.body, self.report), whole.settled
+
+    def _run_on_text(self, rules: RuleSet, module: Module) -> list[Edit]:
+        """Renames come last, so that a migration can match an op by the name that it is about to lose."""
+        job, report = self.job, self.report
+        edits: list[Edit] = []
+        report.changes = []
+        if rules.migrations:
+            # A run without migrations does not pay for importing them.
+            from ..migrate.comments import File
+            from ..migrate.run import Migrator
+
+            job.comments = job.comments or File(job.text, job.rules)
+            migrator = Migrator(module, rules, job.comments, self.original, self.start + len(self.given))
+            report.standing += report.located(migrator.run(report.declined))
+            edits, report.changes = migrator.edits, migrator.changes
+        if not edits:
+            for rename, edit in rules.renamer.edits(self.text):
+                if not (module.skips and module.skips.cover(edit[0], ("rename", rename.old, rename.origin))):
+                    edits.append(edit)
+                    report.changes.append((edit[0], rename.name))
+            module.needs_check |= not rules.renamer.keeps_structure
+        report.applied.update([name for _, name in report.changes])
+        return sorted(edits, key=lambda edit: edit[:2])
+
+    def _write(self, module: Module, edits: list[Edit], rules: list[str], *, goes_on: bool) -> None:
+        try:
+            text = apply_edits(self.text, edits)
+        except RunFailure as overlap:
+            raise self._blame(overlap.offset, "has two actions that change the same text") from None
+        revisions = [Revision(edits)]
+        if module.expected and (corrections := module.expected.corrections(text, revisions[0])):
+            text = apply_edits(text, corrections)
+            revisions.append(Revision(corrections))
+        self.chunk = None
+        # Each new op was read when it was made. Reading all again shows that they also fit between their neighbours.
+        if module.needs_check or "no final check" not in SHORTCUTS:
+            self.chunk = read_chunk(text, 0, len(text))
+            if error := self.chunk.error:
+                offset = error.offset
+                for revision in reversed(revisions):
+                    offset = revision.backward(offset)[0]
+                raise self._blame(offset, f"wrote text that cannot be read: {error.message}")
+        if goes_on:
+            offset = self.report.changes[0][0]
+            self.rounds.grow(len(text) - len(self.text), rules, offset)
+            self.rounds.add(hash(text), rules, offset)
+        self.history.revisions += revisions
+        self.text = text
+
+    def _blame(self, offset: int, fault: str) -> RunFailure:
+        changes = self.report.changes
+        start, name = max((pair for pair in changes if pair[0] <= offset), default=changes[0])
+        return RunFailure(f"rule `{name}` {fault}", start, rule=name)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return line_starts(self.job.text)
+
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self._line_starts, self.start + self.history.origin(offset)[0])
+
+
+class _Stages:
+    """Some stages, one after the other on the same IR."""
+
+    def __init__(self, run: _Run, module: Module, stages: list[RuleSet]) -> None:
+        self.module = module
+        self.settled = 0
+        self._is_read_again = stages[-1].edits_text or stages[-1] is not run.job.rules.stages[-1]
+        self._worklists = []
+        for rules in stages:
+            context = Context(module, run.original, run.job.payloads, rules.stage.name if rules.stage else "")
+            context.keeps_types = run.keeps_types
+            self._worklists.append(Worklist(run.job, rules, context, run.line_of))
+
+    def run(self, region: Region, report: Report) -> list[Edit]:
+        self.settled = 0
+        for worklist in self._worklists:
+            report.findings += report.standing
+            report.standing = []
+            worklist.settle(region, report)
+            stage = worklist.rules.stage
+            self.settled += not self.module.is_stale or (stage is not None and stage.is_once)
+            if self.module.is_stale:
+                break
+        is_exact = self._is_read_again or self.module.is_stale or bool(self.module.expected)
+        return Printer(self.module, is_exact=is_exact).edits(region) if region.head else []

@@ -1,0 +1,54 @@
+"""After a pass, erases the pure ops that its changes have left without a use."""
+
+from ...syntax.tokens import comments
+from ..ir.editing import erase_op, insert_op
+from ..ir.forms import NOTE, form_of_text
+from ..ir.module import Module
+from ..ir.nodes import BEFORE, NOWHERE, Op
+from ..ir.reader import users_of
+from ..ir.replay import Known
+from ..rewrite.gate import is_expected_on, is_skipped
+from ..rewrite.plan import Plan
+from ..rewrite.rule import Rule
+
+# The changes of a pass, each with the ops and values that it was made to.
+Log = list[tuple[Plan, Known]]
+
+
+def erase_unused(module: Module, log: Log) -> None:
+    """Only an op that a rule matched or wrote is erased. Other unused ops are the user's business."""
+    suspects: dict[Op, Rule] = {}
+    is_new = module.is_new
+    for plan, known in log:
+        for place in plan.matched:
+            suspects[known[place]] = plan.rule
+        for place in plan.released:
+            if not (value := known[place]).users and value.op and is_new(value.op):
+                suspects[value.op] = plan.rule
+    has_exemptions = bool(module.skips or module.expected)
+    pending = list(suspects)
+    while pending:
+        op = pending.pop()
+        form, values = op.form, op.values
+        if op.block is NOWHERE or op.regions or not form.results or not module.is_pure(form.name) or form.doubts:
+            continue
+        for index in form.results:
+            if values[index].users and users_of(values[index]):
+                break
+        else:
+            rule = suspects[op]
+            if has_exemptions and (is_skipped(module, op, (rule.name, rule.origin)) or is_expected_on(module, op)):
+                continue
+            if "//" in form.template or module.trailing_comments:
+                _keep_comments(module, op)
+            erase_op(op)
+            for index in form.uses:
+                if (producer := values[index].op) and (producer in suspects or is_new(producer)):
+                    suspects.setdefault(producer, rule)
+                    pending.append(producer)
+
+
+def _keep_comments(module: Module, op: Op) -> None:
+    for text in (*op.form.pieces, module.trailing_comments.get(op, "")):
+        for comment, _ in comments(text):
+            insert_op(form_of_text(NOTE, comment)[0], (), op, BEFORE)

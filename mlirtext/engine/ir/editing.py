@@ -1,0 +1,96 @@
+"""The steps that change the IR, and keep its uses up to date. They check nothing: the gate has done that."""
+
+from collections.abc import Sequence
+
+from .forms import Form
+from .nodes import BEFORE, CHANGED, NOWHERE, Op, Region, Value
+from .reader import read, users_of, walk
+
+
+def insert_op(form: Form, values: Sequence[Value], beside: Op, place: int) -> Op:
+    """Put a new op directly `BEFORE` or `AFTER` another."""
+    op = Op()
+    op.form, op.values, op.regions, op.is_new = form, values, (), True
+    op.block, op.home, op.order = beside.block, beside.home, beside.order
+    op.place = beside.place if beside.place >= BEFORE else place
+    if place == BEFORE:
+        op.previous, op.next = beside.previous, beside
+    else:
+        op.previous, op.next = beside, beside.next
+    op.previous.next = op.next.previous = op
+    for index in form.definitions:
+        values[index].op = op
+    for index in form.uses:
+        values[index].users[op] = None
+    return op
+
+
+def update_op(op: Op, form: Form, values: Sequence[Value]) -> None:
+    """Give an op other text and values, in its place."""
+    old = op.values
+    for index in op.form.uses:
+        old[index].users.pop(op, None)
+    op.form, op.values = form, values
+    op.place = op.place or CHANGED
+    for index in form.definitions:
+        values[index].op = op
+    for index in form.uses:
+        values[index].users[op] = None
+
+
+def erase_op(op: Op) -> None:
+    if op.regions:
+        drop_regions(op.regions)
+    values = op.values
+    for index in op.form.uses:
+        values[index].users.pop(op, None)
+    op.previous.next, op.next.previous = op.next, op.previous
+    if op.place < BEFORE:
+        region = op.block.region
+        if region.erased is None:
+            region.erased = []
+        region.erased.append(op.home)
+    op.block = NOWHERE
+
+
+def drop_regions(regions: Sequence[Region]) -> None:
+    for inner in list(walk(regions)):
+        for index in inner.form.uses:
+            inner.values[index].users.pop(inner, None)
+        inner.block = NOWHERE
+
+
+def give_regions(op: Op, regions: tuple[Region, ...]) -> None:
+    op.regions = regions
+    for region in regions:
+        region.op = op
+
+
+def adopt(region: Region, around: Region, order: float) -> None:
+    """Make a region that was read from a rule's text part of the chunk."""
+    pending = [region]
+    region.outer = around
+    while pending:
+        inner = pending.pop()
+        inner.scope = around.scope
+        head = inner.head or read(inner)
+        node = head.next
+        while node is not head:
+            node.order = int(order)
+            pending += node.regions
+            node = node.next
+
+
+def replace_uses(replacements: dict[Value, Value]) -> None:
+    """All at once, so that two values can change places."""
+    users: dict[Op, None] = {}
+    for old in replacements:
+        users |= users_of(old)
+        old.users = {}
+    for user in users:
+        values = user.values = list(user.values)
+        for index in user.form.uses:
+            if (new := replacements.get(values[index])) is not None:
+                values[index] = new
+                new.users[user] = None
+        user.place = user.place or CHANGED

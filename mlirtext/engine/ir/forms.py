@@ -1,0 +1,231 @@
+"""An op's form: its own text, without the names of its values and the contents of its regions.
+
+`%1 = arith.addi %a, %b : i32` and `%2 = arith.addi %1, %b : i32` have one form. A real model has a few hundred, so
+whatever depends on the form alone is worked out once.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from ...dialects.table import op_info
+from ...syntax import tree
+from ...syntax.diagnostics import Unreadable
+from ...syntax.fields import REGION
+from ...syntax.lexicon import COMMENT, STRING, SUFFIX, VALUE
+from ...syntax.regex import regex
+from ...syntax.skeleton import read_chunk
+from ...syntax.tokens import Item
+from ...syntax.values import is_function_or_module, mentions, tied_result
+
+A = TypeVar("A")
+
+# Block labels, alias definitions and new comments stand between ops, and are kept as ops with these names.
+LABEL, ALIAS, NOTE = "^", "#", "//"
+# The region of an argument that is not one of its op's: it is a label's, or that of a function without a body.
+NO_REGION = -1
+_MOST_FORMS = 8192
+
+split_names = regex(rf"({VALUE})").split
+_successors = regex(rf"(\^(?:{SUFFIX}))|{STRING}|{COMMENT}").findall
+
+
+class Form:
+    """`pieces` is the text between the names, with `REGION` for each region.
+
+    An op of this form has a list of values: its results, and then one for each other name in its text. `results`,
+    `uses`, `operands` and `definitions` are indexes of that list, and `arguments` pairs an index with the number
+    of a region. A use is an operand, unless it is the `%a` of `-> %a as T`.
+    """
+
+    __slots__ = (
+        "_respelled", "arguments", "definitions", "doubts", "info", "is_function", "is_generic", "memo", "mentioned",
+        "name", "operands", "pieces", "results", "template", "uses",
+    )  # fmt: skip
+
+    def __init__(self, name: str, pieces: tuple[str, ...], result_count: int = 0) -> None:
+        self.name = name
+        self.pieces = pieces
+        self.info = op_info(name)
+        self.template = "%s".join(pieces)
+        if self.template.count("%") >= len(pieces):
+            self.template = "%s".join([piece.replace("%", "%%") for piece in pieces])
+        self.results = range(result_count)
+        self.definitions: Sequence[int] = self.results
+        self.uses: Sequence[int] = range(result_count, len(pieces) - 1)
+        self.operands: Sequence[int] = self.uses
+        self.arguments: tuple[tuple[int, int], ...] = ()
+        # The index of the value of each name. `%r:2` is one name for two values.
+        self.mentioned: Sequence[int] = range(len(pieces) - 1)
+        # For a name that is written `%r` where its value is called `%r#0`, or the other way round: its ending.
+        self._respelled: dict[int, str] = {}
+        self.is_generic = self.is_function = False
+        # Words that were read as part of the op, but may be another op on the same line.
+        self.doubts: Sequence[str] = ()
+        self.memo: dict[object, Any] = {}
+
+    @property
+    def is_op(self) -> bool:
+        return self.name not in (LABEL, ALIAS, NOTE)
+
+    @property
+    def has_pack(self) -> bool:
+        return any(self.mentioned[place] in self.results for place in self._respelled)
+
+    def text(self, names: tuple[str, ...]) -> str:
+        """The op's own text, given the name of each of its values."""
+        if not self._respelled:
+            return self.template % names
+        written = [names[index] for index in self.mentioned]
+        for place, ending in self._respelled.items():
+            stem = written[place].removesuffix("#0")
+            written[place] = stem if "#" in stem else stem + ending
+        return self.template % tuple(written)
+
+    def copy(self) -> "Form":
+        """An equal form that no other op has."""
+        form = Form.__new__(Form)
+        for slot in self.__slots__:
+            setattr(form, slot, getattr(self, slot))
+        form.memo = {}
+        return form
+
+    def respelled(self, index: int, written: str) -> "Form":
+        """The form that writes the value at `index` with or without its `#0`, as `written` does."""
+        place, ending = self.mentioned.index(index), "#0" * written.endswith("#0")
+        if (place, ending) not in self.memo:
+            form = self.memo[place, ending] = self.copy()
+            form._respelled = {**self._respelled, place: ending}
+        found: Form = self.memo[place, ending]
+        return found
+
+    def remembered(self, work_out: Callable[..., A], *arguments: Any) -> A:
+        """`work_out(self, *arguments)`, called once."""
+        key = (work_out, *arguments) if arguments else work_out
+        if key not in self.memo:
+            self.memo[key] = work_out(self, *arguments)
+        answer: A = self.memo[key]
+        return answer
+
+
+# The forms that a plain split at each `%` finds, by their pieces; and the others, by all that tells them apart.
+plain_forms: dict[tuple[str, ...], Form] = {}
+_other_forms: dict[object, Form] = {}
+
+
+def own_text(op: tree.Op, code: str) -> str:
+    """The text of an op, with `REGION` for each of its regions."""
+    text, start = "", op.start
+    for region in op.regions:
+        text += code[start : region.start] + REGION
+        start = region.end
+    return text + code[start : op.end]
+
+
+def _split(text: str) -> tuple[tuple[str, ...], list[str], bool]:
+    """The pieces and the names, and whether no `%` stands in a string or a comment."""
+    parts = split_names(text)
+    if ('"' not in text and "//" not in text) or len(named := mentions(text)) == len(parts) // 2:
+        return tuple(parts[::2]), parts[1::2], True
+    starts = [0, *(offset + len(name) for name, offset in named)]
+    ends = [*(offset for _, offset in named), len(text)]
+    return tuple([text[start:end] for start, end in zip(starts, ends, strict=True)]), [name for name, _ in named], False
+
+
+def _keep(table: dict[Any, Form], key: object, form: Form) -> Form:
+    if len(table) > _MOST_FORMS:
+        table.clear()
+    table[key] = form
+    return form
+
+
+def form_of_text(kind: str, text: str) -> tuple[Form, list[Any]]:
+    """The form of a label, an alias definition or a comment, and the names in it, which a label declares."""
+    pieces, names, _ = _split(text) if kind == LABEL else ((text,), [], True)
+    form = _other_forms.get((kind, pieces))
+    if form is None:
+        form = _keep(_other_forms, (kind, pieces), Form(kind, pieces))
+        form.definitions, form.uses, form.operands = form.uses, (), ()
+        form.arguments = tuple([(index, NO_REGION) for index in form.definitions])
+    return form, names
+
+
+def form_of_op(op: tree.Op, own: str, is_defined: Callable[[str], bool]) -> tuple[Form, list[Any]]:
+    """The form of an op, and the name of each of its values. `is_defined` knows the names defined before it."""
+    pieces, names, is_plain = _split(own)
+    name_start = op.name_start
+    if not op.regions and "@" not in own and " as " not in own and ":" not in own[: name_start - op.start]:
+        if is_plain:
+            count = own.count("%", 0, name_start - op.start)
+            return _keep(plain_forms, pieces, _new_form(op, pieces, count, name_start)), names
+    elif own.count(REGION) != len(op.regions):
+        raise Unreadable("unexpected character U+0001", op.start)
+    headers = [tree.header_arguments(region, is_defined) for region in op.regions]
+    named = [item for start, end in op.own_spans() for item in mentions(op.code, start, end)]
+    declared = tree.declared_offsets(op, headers)
+    regions = {offset: number for number, header in enumerate(headers) for _, offset in header}
+    roles = tuple([regions.get(offset, NO_REGION) if offset in declared else None for _, offset in named])
+    form = _other_forms.get((pieces, roles))
+    if form is None:
+        form = _keep(_other_forms, (pieces, roles), _with_roles(op, pieces, named, roles))
+        # Whether a name before a region is an argument of it depends on what is defined outside, unless a label says.
+        if is_plain and not form.has_pack and not declared and all(map(has_labelled_arguments, op.regions)):
+            _keep(plain_forms, pieces, form)
+    if form.has_pack:
+        names[: sum(offset < name_start for _, offset in named)] = [result.name for result in op.results]
+    return form, names
+
+
+def has_labelled_arguments(region: tree.Region) -> bool:
+    labels, ops = region.labels, region.ops
+    return bool(labels and ops) and labels[0][1] < ops[0].start and region.chunk.text[labels[0][1] - 2] == ")"
+
+
+def _new_form(op: tree.Op, pieces: tuple[str, ...], result_count: int, name_start: int) -> Form:
+    chunk = op.region.chunk
+    form = Form(op.name, pieces, result_count)
+    form.is_generic = chunk.text[name_start] == '"'
+    if chunk.doubts:
+        spans = op.own_spans()
+        form.doubts = [chunk.text[a:b] for a, b in chunk.doubts if any(start <= a < end for start, end in spans)]
+    return form
+
+
+def _with_roles(op: tree.Op, pieces: tuple[str, ...], named: list[Item], roles: tuple[int | None, ...]) -> Form:
+    """`roles` has, for each name, the region whose argument it declares, or None."""
+    results, name_start = op.results, op.name_start
+    form = _new_form(op, pieces, len(results), name_start)
+    form.is_function = is_function_or_module(op)
+    firsts = {result.offset: result for result in reversed(results)}
+    result_names = len(firsts)
+    form.mentioned = [firsts[offset].index for _, offset in named[:result_names]]
+    form.mentioned += range(len(results), len(results) + len(named) - result_names)
+    form._respelled = {place: "" for place in range(result_names) if "#" in results[form.mentioned[place]].name}
+    others = [*zip(form.mentioned, named, roles, strict=True)][result_names:]
+    form.arguments = tuple([(index, role) for index, _, role in others if role is not None])
+    form.definitions = (*form.results, *(index for index, _ in form.arguments))
+    form.uses = tuple([index for index, _, role in others if role is None])
+    form.operands = tuple([index for index, item, role in others if role is None and not tied_result(op.code, item[1])])
+    return form
+
+
+def read_op(text: str) -> tree.Op:
+    """The tree of one op's text, for the functions of `syntax` that read its types and attributes."""
+    wrapped = text if text[0] in '%"' or "." in text.partition(" ")[0] else "a.b {\n" + text + "\n}"
+    chunk = read_chunk(wrapped, 0, len(wrapped))
+    if chunk.error:
+        raise chunk.error
+    return chunk.ops[wrapped is not text]
+
+
+def sample_text(form: Form) -> str:
+    """The text of some op of this form."""
+    return form.text(("%v",) * (len(form.definitions) + len(form.uses))).replace(REGION, '{"a.b"()}')
+
+
+def sample(form: Form) -> tree.Op:
+    return read_op(sample_text(form))
+
+
+def successors(form: Form) -> tuple[str, ...]:
+    """The blocks that an op names, or the one that a label starts."""
+    return tuple(filter(None, _successors(form.template))) if "^" in form.template else ()

@@ -1,0 +1,108 @@
+"""Remembers what rules decided for one op, and gives the same decision to each op that they could not tell from it.
+
+For each form there is a tree. A node is a guard: a question that the rules asked of the IR, such as "which op defines
+the first operand?", with a branch for each answer that has been met. A leaf is a decision. Ops and values are
+referred to by their place in the list `known`, so that one tree serves ops with other values.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from .forms import Form
+from .nodes import Op, Value
+from .view import KNOWN, MOST_KNOWN, View
+
+D = TypeVar("D")
+Known = list[Any]
+
+_MOST_DECISIONS = 8192
+_LONGEST_ANSWER = 1 << 10
+
+
+class Guard:
+    __slots__ = ("ask", "branches", "question")
+
+    def __init__(self, question: tuple[Any, ...]) -> None:
+        self.question = question
+        self.ask = _bound(*question)
+        self.branches: dict[Any, Any] = {}
+
+
+class _Place(int):
+    """In a question, stands for the op or value at this place of `known`."""
+
+    __slots__ = ()
+
+
+def _bound(question: Callable[..., Any], *arguments: Any) -> Callable[[Known], Any]:
+    """The question as a function of `known`. The common shapes get a function of their own, for speed."""
+    shape = "".join(["k" if each is KNOWN else "p" if each.__class__ is _Place else "c" for each in arguments])
+    a, b, c, *_ = [int(each) if each.__class__ is _Place else each for each in arguments] + [None] * 3
+    match shape:
+        case "k":
+            return question
+        case "p":
+            return lambda known: question(known[a])
+        case "cp":
+            return lambda known: question(a, known[b])
+        case "pp":
+            return lambda known: question(known[a], known[b])
+        case "kpc":
+            return lambda known: question(known, known[b], c)
+        case "cpp":
+            return lambda known: question(a, known[b], known[c])
+        case "cpc":
+            return lambda known: question(a, known[b], c)
+    return partial(_ask, question, arguments)
+
+
+def _ask(question: Callable[..., Any], arguments: tuple[Any, ...], known: Known) -> Any:
+    return question(*[known[a] if a.__class__ is _Place else known if a is KNOWN else a for a in arguments])
+
+
+class Decisions(Generic[D]):
+    """With `is_on` false, nothing is remembered."""
+
+    __slots__ = ("_count", "is_on", "trees")
+
+    def __init__(self, *, is_on: bool) -> None:
+        self.is_on = is_on
+        self.trees: dict[Form, Any] = {}
+        self._count = 0
+
+    def find(self, op: Op, known: Known) -> D | None:
+        """`known` starts as the op and its values, and grows as it did when the decision was made."""
+        node = self.trees.get(op.form)
+        try:
+            while node.__class__ is Guard:
+                node = node.branches.get(node.ask(known))
+        except Exception:
+            # Running the rules will meet the same exception, and say whose it is.
+            return None
+        decision: D | None = node
+        return decision
+
+    def remember(self, form: Form, view: View, decision: D) -> None:
+        known = view.known
+        if not (self.is_on and view.is_repeatable) or len(known) > MOST_KNOWN:
+            return
+        self._count += 1
+        if self._count % _MOST_DECISIONS == 0:
+            self.trees.clear()
+        branches: dict[Any, Any] = self.trees
+        branch: Any = form
+        for entry, answer in view.answers.items():
+            if answer.__class__ in (str, tuple) and len(answer) > _LONGEST_ANSWER:
+                return
+            try:
+                question = tuple([_Place(known.index(a)) if a.__class__ in (Op, Value) else a for a in entry])
+            except ValueError:
+                return
+            guard = branches.get(branch)
+            if guard is None:
+                guard = branches[branch] = Guard(question)
+            elif guard.__class__ is not Guard or guard.question != question:
+                return
+            branches, branch = guard.branches, answer
+        branches.setdefault(branch, decision)

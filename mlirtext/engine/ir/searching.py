@@ -1,0 +1,95 @@
+"""Finds ops by name, reading only the regions whose text has one."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
+
+from ...syntax import tree
+from .module import Module
+from .nodes import Op, Region
+from .reader import read
+from .view import check_unsealed
+
+_start_of = attrgetter("start")
+
+
+def sources_between(chunk: tree.Chunk, start: int, end: int) -> Sequence[tree.Op]:
+    """The ops of the syntax tree, at any depth, that start there."""
+    first = bisect_left(chunk.ops, start, key=_start_of)
+    return chunk.ops[first : bisect_left(chunk.ops, end, first, key=_start_of)]
+
+
+def regions_around(sources: Iterable[tree.Op]) -> set[tree.Region]:
+    """The regions that have one of `sources`, at any depth."""
+    regions = {source.region for source in sources}
+    for region in list(regions):
+        while region is not region.chunk.body and region.op and (region := region.op.region) not in regions:
+            regions.add(region)
+    return regions
+
+
+def nodes_where(region: Region, is_wanted: Callable[[str], object], worth_reading: set[tree.Region]) -> list[Op]:
+    """All at any depth in a region whose name is wanted: in source order, parents first."""
+    found: list[Op] = []
+
+    def add_all_in(region: Region) -> None:
+        head = region.head or read(region)
+        node = head.next
+        while node is not head:
+            if is_wanted(node.form.name):
+                found.append(node)
+            for inner in node.regions:
+                if inner.head is not None or inner.source in worth_reading:
+                    add_all_in(inner)
+            node = node.next
+
+    add_all_in(region)
+    return found
+
+
+def has_op_in(module: Module, regions: Sequence[Region], name: str) -> bool:
+    """Whether an op of this name is at any depth in `regions`. A final `*` stands for any ending."""
+    stem = name.removesuffix("*")
+
+    def fits(each: str, name: str = name) -> bool:
+        return each == name or (name[-1:] == "*" and each.startswith(name[:-1]))
+
+    # All the ops of a function may ask. An op that was found answers until it goes, and a "no" until one is written.
+    searched = module.op_searches
+    for wanted in [wanted for wanted in searched if any(fits(each, wanted) for each in module.written or ())]:
+        searched[wanted] = {key: found for key, found in searched[wanted].items() if found}
+    module.written = set()
+    answers = searched.setdefault(name, {})
+    for region in regions:
+        found = answers.get(region, ())
+        if found is not None and not (found and _is_still_there(found, region, fits)):
+            found = answers[region] = next(_search(region, stem, fits), None)
+        if found:
+            return True
+    return False
+
+
+def _is_still_there(found: Op | Region, region: Region, fits: Callable[[str], bool]) -> bool:
+    if isinstance(found, Region):
+        return found.head is None and (found is region or (found.op is not None and not found.op.is_erased))
+    return not found.is_erased and fits(found.name)
+
+
+def _search(region: Region, stem: str, fits: Callable[[str], bool]) -> Iterator[Op | Region]:
+    """Each op that fits, and each unread region that has one."""
+    check_unsealed(region)
+    head, source = region.head, region.source
+    if head is None:
+        span = source.start, source.end
+        if source.chunk.text.find(stem, *span) >= 0 and any(
+            fits(op.name) for op in sources_between(source.chunk, *span)
+        ):
+            yield region
+        return
+    node = head.next
+    while node is not head:
+        if fits(node.form.name) and node.form.is_op:
+            yield node
+        for inner in node.regions:
+            yield from _search(inner, stem, fits)
+        node = node.next

@@ -1,0 +1,246 @@
+"""A change that has passed the gate, as steps that refer to ops and values by their place in a list.
+
+With the list of another op, for which the guards gave the same answers, the same plan changes that op.
+"""
+
+from collections.abc import Callable, Sequence
+from operator import itemgetter
+from typing import Any
+
+from ...syntax.tokens import comments
+from ..errors import Decline
+from ..ir.editing import adopt, drop_regions, erase_op, give_regions, insert_op, replace_uses, update_op
+from ..ir.forms import ALIAS, LABEL, NOTE, Form, successors
+from ..ir.lines import may_speak_of_an_op
+from ..ir.module import Module
+from ..ir.nodes import AFTER, BEFORE, CHANGED, Op, Value
+from ..ir.printer import Printer, surely_an_op
+from ..ir.reader import users_of, walk
+from ..ir.replay import Known
+from .draft import ABOVE, BLOCK_START, OWN_RANK, Draft, Line, NewOp, note
+from .gate import Gate
+from .naming import give_names
+from .rule import Rule
+from .site import Site
+from .type_changes import Disagreement, TypeChange, type_changes
+
+# Further places for a step: in the anchor's place as a new op, after the op of the step before, after a definition.
+_REWRITTEN, _NEXT, _FOLLOWING = range(AFTER + 1, AFTER + 4)
+
+# The place in the list of the anchor, where the op goes, its form, and what picks its values from the list.
+Step = tuple[int, int, Form, Callable[[Known], Sequence[Value]]]
+
+
+class NoChange(Decline):
+    def __init__(self) -> None:
+        super().__init__("it would change nothing")
+
+
+def plan_for(rule: Rule, site: Site) -> "Plan":
+    """Raises `Decline` if the change is not safe."""
+    assert site.node is not None
+    draft = Draft(site.change, site.node, site.view)
+    if draft.is_empty:
+        raise NoChange
+    gate = Gate(draft, rule, site.match)
+    gate.check()
+    # A part is changed wherever it stands, and so at both ends of every value.
+    changes = [] if site.match.layout.is_part else type_changes(gate, must_keep=site.context.keeps_types)
+    if "//" in draft.text or draft.dropped or any("//" in op.form.template for op in gate.removed):
+        _rescue_comments(draft, gate.removed)
+    give_names(gate)
+    return Plan(gate, changes)
+
+
+def _rescue_comments(draft: Draft, removed: list[Op]) -> None:
+    """Each comment that the change would drop goes on a line of its own, above the op that it was in."""
+    printer = Printer(draft.view.module)
+    for op in removed:
+        texts = [
+            op.form.template.replace("%%", "%"),
+            draft.view.module.trailing_comments.get(op, "") * (op in draft.erased),
+        ]
+        texts += [printer.region_text(region) for region in op.regions if region in draft.dropped]
+        lost = [comment for text in texts for comment, _ in comments(text) if comment not in draft.text]
+        draft.new_ops[:0] = [NewOp(note(each), Line(each, op, ABOVE), (ABOVE, -1, at)) for at, each in enumerate(lost)]
+
+
+class Plan:
+    """`stems` are those of the fresh values, which come last in the list. `growth` is how much text it adds."""
+
+    __slots__ = (
+        "_erased", "_finish", "_names", "_replacements", "_steps", "growth", "matched", "released", "removed", "rule", "stems",
+    )  # fmt: skip
+
+    def __init__(self, gate: Gate, changes: list[TypeChange]) -> None:
+        draft, view = gate.draft, gate.view
+        known = view.known
+        self.rule = gate.rule
+        self.stems = tuple(draft.change.fresh.values())
+        known += draft.change.fresh
+        places: dict[Any, int] = {each: place for place, each in reversed([*enumerate(known)])}
+
+        def place_of(thing: Any) -> int:
+            if thing not in places:
+                view.is_repeatable = False
+                places[thing] = len(known)
+                known.append(thing)
+            return places[thing]
+
+        new_ops = _in_order(draft)
+        self._steps: list[Step] = []
+        for index, new in enumerate(new_ops):
+            previous = new_ops[index - 1] if index else None
+            anchor, where = _placement(new, previous, draft)
+            values = [place_of(draft.real.get(value, value)) for value in new.op.values]
+            self._steps.append((place_of(anchor), where, new.op.form, _picker(values)))
+        self._replacements = [(place_of(old), place_of(new)) for old, new in gate.replacements.items()]
+        self._erased = [place_of(op) for op in draft.erased if not draft.is_dropped(op)]
+        self._names = {new.op.name for new in new_ops}
+        # The other ops of the pattern, and the operands that the root no longer has: their ops may now be unused.
+        self.matched = [place_of(op) for op, _, _ in gate.match.others]
+        rewritten = [op for op, change in draft.change.ops.items() if change.lines is not None]
+        self.released = [place_of(value) for op in rewritten for value in op.operands]
+        # The ops that go, and the values that go or whose uses do.
+        lost = [op.values[index] for op in gate.removed for index in op.form.definitions]
+        lost = [value for value in lost if value not in gate.definers and gate.is_lost(value)]
+        self.removed = [*map(place_of, [*lost, *gate.replacements]), *self._erased]
+        self.growth = len(draft.text) - sum([len(op.form.template) for op in gate.removed])
+        self._finish = _unusual_steps(gate, new_ops, [(place_of(each.value), each) for each in changes])
+
+    def apply(self, known: Known, module: Module, written: list[Op], disagreements: list[Disagreement]) -> None:
+        """Change the IR, and add the ops that are new or have new text to `written`."""
+        finish = self._finish and self._finish(known, written, disagreements)
+        if self._replacements:
+            replace_uses({known[old]: known[new] for old, new in self._replacements})
+        for anchor, where, form, pick in self._steps:
+            if where == BEFORE:
+                op = insert_op(form, pick(known), known[anchor], BEFORE)
+            elif where in (CHANGED, _REWRITTEN):
+                op = known[anchor]
+                update_op(op, form, pick(known))
+                if where == _REWRITTEN:
+                    op.is_new = True
+            else:
+                beside = known[anchor] if where == AFTER else op if where == _NEXT else known[anchor].op
+                op = insert_op(form, pick(known), beside, AFTER)
+            written.append(op)
+        if finish:
+            finish()
+        for place in self._erased:
+            erase_op(known[place])
+        if module.written is not None:
+            module.written |= self._names
+
+
+def _picker(places: list[int]) -> Callable[[Known], Sequence[Value]]:
+    """For one place, `itemgetter` would give the value itself, and not a sequence."""
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
+
+
+def _in_order(draft: Draft) -> list[NewOp]:
+    """The order in which to put the ops in: anchor by anchor, and last what follows a definition."""
+    new_ops = [new for new in draft.new_ops if not draft.is_dropped(new.anchor)]
+    return sorted(new_ops, key=lambda new: new.follows is not None) if draft.change.followers else new_ops
+
+
+def _placement(new: NewOp, previous: NewOp | None, draft: Draft) -> tuple[Op | Value, int]:
+    if new.rank == OWN_RANK:
+        return new.anchor, CHANGED if draft.change.ops[new.anchor].lines is None else _REWRITTEN
+    if new.rank[0] == BLOCK_START or (new.follows is None and new.rank < OWN_RANK):
+        return new.anchor, BEFORE
+    if (
+        previous
+        and previous.anchor is new.anchor
+        and previous.rank[:-2] == new.rank[:-2]
+        and previous.follows is new.follows
+    ):
+        return new.anchor, _NEXT
+    return (new.follows, _FOLLOWING) if new.follows else (new.anchor, AFTER)
+
+
+Finish = Callable[[Known, list[Op], list[Disagreement]], Callable[[], None]]
+
+
+def _unusual_steps(gate: Gate, new_ops: list[NewOp], changes: list[tuple[int, TypeChange]]) -> Finish | None:
+    """What few plans need: regions to move, comments, changed types, and what the module must be told.
+
+    The function runs before the steps, and gives the one to run after them.
+    """
+    draft, module = gate.draft, gate.module
+    forms = [new.op.form for new in new_ops]
+    moving = [
+        (index, new)
+        for index, new in enumerate(new_ops)
+        if new.regions != (new.anchor.regions if new.rank == OWN_RANK else ()) or new.comment
+    ]
+    has_comments = "//" in draft.text
+    is_stale = any(
+        form.name in (ALIAS, LABEL)
+        for form, new in zip(forms, new_ops, strict=True)
+        if form.name == ALIAS or new.rank != OWN_RANK
+    )
+    is_stale |= has_comments and any(
+        may_speak_of_an_op(each)
+        for each, _ in comments(draft.text)
+        if not any(each in op.form.template for op in gate.removed)
+    )
+    needs_check = has_comments or not all(
+        form.is_op and surely_an_op(form.template) for form in forms if form.name != NOTE
+    )
+    branches = any("^" in form.template and successors(form) for form in forms + [op.form for op in gate.removed])
+    if not (moving or changes or draft.dropped or is_stale or needs_check or branches):
+        return None
+    if moving:
+        gate.view.is_repeatable = False
+    users = [(place, each.old, new_ops.index(each.user) if each.user in new_ops else None) for place, each in changes]
+    stand_ins = {stand_in: real for stand_in, real in draft.real.items() if stand_in is not real} if moving else {}
+    dropped = draft.dropped
+
+    def before(known: Known, written: list[Op], disagreements: list[Disagreement]) -> Callable[[], None]:
+        first = len(written)
+        module.is_stale |= is_stale
+        module.needs_check |= needs_check
+        if branches:
+            known[0].block.region.dominators = None
+        for place, old, step in users:
+            if step is None:
+                disagreements += [Disagreement(known[place], old, op, op.form, False) for op in users_of(known[place])]
+
+        def after() -> None:
+            for place, old, step in users:
+                if step is not None:
+                    op = written[first + step]
+                    disagreements.append(Disagreement(known[place], old, op, op.form, True))
+            if dropped:
+                drop_regions(dropped)
+                for op in draft.erased:
+                    op.regions = ()
+            if moving:
+                _forget_stand_in_users(draft)
+            for index, new in moving:
+                op = written[first + index]
+                give_regions(op, new.regions)
+                if new.comment:
+                    module.trailing_comments[op] = new.comment
+                for region in draft.own_regions(new):
+                    adopt(region, op.block.region, op.order)
+                    written.extend(inner := list(walk([region])))
+                    if module.written is not None:
+                        module.written.update([node.name for node in inner])
+            replace_uses(stand_ins)
+
+        return after
+
+    return before
+
+
+def _forget_stand_in_users(draft: Draft) -> None:
+    """The ops that were read at the top of the text, and the tokens for regions, never become part of the IR."""
+    for new in draft.new_ops:
+        tokens = [region for region in new.op.regions if region not in new.regions]
+        for op in (new.op, *walk(tokens)):
+            for index in op.form.uses:
+                op.values[index].users.pop(op, None)

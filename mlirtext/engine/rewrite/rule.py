@@ -1,0 +1,87 @@
+"""Compiled rules, and their index by the name of the root op."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..ir.forms import ALIAS, LABEL, NOTE
+from ..match.patterns import Fragment
+from ..match.search import Searcher
+
+
+class Fact(NamedTuple):
+    name: str
+    is_backward: bool
+    prefers_last: bool
+    when: Callable[[], bool] | None = None
+
+
+class Migration(NamedTuple):
+    """`current` are the forms that need no change, and `retired` the leading names that none of them has.
+
+    One that `is_local` needs nothing but the op's own text, and so can be applied to a comment.
+    """
+
+    current: tuple[Fragment, ...]
+    retired: tuple[str, ...]
+    is_local: bool
+
+
+class Stage(NamedTuple):
+    """Rules that settle before the next ones start. See the language reference for each setting."""
+
+    name: str
+    is_once: bool = False
+    needs: str = ""
+    if_disputed: str = ""
+    assumptions: tuple[tuple[str, str], ...] = ()
+
+
+class Rule(NamedTuple):
+    """`body` takes a `Site` and the holes, and returns None or the reason why the rule does not apply.
+
+    A verifier only reports, and not on what other rules did.
+    """
+
+    name: str
+    kind: str
+    doc: str
+    origin: str
+    holes: tuple[str, ...]
+    searchers: tuple[Searcher, ...]
+    body: Callable[..., str | None]
+    edits: bool
+    is_verifier: bool
+    migration: Migration | None
+    when: Callable[[], bool] | None
+    # The names that a hole for the op's name is limited to, if any.
+    only: tuple[str, ...]
+    stage: Stage | None
+    # The fact that it infers, and whether in the forward pass.
+    infers: tuple[str, bool] | None
+
+
+Candidates = list[tuple[Rule, list[Searcher]]]
+
+
+class Index(dict[str, Candidates]):
+    """For an op's name, the rules to try on it."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        # The numbers of the rules with a pattern for each name, and under None for any name.
+        self._numbers: dict[str | None, set[int]] = {None: set()}
+        for number, rule in enumerate(rules):
+            for searcher in rule.searchers:
+                self._numbers.setdefault(searcher.name, set()).add(number)
+
+    def __missing__(self, name: str) -> Candidates:
+        found = self[name] = []
+        if name in (LABEL, ALIAS, NOTE):
+            return found
+        for rule in map(self._rules.__getitem__, sorted(self._numbers[None].union(self._numbers.get(name, ())))):
+            if not rule.only or any(
+                name == each or (each[-1] == "*" and name.startswith(each[:-1])) for each in rule.only
+            ):
+                searchers = [each for each in rule.searchers if each.name in (None, name) and not each.pattern.is_part]
+                found += [(rule, searchers)] * bool(searchers)
+        return found

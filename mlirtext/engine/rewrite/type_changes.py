@@ -1,0 +1,122 @@
+"""The gate's check of types: a value must have the same type where it is defined and where it is used.
+
+A rule may change the type at one end, since another rule may change it at the other. So such a change is noted, and
+judged when no rule applies any more. If the ends then disagree, the rules run again with such changes declined.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ...dialects.table import writes_operand_types
+from ...syntax.fields import signature_of
+from ..errors import Decline
+from ..ir.forms import Form, sample
+from ..ir.module import Module
+from ..ir.nodes import Op, Value
+from ..ir.reader import users_of
+from ..ir.types import known_type, known_type_in, types_written_in
+from .draft import OWN_RANK, NewOp
+from .gate import Gate
+
+
+class TypeChange(NamedTuple):
+    """`value` had the type `old`. With a `user`, that op now takes it as another. Otherwise it now has another."""
+
+    value: Value
+    old: str
+    user: NewOp | None = None
+
+
+class Disagreement(NamedTuple):
+    """`user` had this form when the type of `value` was changed from `old`, by `user` or else by its definition."""
+
+    value: Value
+    old: str
+    user: Op
+    form: Form
+    is_by_user: bool
+
+
+def type_changes(gate: Gate, *, must_keep: bool) -> list[TypeChange]:
+    """Declines if an op is given a value of the wrong type, or with `must_keep` if there is any change."""
+    changes = [*_changed_definitions(gate), *(each for new in gate.draft.new_ops for each in _changed_uses(gate, new))]
+    if gate.rule.migration:
+        # A migration may give a dialect's type a new spelling, op by op.
+        changes = [each for each in changes if "!" not in gate.module.aliases.resolve(each.old)]
+    if changes and must_keep:
+        name = gate.view.name_of(changes[0].value)
+        raise Decline(f"`{name}` would be `{changes[0].old}` to one op and have another type in another; use `retype`")
+    return changes
+
+
+def _type_in_draft(gate: Gate, value: Value) -> str | None:
+    """The type that a value has after the change."""
+    if (definer := gate.definers.get(value)) is None:
+        return _known_type(gate, value)
+    op = definer.op
+    return known_type_in(gate.module, op.form, [gate.draft.real.get(each) for each in op.values].index(value))
+
+
+def _known_type(gate: Gate, value: Value) -> str | None:
+    # The form of the op that defines it says the type, and the forms of the matched ops are guarded already.
+    is_matched = value.op in gate.view.known
+    return known_type(gate.module, value) if is_matched else gate.view.ask(known_type, gate.module, value)
+
+
+def _changed_definitions(gate: Gate) -> Iterator[TypeChange]:
+    kept = {value: value for value in gate.definers if value.op in gate.removed}
+    for old, new in (kept | gate.replacements).items():
+        if (was := _known_type(gate, old)) and (now := _type_in_draft(gate, new)) and not gate.view.same(was, now):
+            if gate.view.ask(_is_used, old):
+                yield TypeChange(old, was)
+
+
+def _is_used(value: Value) -> bool:
+    return bool(users_of(value))
+
+
+def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
+    form, old, same = new.op.form, new.anchor, gate.view.same
+    is_edited = new.rank == OWN_RANK and form.name == old.name and len(form.operands) == len(old.form.operands)
+    if not form.operands or not (is_edited or form.is_generic or writes_operand_types(form.name)):
+        return
+    written = form.remembered(types_written_in)
+    has_same_types = is_edited and written == old.form.remembered(types_written_in)
+    for number, stand_in in enumerate(new.op.operands):
+        value = gate.draft.real.get(stand_in, stand_in)
+        was = old.operands[number] if is_edited else None
+        if (value is was and has_same_types) or not (actual := _type_in_draft(gate, value)):
+            continue
+        if form.is_generic:
+            fits = all(same(actual, each) for each in form.remembered(_generic_operand_types)[number : number + 1])
+        elif any(same(actual, each) for each in written):
+            fits = True
+        elif was is None:
+            fits = actual in ("i1", "index") or "i1>" in actual
+        else:
+            before = _known_type(gate, was)
+            was_written = before and any(same(before, each) for each in old.form.remembered(types_written_in))
+            is_respelled = len(written) != len(old.form.remembered(types_written_in))
+            fits = not before or is_respelled or (same(before, actual) and not was_written)
+        if not fits and value in old.operands and value not in gate.definers:
+            yield TypeChange(value, actual, new)
+        elif not fits:
+            raise Decline(f"`{form.name}` would take `{gate.view.name_of(value)}` for another type than `{actual}`")
+
+
+def _generic_operand_types(form: Form) -> list[str]:
+    types = [spelling for spelling, _ in signature_of(sample(form))[0]]
+    return types if len(types) == len(form.operands) else []
+
+
+def disagree(module: Module, found: list[Disagreement], is_renamed: Callable[[str], bool]) -> bool:
+    """Whether some change of a type was not followed at the other end. A rename may yet do that."""
+    for value, old, user, form, is_by_user in found:
+        if user.is_erased or user.form is not form or is_renamed(old):
+            continue
+        if is_by_user:
+            if value in user.values and module.aliases.same(known_type(module, value) or "", old):
+                return True
+        elif form.info.is_declared or any(module.aliases.same(old, each) for each in form.remembered(types_written_in)):
+            return True
+    return False
