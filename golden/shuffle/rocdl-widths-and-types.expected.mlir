@@ -11,9 +11,10 @@ func.func @narrow_up(%v: f32, %offset: i32) -> (f32, i1) {
   %address = arith.shli %source, %c2_i32 : i32
   %moved = rocdl.ds_bpermute %address, %piece : (i32, i32) -> i32
   %r = arith.bitcast %moved : i32 to f32
-  %takes_part = arith.cmpi ult, %lane, %width : i32
-  %has_source = arith.cmpi ult, %source, %width : i32
-  %ok = arith.andi %takes_part, %has_source : i1
+  %c7_i32 = arith.constant 7 : i32
+  %position = arith.andi %lane, %c7_i32 : i32
+  %source_position = arith.subi %position, %offset : i32
+  %ok = arith.cmpi sge, %source_position, %c0_i32 : i32
   return %r, %ok : f32, i1
 }
 func.func @split(%v: f64, %offset: i32, %width: i32) -> (f64, i1) {
@@ -36,7 +37,18 @@ func.func @split(%v: f64, %offset: i32, %width: i32) -> (f64, i1) {
   %placed = arith.shli %word, %c32_i64 : i64
   %moved_2 = arith.ori %low, %placed : i64
   %r = arith.bitcast %moved_2 : i64 to f64
-  %ok = arith.cmpi ult, %source, %width : i32
+  %last = arith.addi %width, %c-1_i32 : i32
+  %c1_i32 = arith.constant 1 : i32
+  %lower = arith.shrui %last, %c1_i32 : i32
+  %last_1 = arith.ori %last, %lower : i32
+  %lower_1 = arith.shrui %last_1, %c2_i32 : i32
+  %last_2 = arith.ori %last_1, %lower_1 : i32
+  %c4_i32 = arith.constant 4 : i32
+  %lower_2 = arith.shrui %last_2, %c4_i32 : i32
+  %last_3 = arith.ori %last_2, %lower_2 : i32
+  %position = arith.andi %lane, %last_3 : i32
+  %source_position = arith.addi %position, %offset : i32
+  %ok = arith.cmpi ult, %source_position, %width : i32
   return %r, %ok : f64, i1
 }
 func.func @packed(%v: vector<4xf16>, %offset: i32, %width: i32) -> vector<4xf16> {

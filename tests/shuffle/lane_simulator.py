@@ -32,10 +32,17 @@ BINARY = {
     "xori": operator.xor,
     "andi": operator.and_,
     "ori": operator.or_,
+    "muli": operator.mul,
+    "divsi": lambda left, right: int(signed(left) / signed(right)),
     "shli": operator.lshift,
     "shrui": operator.rshift,
 }
-COMPARISONS = {"ult": operator.lt, "sge": lambda left, right: signed(left) >= signed(right)}
+COMPARISONS = {
+    "eq": operator.eq,
+    "ult": operator.lt,
+    "slt": lambda left, right: signed(left) < signed(right),
+    "sge": lambda left, right: signed(left) >= signed(right),
+}
 
 
 @cache
@@ -52,11 +59,12 @@ def simulate(function, lanes, **arguments):
     """For each returned value, what each lane has. An argument is a list by lane, or one number for all."""
     values = {f"%{name}": each if isinstance(each, list) else [each] * lanes for name, each in arguments.items()}
     for result, name, rest, operands, types in _statements(function):
-        values[result] = _execute(name, rest, [values[operand] for operand in operands], types, lanes)
+        values[result] = execute(name, rest, [values[operand] for operand in operands], types, lanes)
     return [values[name] for name in re.findall(r"%[\w.-]+", re.search(r"return .*", function)[0])]
 
 
-def _execute(name, rest, operands, types, lanes):
+def execute(name, rest, operands, types, lanes):
+    """What one op gives each lane."""
     if name in ("arith.constant", "spirv.Constant"):
         return [1 if rest == "true" else int(rest) % 2 ** bits(types[0])] * lanes
     if name in ("gpu.lane_id", "nvvm.read.ptx.sreg.laneid"):
@@ -129,9 +137,9 @@ def _ptx(mode, members, values, operands, packed):
 
 def _amd(name, firsts, seconds):
     if name == "ds_bpermute":
-        return [seconds[address // 4 % len(seconds)] for address in firsts]
+        return [None if address is None else seconds[address // 4 % len(seconds)] for address in firsts]
     skipped = {"mbcnt.lo": 0, "mbcnt.hi": 32}[name]
     return [
-        (((1 << lane) - 1) >> skipped & mask).bit_count() + base
+        None if mask is None else (((1 << lane) - 1) >> skipped & mask).bit_count() + base
         for lane, (mask, base) in enumerate(zip(firsts, seconds, strict=True))
     ]

@@ -53,14 +53,20 @@ def lowered(cases, target, lanes, is_stated):
 
 
 def faults(function, lanes, mode, offset, width, values=None, *, may_be_true=False):
-    """The lanes that get another value, or another `valid`, than the op's definition gives them."""
+    """The lanes that get another value, or another `valid`, than the op's definition gives them.
+
+    On ROCDL the definition holds for each group of lanes, whose size is the width rounded up to a power of two.
+    """
+    has_groups = "rocdl." in function and mode != "rotate"
+    group = next(size for size in (1, 2, 4, 8, 16, 32, 64) if size >= width) if has_groups else lanes
     values = values or list(range(100, 100 + lanes))
     results, flags = simulate(function, lanes, v=values, offset=offset, width=width)
     wrong = []
     for lane in range(lanes):
         rotated = lane // width * width + (lane + offset) % width
-        source = {"xor": lane ^ offset, "idx": offset, "up": lane - offset, "down": lane + offset}.get(mode, rotated)
-        is_valid = lane < width and 0 <= source < width
+        own = lane % group
+        other = {"xor": own ^ offset, "idx": offset, "up": own - offset, "down": own + offset}.get(mode, rotated)
+        is_valid, source = own < width and 0 <= other < width, lane - own + other
         is_flag_right = flags[lane] == is_valid or (may_be_true and flags[lane] == 1)
         if not is_flag_right or ((is_valid or mode == "rotate") and results[lane] != values[source]):
             wrong.append(lane)
@@ -88,7 +94,7 @@ def test_every_width_and_offset(target, lanes, is_stated, mode):
 
 @pytest.mark.parametrize(("target", "lanes", "is_stated"), MACHINES)
 def test_constant_offsets_and_every_rotation(target, lanes, is_stated):
-    cases = [(mode, offset, width, "f32") for mode in MODES for width in (6, lanes) for offset in offsets(lanes)]
+    cases = [(mode, offset, width, "f32") for mode in MODES for width in (6, 8, lanes) for offset in offsets(lanes)]
     cases += [(mode, -1, lanes, "f32") for mode in ("xor", "idx")]
     cases += [("rotate", offset, 2**n, "f32") for n in range(lanes.bit_length()) for offset in range(2**n)]
     _, functions = lowered(cases, target, lanes, is_stated)
@@ -121,12 +127,16 @@ def test_every_type_verifies(target, tool):
     assert "gpu.shuffle" not in verify(lowered(typed_cases(), target, 32, True)[0], tool)
 
 
+# With half the address, only the lane that reads lane 0 is right.
+HALVED = [lane for lane in range(3, 32) if lane % 8 >= 2]
+
+
 @pytest.mark.parametrize(
     ("target", "right", "wrong", "lanes"),
     [
         # Upstream's clamp for `up`, 32 - width.
         ("nvvm", "arith.constant 0 :", "arith.constant 24 :", [2, 3, 4, 5, 6, 7]),
-        ("rocdl", "arith.constant 2 : i32\n%address", "arith.constant 1 : i32\n%address", [3, 4, 5, 6, 7]),
+        ("rocdl", "arith.constant 2 : i32\n%address", "arith.constant 1 : i32\n%address", HALVED),
         ("spirv", "ShuffleUp", "RotateKHR", [2, 3, 4, 5, 6, 7]),
         ("spirv", "arith.andi %takes_part", "arith.andi %has_source", [8, 9]),
     ],

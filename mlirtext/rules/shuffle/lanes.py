@@ -13,6 +13,9 @@ _SPIRV_NAMES = {"xor": "ShuffleXor", "idx": "Shuffle", "up": "ShuffleUp", "down"
 class Plan(NamedTuple):
     """`test` says which lanes are valid: "all", or those with "lane" < width, "source" < width, "both", or a
     source whose "sign" is not negative. `mask` has a bit for each lane, and is none for a dynamic width.
+
+    If `has_groups`, the lanes beyond the width shuffle among themselves, in groups that start at each multiple of
+    `group_size`, and `test` is about positions within a group. The size is none for a dynamic width.
     """
 
     mode: str
@@ -20,6 +23,8 @@ class Plan(NamedTuple):
     test: str
     width: int | None
     mask: int | None
+    has_groups: bool
+    group_size: int | None
     cuts: tuple[Cut, ...]
     # The instruction for the `last` piece takes the op's place.
     others: tuple[Piece, ...]
@@ -42,14 +47,18 @@ def plan_shuffle(
         "spirv": f"spirv.GroupNonUniform{_SPIRV_NAMES[mode]}",
         "nvvm": "bfly" if mode == "xor" else mode,
     }.get(target, "")
-    test = _test(target, mode, offset, width if subgroup_sizes(target, environments) == {width} else None)
+    sizes = subgroup_sizes(target, environments)
+    group_size = None if width is None else 1 << (width - 1).bit_length()
+    has_groups = target == "rocdl" and mode != "rotate" and sizes != {group_size}
+    is_whole = width == group_size if has_groups else sizes == {width}
+    test = _test(target, mode, offset, width if is_whole else None)
     mask = None if width is None else -1 if width >= 32 else (1 << width) - 1
     cuts, pieces = cut_up(type, target)
-    return Plan(mode, instruction, test, width, mask, cuts, pieces[:-1], pieces[-1])
+    return Plan(mode, instruction, test, width, mask, has_groups, group_size, cuts, pieces[:-1], pieces[-1])
 
 
 def _test(target: str, mode: str, offset: int | None, size: int | None) -> str:
-    """The cheapest test that is exact. `size` is the width, if that is known to be the whole subgroup."""
+    """The cheapest test that is exact. `size` is the width, if that is known to be the whole subgroup or group."""
     if mode == "rotate":
         return "all" if size else "lane"
     if mode == "down":
