@@ -1,6 +1,6 @@
 // RUN: mlirtext rewrite %s -r layout
 
-// Offsets on the descriptor date the file, so the product's layouts go where its compiler reads them.
+// Only LLVM 22 reads offsets on the descriptor, and it reads the output too.
 // Unlike upstream: whose reference build no longer reads this.
 gpu.module @kernels [#xevm.target<chip = "pvc">] {
   gpu.func @product(%memory: memref<64x64xf32>, %a: vector<16x16xf16>, %b: vector<16x16xf16>) {

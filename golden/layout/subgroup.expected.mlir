@@ -6,7 +6,7 @@ gpu.module @kernels [#xevm.target<chip = "pvc">] {
       attributes {known_block_size = array<i32: 128, 1, 1>} {
     %left = xegpu.load_nd %a[0, 0] <{layout = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>}> : !xegpu.tensor_desc<64x32xf16, #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>> -> vector<64x32xf16>
     %right = xegpu.load_nd %b[0, 0] <{layout = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>}> : !xegpu.tensor_desc<32x128xf16, #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>> -> vector<32x128xf16>
-    %product = xegpu.dpas %left, %right <{layout_a = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>, layout_b = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>, layout_cd = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>}> : vector<64x32xf16>, vector<32x128xf16> -> vector<64x128xf32>
+    %product = xegpu.dpas %left, %right {layout_a = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>, layout_b = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>, layout_cd = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>} : vector<64x32xf16>, vector<32x128xf16> -> vector<64x128xf32>
     xegpu.store_nd %product, %c[0, 0] <{layout = #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>}> : vector<64x128xf32>, !xegpu.tensor_desc<64x128xf32, #xegpu.layout<sg_layout = [2, 4], sg_data = [32, 32]>>
     gpu.return
   }

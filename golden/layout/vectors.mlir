@@ -130,7 +130,8 @@ gpu.module @kernels [#xevm.target<chip = "pvc">] {
 
 // -----
 
-// A scalar's layout is kept by a conversion that changes nothing.
+// Near miss for `pin-scalar-reduction`: LLVM 22 reads this text, and could not read a conversion of the scalar.
+// Unlike upstream: which converts it.
 gpu.module @kernels [#xevm.target<chip = "pvc">] {
   gpu.func @sum() {
     %v = "my.make"() : () -> vector<32xf32>

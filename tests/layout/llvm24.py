@@ -2,7 +2,6 @@
 
 import importlib.util
 import json
-import re
 import subprocess
 import sys
 
@@ -21,8 +20,6 @@ def propagate(kernels, kind, chip="pvc"):
     """For each kernel, the status and what the pass prints. The status is "parse" if the kernel is invalid."""
     if importlib.util.find_spec("flydsl") is None:
         pytest.skip("needs flydsl 0.5.0")
-    # That build is older than the properties of dpas.
-    kernels = [re.sub(r"<(\{layout_a = [^{}]*\})>", r"\1", kernel) for kernel in kernels]
     command = [sys.executable, "-c", SCRIPT, str(shared("layout")), chip, kind]
     return json.loads(
         subprocess.run(command, input=json.dumps(kernels), capture_output=True, text=True, check=True).stdout

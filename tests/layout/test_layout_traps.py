@@ -93,8 +93,8 @@ def test_other_ops(op, source, result, wanted, kind, expected):
 
 
 def test_a_reduction_in_the_inst_kind():
-    text = kernel('%v = "t.make"() : () -> vector<32xf32>', "%r = vector.reduction <add>, %v : vector<32xf32> into f32")
-    done = run("// xegpu.\n" + text, kind="inst")
+    lines = ['%v = "t.make"() : () -> vector<32xf32>', "%r = vector.reduction <add>, %v : vector<32xf32> into f32"]
+    done = run(kernel(*lines, "xegpu.alloc_nbarrier 1"), kind="inst", spelling=24)
     assert f"%r = xegpu.convert_layout %reduced <{{input_layout = {layout('i16 l16 d1/0')}" in done.text
     assert run(done.text, kind="inst").text == done.text
 
