@@ -1,5 +1,5 @@
 """XeGPU layout propagation."""
 
-from . import anchors, layouts, llvm22, readers, reductions, reshapes, vectors
+from . import anchors, distributed, layouts, llvm22, readers, reductions, reshapes, vectors
 
-__all__ = ["anchors", "layouts", "llvm22", "readers", "reductions", "reshapes", "vectors"]
+__all__ = ["anchors", "distributed", "layouts", "llvm22", "readers", "reductions", "reshapes", "vectors"]
