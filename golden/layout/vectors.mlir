@@ -156,17 +156,17 @@ gpu.module @kernels [#xevm.target<chip = "pvc">] {
 
 // -----
 
-// A copy keeps its layout, but what else an earlier run wrote goes.
-// Near miss for `copy-forward`.
+// What may be a copy keeps its layout, though nothing asks for it.
+// Near miss for `copy-forward`: a layout of another kind goes.
 // Unlike upstream: whose reference build is older than the forward step.
 #rows = #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>
-#columns = #xegpu.layout<lane_layout = [16, 1], lane_data = [1, 1]>
+#tiles = #xegpu.layout<inst_data = [8, 16]>
 gpu.module @kernels [#xevm.target<chip = "pvc">] {
   gpu.func @stale() {
     xegpu.alloc_nbarrier 1
-    %copy = arith.constant {layout_result_0 = #rows} dense<1.0> : vector<16x16xf32>
-    %old = arith.constant {layout_result_0 = #columns} dense<1.0> : vector<16x16xf32>
-    %sum = arith.addf %copy, %old : vector<16x16xf32>
+    %ones = arith.constant {layout_result_0 = #rows} dense<1.0> : vector<16x16xf32>
+    %old = arith.constant {layout_result_0 = #tiles} dense<1.0> : vector<16x16xf32>
+    %sum = arith.addf %ones, %old : vector<16x16xf32>
     gpu.return
   }
 }
