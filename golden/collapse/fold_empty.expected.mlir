@@ -29,7 +29,11 @@ func.func @dynamic(%a: tensor<?x3x?xf32>, %m: index, %n: index) -> tensor<?x3x?x
     %negated = arith.negf %x : f32
     linalg.yield %negated : f32
   } -> tensor<?xf32>
-  %r = tensor.expand_shape %flat [[0, 1, 2]] output_shape [%m, 3, %n] : tensor<?xf32> into tensor<?x3x?xf32>
+  %extent = arith.index_cast %m : index to i64
+  %c3_i64 = arith.constant 3 : i64
+  %extent_1 = arith.index_cast %n : index to i64
+  %shape = tensor.from_elements %extent, %c3_i64, %extent_1 : tensor<3xi64>
+  %r = tensor.reshape %flat(%shape) : (tensor<?xf32>, tensor<3xi64>) -> tensor<?x3x?xf32>
   return %r : tensor<?x3x?xf32>
 }
 

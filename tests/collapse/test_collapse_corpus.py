@@ -6,12 +6,15 @@ from functools import cache
 
 import pytest
 from references import print_each, texts_in
+from test_collapse_execution import LOWERING
 
 import mlirtext
 from mlirtext.rules.loading import load_rules
 from mlirtext.syntax.document import chunk_spans
 
 TOOLS = ["mlir-opt-22", "iree-opt"]
+MODULES = ("module", "builtin.module")
+BUFFERIZATIONS = {"identity": LOWERING[0], "strided": "--one-shot-bufferize=bufferize-function-boundaries"}
 
 
 def comments(text):
@@ -42,8 +45,8 @@ def changed_in_corpus():
     return changed(candidates())
 
 
-def count_still_valid(name, pairs):
-    before, after = (print_each(name, chunks) for chunks in zip(*pairs, strict=True))
+def count_still_valid(name, pairs, *flags):
+    before, after = (print_each(name, chunks, *flags) for chunks in zip(*pairs, strict=True))
     broken = [new for (_, new), (_, was), (_, now) in zip(pairs, before, after, strict=True) if was and not now]
     assert not broken, f"{name} now rejects {len(broken)} chunks, such as:\n{broken[0]}"
     return sum(bool(printed) for _, printed in before)
@@ -66,6 +69,25 @@ def test_comments_stay():
 @pytest.mark.parametrize("name", TOOLS)
 def test_valid_chunks_stay_valid(name):
     assert count_still_valid(name, changed_in_corpus()) > 100
+
+
+def progress(printed):
+    """0 if the lowering failed, 1 if it left ops of other dialects, and 2 if it reached LLVM's."""
+    return bool(printed.strip()) and 1 + all(
+        op.name.startswith(("llvm.", *MODULES)) for op in mlirtext.parse(printed).walk()
+    )
+
+
+@pytest.mark.parametrize("bufferization", BUFFERIZATIONS.values(), ids=BUFFERIZATIONS)
+def test_what_lowered_to_llvm_still_does(bufferization):
+    pairs = changed_in_corpus()
+    before, after = (
+        [progress(printed) for _, printed in print_each("mlir-opt-22", chunks, bufferization, *LOWERING[1:])]
+        for chunks in zip(*pairs, strict=True)
+    )
+    broken = [new for (_, new), was, now in zip(pairs, before, after, strict=True) if now < was]
+    assert not broken, f"{len(broken)} chunks no longer lower, such as:\n{broken[0]}"
+    assert before.count(2) > 100
 
 
 @pytest.mark.parametrize("flags", [[], ["--mlir-print-debuginfo"]], ids=["plain", "debuginfo"])

@@ -1,6 +1,5 @@
 """Random ops compute the same numbers before and after they are collapsed."""
 
-import json
 import os
 import random
 import re
@@ -16,11 +15,9 @@ import mlirtext
 from mlirtext.rules.loading import load_rules
 
 SEED = os.environ.get("COLLAPSE_SEED", "0")
-EXPANSION = re.compile(r"(%\w+) = tensor.expand_shape (\S+) (.*) output_shape \[(.*)\] : (\S+) into (\S+)")
 LOWERING = [
     "--one-shot-bufferize=bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map",
     "--convert-linalg-to-loops",
-    "--memref-expand",
     "--expand-strided-metadata",
     "--lower-affine",
     "--convert-scf-to-cf",
@@ -49,23 +46,9 @@ def functions_of(family):
     return [make(rng, f"{family}{number}") for number in range(count)]
 
 
-def as_reshape(found):
-    """LLVM 22 crashes as it lowers an expansion with two `?` in a group. A reshape to the same sizes it can run."""
-    result, source, groups, sizes, narrow, wide = found.groups()
-    sizes = sizes.split(", ")
-    if all(sum(sizes[axis][0] == "%" for axis in group) < 2 for group in json.loads(groups)):
-        return found[0]
-    stem, type = f"%shape_of_{result[1:]}", f"tensor<{len(sizes)}xindex>"
-    names = [size if size[0] == "%" else f"{stem}_at{axis}" for axis, size in enumerate(sizes)]
-    lines = [f"{name} = arith.constant {size} : index" for name, size in zip(names, sizes, strict=True) if name != size]
-    lines.append(f"{stem} = tensor.from_elements {', '.join(names)} : {type}")
-    return "\n".join([*lines, f"{result} = tensor.reshape {source}({stem}) : ({narrow}, {type}) -> {wide}"])
-
-
 def execute(text):
     """The text of each buffer that the program prints."""
     verify(text)
-    text = EXPANSION.sub(as_reshape, text)
     folder = Path(tool("mlir-runner-22")).resolve().parent.parent / "lib"
     libraries = [folder / f"libmlir_{name}_utils.so" for name in ("runner", "c_runner")]
     if not all(library.exists() for library in libraries):

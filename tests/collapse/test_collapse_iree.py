@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 from collapse_programs import Function, random_generic
-from references import print_each, read, shared, verify
+from references import ROOT, print_each, read, run, shared, verify
 
 import mlirtext
 from mlirtext.syntax.document import chunk_spans
@@ -78,3 +78,30 @@ def test_the_full_policy_gives_the_loops_of_iree_today():
     for text, (_, printed), (_, expected) in zip(texts, mine, theirs, strict=True):
         assert loops_of(printed) == loops_of(expected), text
     assert 100 < sum(new != old for new, old in zip(ours, texts, strict=True)) < 200
+
+
+def compiled(text, *flags):
+    target = ["--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu"]
+    status, output, errors = run("iree-compile", "-", *target, "--iree-llvmcpu-target-cpu=generic", *flags, text=text)
+    assert status == 0, errors[:3000]
+    return output
+
+
+def test_iree_compiles_the_reshapes_that_llvm_22_needs():
+    text = mlirtext.rewrite(read(ROOT / "golden/collapse/dynamic.mlir"), "collapse").text
+    assert "tensor.reshape" in text
+    assert compiled(text)
+
+
+def test_expansions_stay_in_code_that_only_iree_reads():
+    """IREE fuses through an expansion, and not through a tensor.reshape."""
+    text = mlirtext.rewrite(read(shared("models/bert-small.mlir")), "collapse").text
+    assert "into tensor<?x?x32xf32>" in text and "tensor.reshape" not in text
+    assert compiled(text)
+
+
+def test_one_op_of_iree_keeps_the_expansions_of_its_function():
+    before = read(ROOT / "golden/collapse/dynamic.mlir")
+    with_barrier = before.replace("  %zero =", "  %kept = util.optimization_barrier %n : index\n  %zero =")
+    counts = [mlirtext.rewrite(text, "collapse").applied["expand-as-reshape"] for text in (before, with_barrier)]
+    assert counts == [2, 1]

@@ -1,5 +1,5 @@
 """Collapsing the loops of `linalg.generic`."""
 
-from . import loops, reshapes
+from . import expansions, loops, reshapes
 
-__all__ = ["loops", "reshapes"]
+__all__ = ["expansions", "loops", "reshapes"]
