@@ -61,3 +61,16 @@ def test_comments_decide_nothing():
     for text in texts()[3:13]:
         plain, commented = (mlirtext.rewrite(head + text, rules).text for head in ("", comment))
         assert commented == comment + plain
+
+
+def test_a_copy_whose_operand_was_converted_keeps_its_layout(rules):
+    square, row = "vector<32x32xf16>", "vector<32xf16>"
+    lines = ["%zero = arith.constant dense<0.0> : vector<16xf16>"]
+    lines += [f"%flat = vector.interleave %zero, %zero : vector<16xf16> -> {row}"]
+    lines += [f"%v = vector.broadcast %flat : {row} to {square}"]
+    lines += [f"xegpu.store_matrix %v, %m[0, 0] : {square}, !xegpu.mem_desc<32x32xf16>"]
+    lines += [f"%turned = vector.transpose %v, [1, 0] : {square} to {square}"]
+    lines += [f"%sum = arith.addf %turned, %v : {square}"]
+    once = mlirtext.rewrite("\n".join(["func.func @k(%m: !xegpu.mem_desc<32x32xf16>) {", *lines, "}"]), rules).text
+    assert re.search(r"%copy\w* = vector.broadcast %converted", once), once
+    assert mlirtext.rewrite(once, rules).text == once
