@@ -24,7 +24,10 @@ class Prefilter:
 
     @cached_property
     def _by_mnemonic(self) -> tuple[re.Pattern[str] | None, dict[str, list[tuple[str, ...]]]]:
-        """A regex for the `pad` of each leading `tensor.pad`, and the sets of literals under each, or else under ""."""
+        """A regex that finds mnemonics, such as the `pad` of `tensor.pad`, and the literals to look for after each.
+
+        Those under the empty mnemonic are always looked for.
+        """
         mnemonics = {literals: "".join(literals[:1]).partition(".")[2] for literals in self._searchers}
         known = set(mnemonics.values()) - {""}
         if len(known) <= _FEW:

@@ -45,6 +45,11 @@ class Layout:
         for known in matcher.expansions:
             self.expansions.append((outline.anchor(known.start), known))
             self._starts_of[known.base] = self._ends_of[known.base + len(known.definition)] = known
+        self.elements = {step.element.slot: step.element for step in self._holes}
+        self.location = matcher.location and self._span(*matcher.location)
+        # The end of the results that the pattern does not mention, and of the op.
+        self.results_end = outline.anchor(matcher.results_end)
+        self.end = outline.anchor(len(outline.text))
         if matcher.expansions:
             # Whether a span crosses the edge of an alias decides if this is a match at all.
             _ = self.tokens, self.spans, self.members
@@ -101,10 +106,6 @@ class Layout:
         return {id: span(start, end) for _, id, start, end, _, in_order in self._trail if in_order and start != end}
 
     @cached_property
-    def elements(self) -> dict[int, patterns.Element]:
-        return {step.element.slot: step.element for step in self._holes}
-
-    @cached_property
     def spans(self) -> list[AnchoredSpan | None]:
         """What each slot took."""
         spans: list[AnchoredSpan | None] = [None] * len(self.fragment.kinds)
@@ -135,19 +136,6 @@ class Layout:
     def dictionaries(self) -> list[AnchoredSpan]:
         """The op's dictionaries that the pattern does not mention."""
         return [self._span(*span) for span in self._matcher.skipped_dictionaries()]
-
-    @cached_property
-    def location(self) -> AnchoredSpan | None:
-        return self._matcher.location and self._span(*self._matcher.location)
-
-    @cached_property
-    def results_end(self) -> Anchor:
-        """The end of the results that the pattern does not mention."""
-        return self._outline.anchor(self._matcher.results_end)
-
-    @cached_property
-    def end(self) -> Anchor:
-        return self._outline.anchor(len(self._outline.text))
 
     @property
     def extent(self) -> AnchoredSpan:
