@@ -1,15 +1,12 @@
 """`map` over forked workers. Forking hands them the rules and the text without copying either."""
 
 import os
-import signal
 from collections.abc import Callable, Iterator, Sequence
 from time import perf_counter
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 # About what it takes to import concurrent.futures and to start its workers.
 _START_SECONDS = 0.03
@@ -93,12 +90,13 @@ def _in_workers(function: Callable[[T], R], items: Sequence[T], jobs: int, least
 
 
 def _start_worker(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+    import signal
     from threading import Thread
 
     _inherited[:] = function, items
     # A terminal signals the workers too, and only the parent has anything to clean up.
-    for number in STOP_SIGNALS:
-        if signal.getsignal(number) != signal.SIG_IGN:
+    for number in signal.valid_signals():
+        if callable(signal.getsignal(number)):
             signal.signal(number, signal.SIG_DFL)
     Thread(target=_exit_with_parent, daemon=True).start()
 

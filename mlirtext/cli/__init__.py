@@ -1,13 +1,13 @@
 """The command line: a file for each command."""
 
+# `signal` only adds enums to this, and making them takes a hundredth of a small run.
+import _signal as signal  # type: ignore[import-not-found]
 import gc
 import os
-import signal
 import sys
 from typing import NoReturn
 
 from ..regex_cache import cached_regexes
-from ..workers import STOP_SIGNALS
 
 
 def _reopen_closed_streams() -> None:
@@ -21,9 +21,9 @@ def exit_status() -> int:
     """Run the process's command line."""
     gc.set_threshold(100_000, 20, 20)  # Nothing that start-up makes is garbage.
     # As an exception, termination removes a temporary file on its way out.
-    for number in STOP_SIGNALS:
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     _reopen_closed_streams()
     with cached_regexes():
         from .group import run

@@ -12,7 +12,6 @@ from ..engine.driver.files import Result, rewrite_text
 from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
 from ..engine.language.rule_set import RuleSet
-from ..golden.names import is_golden_file
 from ..project.files import Stamp, replace_text
 from ..rules.loading import Reference, built_in_sets
 from ..rules.one_line import rename_rule, rewrite_rule
@@ -249,8 +248,11 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
     is_changed = result.text != text
     if not (is_changed or result.diagnostics or request.prints_text):
         return None
-    if (request.hook or not file.is_named) and is_golden_file(file.path, text):
-        return None
+    if request.hook or not file.is_named:
+        from ..golden.names import is_golden_file
+
+        if is_golden_file(file.path, text):
+            return None
     diagnostics = [each._replace(path=file.name) for each in result.diagnostics]
     output = None
     if request.diff and is_changed:

@@ -54,14 +54,18 @@ def read_text(path: str) -> str:
 
 def replace_text(path: str, text: str, stamp: Stamp | None = None) -> None:
     """Write `text` beside the file and move it into place, keeping mode, owner and any symlink to it."""
-    exists = os.path.exists(path)
-    if exists and not os.path.isfile(path):
+    try:
+        old_mode = os.stat(path).st_mode
+    except OSError:
+        old_mode = 0
+    exists = bool(old_mode)
+    if exists and not stat.S_ISREG(old_mode):
         with open(path, "wb") as device:
             device.writelines(encoded_blocks(text))
         return
     target = os.path.realpath(path) if os.path.islink(path) else path
     # `access` alone would let the superuser write to anything.
-    if exists and not (os.stat(target).st_mode & 0o222 and os.access(target, os.W_OK)):
+    if exists and not (old_mode & 0o222 and os.access(target, os.W_OK)):
         raise OSError(errno.EACCES, "it is read-only")
     temporary = os.path.join(os.path.dirname(target), f".mlirtext-{os.getpid()}-{os.urandom(4).hex()}.tmp")
     try:
