@@ -1,4 +1,4 @@
-"""Seeded inputs for the benchmarks. With `distinct`, no two ops have the same shapes, which defeats memoisation."""
+"""Seeded inputs for the benchmarks. No two functions have the same shapes."""
 
 import random
 
@@ -15,16 +15,16 @@ def _generic(result: str, a: str, b: str, output: str, type: str, operation: str
 """
 
 
-def _tensor(generator: random.Random, number: int, *, distinct: bool) -> str:
-    extents = [number + 2, *generator.choices(range(2, 64), k=3)] if distinct else generator.choices([2, 8, 32], k=4)
+def _tensor(generator: random.Random, number: int) -> str:
+    extents = [number + 2, *generator.choices(range(2, 64), k=3)]
     return f"tensor<{'x'.join(map(str, extents))}xf32>"
 
 
-def generics(count: int, *, distinct: bool = False) -> str:
+def generics(count: int) -> str:
     """One 4-D elementwise op in each function."""
     generator, functions = random.Random(0), [IDENTITY]
     for number in range(count):
-        type = _tensor(generator, number, distinct=distinct)
+        type = _tensor(generator, number)
         body = _generic("%r", "%a", "%b", "%o", type, generator.choice(["addf", "mulf", "subf"]))
         functions.append(
             f"func.func @f{number}(%a: {type}, %b: {type}, %o: {type}) -> {type} {{\n{body}  return %r : {type}\n}}\n"
@@ -33,14 +33,14 @@ def generics(count: int, *, distinct: bool = False) -> str:
 
 
 def generic_chain(count: int) -> str:
-    """One function, in which each op uses the one before. It cannot be shared among workers."""
+    """One function, in which each op uses the one before."""
     return IDENTITY + _chain("f", count, "tensor<2x8x32x8xf32>")
 
 
 def generic_chains(count: int) -> str:
     """Functions of ten such ops, each with a shape of its own. The reshapes between the ops fold."""
     generator = random.Random(0)
-    chains = [_chain(f"f{number}", 10, _tensor(generator, number, distinct=True)) for number in range(count)]
+    chains = [_chain(f"f{number}", 10, _tensor(generator, number)) for number in range(count)]
     return IDENTITY + "".join(chains)
 
 
@@ -61,12 +61,11 @@ def model(megabytes: int) -> str:
     return f"{IDENTITY}func.func @main(%v0: {type}) -> {type} {{\n{''.join(ops)}  return %v8 : {type}\n}}\n"
 
 
-def gemms(count: int, *, distinct: bool = False) -> str:
+def gemms(count: int) -> str:
     """XeGPU matrix multiplies with a loop over K."""
-    generator, kernels = random.Random(0), []
+    kernels = []
     for number in range(count):
-        size = 128 + 16 * number if distinct else generator.choice([128, 256, 512, 1024])
-        rows = 8 * (number + 1) if distinct else generator.choice([8, 16, 32])
+        size, rows = 128 + 16 * number, 8 * (number + 1)
         a, b, c = f"{rows}x16xf16", "16x16xf16", f"{rows}x16xf32"
         half, single = f"memref<{size}x{size}xf16>", f"memref<{size}x{size}xf32>"
         kernels.append(f"""  gpu.func @gemm{number}(%a: {half}, %b: {half}, %c: {single}) kernel {{

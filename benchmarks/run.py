@@ -4,6 +4,7 @@ Each row times two whole processes in turn, and keeps the best wall time of each
 """
 
 import compileall
+import lzma
 import os
 import shlex
 import shutil
@@ -12,6 +13,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,27 +25,54 @@ import shuffle_input
 import mlirtext
 
 HERE = Path(__file__).resolve().parent
-CORPUS = HERE.parent.parent / "shared" / "corpus"
+SHARED = HERE.parent.parent / "shared"
 PYTHON = shlex.quote(sys.executable)
 MLIRTEXT = shlex.quote(str(Path(sys.executable).with_name("mlirtext")))
 REWRITE = f"{MLIRTEXT} rewrite --no-config"
+# The last commit with the engine that edited text in rounds.
+EARLIER = "9d55463"
 
-COLLAPSE = "-r collapse", "-test-linalg-elementwise-fusion-patterns=collapse-dimensions-control=2,3"
-LAYOUT = "-r layout --set kind=lane", "-xegpu-propagate-layout=layout-kind=lane"
-SHUFFLE = "-r shuffle --set target=spirv", "-convert-gpu-to-spirv"
+
+class Job(NamedTuple):
+    """Our arguments, the peer's name and its command. Our output must have `writes` at least `times` more often."""
+
+    arguments: str
+    peer_name: str
+    peer: str
+    writes: str
+    times: int = 1
+
+
+COLLAPSE = Job(
+    "-r collapse",
+    "mlir-opt",
+    "mlir-opt-22 -test-linalg-elementwise-fusion-patterns=collapse-dimensions-control=2,3",
+    "tensor.collapse_shape",
+)
+LAYOUT = Job(
+    "-r layout --set kind=lane", "mlir-opt", "mlir-opt-22 -xegpu-propagate-layout=layout-kind=lane", "#xegpu.layout"
+)
+SHUFFLE = Job("-r shuffle --set target=spirv", "mlir-opt", "mlir-opt-22 -convert-gpu-to-spirv", "spirv.GroupNonUniform")
 SED = r"find corpus -name '*.mlir' -print0 | xargs -0 sed -i 's/\blinalg\.pack\b/tensor.pack/g'"
 
 
 class Row(NamedTuple):
-    """`prepare` runs, untimed, in the folder of the two commands. `goal` is the least speed-up wanted."""
+    """`prepare` runs, untimed, in the folder of the two commands. `must` and `goal` are the least speed-ups wanted.
+
+    `needs` is a module that the peer cannot do without.
+    """
 
     work: str
     ours: str
     peer_name: str
     peer: str
-    goal: float | None
     prepare: Callable[[Path], object]
+    must: float | None = None
+    goal: float | None = None
+    job: Job | None = None
+    in_no_more_memory: bool = False
     changes_files: bool = False
+    needs: str = ""
 
 
 class Cost(NamedTuple):
@@ -50,87 +80,105 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def _one_file(work: str, job: tuple[str, str], make: Callable[[], str], goal: float | None = None) -> Row:
-    ours, theirs = f"{REWRITE} {job[0]} in.mlir -o out.mlir", f"mlir-opt-22 {job[1]} in.mlir -o out.mlir"
-    return Row(work, ours, "mlir-opt", theirs, goal, lambda folder: _write_apart(folder / "in.mlir", make))
-
-
-def _write_apart(path: Path, make: Callable[[], str]) -> None:
-    """In a child, since a command starts with the peak memory of the process that starts it."""
+def _apart(work: Callable[[], object]) -> bool:
+    """Whether `work` gives something true, in a child: a command starts with the peak memory of what starts it."""
     if (child := os.fork()) == 0:
-        path.write_text(make())
-        os._exit(0)
-    os.waitpid(child, 0)
+        is_true = False
+        try:
+            is_true = bool(work())
+        except OSError as error:
+            print(error, file=sys.stderr)
+        finally:
+            os._exit(not is_true)
+    return os.waitpid(child, 0)[1] == 0
 
 
-def _script(rules: str) -> str:
-    rewritten = f"mlirtext.rewrite(open('in.mlir').read(), {rules!r}, jobs=2).text"
-    return f"{PYTHON} -c " + shlex.quote(f"import mlirtext; open('out.mlir', 'w').write({rewritten})")
+def _one_file(
+    work: str, job: Job, make: Callable[[], str], must: float | None = None, goal: float | None = None
+) -> Row:
+    def prepare(folder: Path) -> None:
+        if not _apart(lambda: (folder / "in.mlir").write_text(make())):
+            raise click.ClickException(f"cannot make the input of: {work}")
+
+    ours, peer = (f"{command} in.mlir -o out.mlir" for command in (f"{REWRITE} {job.arguments}", job.peer))
+    return Row(work, ours, job.peer_name, peer, prepare, must, goal, job)
 
 
-def _each_file(flags: str) -> str:
-    # It rejects many files and crashes on a few, which would stop xargs. Now and then it loops on one.
-    one_file = shlex.quote(f'ulimit -t 2; mlir-opt-22 --split-input-file {flags} "$0" || true')
-    return f"find corpus -name '*.mlir' -print0 | xargs -0 -n1 -P2 sh -c {one_file}"
+def _model(name: str) -> Callable[[], str]:
+    return lambda: lzma.decompress((SHARED / "models" / f"{name}.mlir.xz").read_bytes()).decode()
+
+
+def _from_python(row: Row, must: float | None = None) -> Row:
+    rewritten = "mlirtext.rewrite(open('in.mlir').read(), 'collapse', jobs=2).text"
+    script = f"{PYTHON} -c " + shlex.quote(f"import mlirtext; open('out.mlir', 'w').write({rewritten})")
+    return row._replace(work=f"{row.work}, from Python", ours=script, must=must, goal=None, in_no_more_memory=False)
 
 
 def _copy_corpus(folder: Path) -> None:
     shutil.rmtree(folder / "corpus", ignore_errors=True)
-    shutil.copytree(CORPUS, folder / "corpus", copy_function=shutil.copyfile)
+    shutil.copytree(SHARED / "corpus", folder / "corpus", copy_function=shutil.copyfile)
+
+
+def _against_earlier(work: str, command: str, must: float | None = None) -> Row:
+    def prepare(folder: Path) -> None:
+        _copy_corpus(folder)
+        archive = subprocess.run(["git", "archive", EARLIER, "mlirtext"], cwd=HERE.parent, stdout=subprocess.PIPE)
+        if archive.returncode:
+            raise click.ClickException(f"this needs a clone with commit {EARLIER}")
+        (folder / "earlier").mkdir()
+        subprocess.run(["tar", "-x", "-C", folder / "earlier"], input=archive.stdout, check=True)
+        compileall.compile_dir(folder / "earlier", quiet=1)
+
+    peer = f'PYTHONPATH=earlier XDG_CACHE_HOME="$PWD/cache" {command}'
+    return Row(work, command, f"mlirtext at {EARLIER}", peer, prepare, must)
 
 
 def rows() -> Iterator[Row]:
-    for name, job, make, count, what in (
-        ("collapse", COLLAPSE, inputs.generics, 20_000, "generics"),
-        ("layout", LAYOUT, inputs.gemms, 3000, "GEMM kernels"),
-        ("shuffle", SHUFFLE, shuffle_input.kernels, 3000, "kernels"),
-    ):
-        for distinct, kinds in ((False, "that repeat"), (True, "all different")):
-            text = lambda make=make, count=count, distinct=distinct: make(count, distinct=distinct)  # noqa: E731
-            yield _one_file(f"`{name}`, {count:,} {what}, {kinds}", job, text, None if distinct else 2)
-    yield _one_file("`collapse`, 2,000 different chains of 10 generics", COLLAPSE, lambda: inputs.generic_chains(2000))
-    yield _one_file("`collapse`, one function of 200,000 ops", COLLAPSE, lambda: inputs.generic_chain(66_667))
-    yield _one_file("`layout`, one function of 200,000 ops", LAYOUT, lambda: inputs.layout_chain(200_000))
-    yield _one_file("`collapse`, a model with 200 MB of constants", COLLAPSE, lambda: inputs.model(200), 2)
-    small = _one_file("`collapse`, one small file", COLLAPSE, lambda: inputs.generics(3))
-    small = small._replace(peer_name="`import click`", peer=f"{PYTHON} -c 'import click'")
-    yield small._replace(goal=1 / 1.6)
+    llama = _one_file("`collapse`, llama", COLLAPSE, _model("llama"), 1, 2)._replace(in_no_more_memory=True)
+    yield llama
+    iree_opt = shlex.quote(str(Path(sys.executable).with_name("iree-opt")))
+    reading = COLLAPSE._replace(peer_name="iree-opt, reading and printing", peer=iree_opt)
+    for name in ("bert", "llama-dispatches"):
+        yield _one_file(f"`collapse`, {name}", reading, _model(name), 1, 2)._replace(needs="iree")
+    yield _from_python(llama)
+    for what, rules, writes in (("one-op rule", "one-op", "fastmath"), ("two-op fold", "two-ops", "tensor.splat")):
+        arguments = f"-r {shlex.quote(str(HERE / rules))}.rules"
+        job = Job(arguments, "mlir-opt `--canonicalize`", "mlir-opt-22 --canonicalize", writes, 1000)
+        yield _one_file(f"a user's {what}, llama", job, _model("llama"), 2)
 
-    for name, what, job, make in (
-        ("collapse", "20,000 generics that repeat", COLLAPSE, lambda: inputs.generics(20_000)),
-        ("layout", "3,000 GEMM kernels that repeat", LAYOUT, lambda: inputs.gemms(3000)),
-        ("shuffle", "3,000 kernels that repeat", SHUFFLE, lambda: shuffle_input.kernels(3000)),
-        ("collapse", "the model", COLLAPSE, lambda: inputs.model(200)),
+    for work, job, make, count in (
+        ("`collapse`, 20,000 different generics", COLLAPSE, inputs.generics, 20_000),
+        ("`layout`, 3,000 different GEMM kernels", LAYOUT, inputs.gemms, 3000),
+        ("`shuffle`, 3,000 different kernels", SHUFFLE, shuffle_input.kernels, 3000),
+        ("`collapse`, 2,000 different chains of 10 generics", COLLAPSE, inputs.generic_chains, 2000),
+        ("`collapse`, one function of 200,000 ops", COLLAPSE, inputs.generic_chain, 66_667),
+        ("`layout`, one function of 200,000 ops", LAYOUT, inputs.layout_chain, 200_000),
     ):
-        yield _one_file(f"`{name}` from Python, {what}", job, make)._replace(ours=_script(name))
-    yield small._replace(work="`collapse` from Python, one small file", ours=_script("collapse"))
+        yield _one_file(work, job, partial(make, count), 1, 2)
 
-    read = f"{PYTHON} {shlex.quote(str(HERE / 'read_corpus.py'))}"
-    for peer, goal in (("tree-sitter", 5), ("zirium", 1)):
-        yield Row(
-            "read and walk the corpus", f"{read} mlirtext corpus", peer, f"{read} {peer} corpus", goal, _copy_corpus
-        )
-    collapse, check = f"{REWRITE} -r collapse --check corpus", f"{MLIRTEXT} check --no-config corpus"
-    yield Row("`collapse`, the corpus", collapse, "mlir-opt per file", _each_file(COLLAPSE[1]), 20, _copy_corpus)
-    yield Row("`check`, the corpus", check, "mlir-opt per file", _each_file(""), None, _copy_corpus)
-    find, grep = f"{MLIRTEXT} find --no-config --count linalg.generic corpus", "grep -rw linalg.generic corpus | wc -l"
-    yield Row("`find` an op, the corpus", find, "grep", grep, None, _copy_corpus)
-    rename = f"{REWRITE} --rename linalg.pack tensor.pack -i corpus"
-    yield Row("a rename, the corpus", rename, "sed", SED, 2, _copy_corpus, changes_files=True)
+    yield _against_earlier("`collapse`, the corpus", f"{REWRITE} -r collapse --check corpus", 2)
     for release in (22, 24):
-        upgrade = f"{REWRITE} -r upgrade --set llvm={release} -i corpus"
-        yield Row(
-            f"`upgrade` to LLVM {release}, the corpus",
-            upgrade,
-            "a rename by sed",
-            SED,
-            1 / 4,
-            _copy_corpus,
-            changes_files=True,
-        )
+        upgrade = f"{REWRITE} -r upgrade --set llvm={release} --check corpus"
+        yield _against_earlier(f"`upgrade` to LLVM {release}, the corpus", upgrade, 2)
+    rename = f"{REWRITE} --rename linalg.pack tensor.pack -i corpus"
+    yield Row("a rename, the corpus", rename, "sed", SED, _copy_corpus, 2, changes_files=True)
+    small = _one_file("`collapse`, a file of 30 generics", COLLAPSE, partial(inputs.generics, 30), 1 / 1.6)
+    yield small._replace(peer_name="`import click`", peer=f"{PYTHON} -c 'import click'")
+
+    # These must be no worse than they were, give or take the tenth by which runs vary.
+    large = _one_file("`collapse`, a model with 200 MB of constants", COLLAPSE, partial(inputs.model, 200), 2)
+    yield large
+    yield _from_python(large, 1.2)
+    read = f"{PYTHON} {shlex.quote(str(HERE / 'read_corpus.py'))}"
+    for peer, needs, must, goal in (("tree-sitter", "tree_sitter_mlir", 5.25, None), ("zirium", "zirium", 0.85, 1)):
+        commands = f"{read} mlirtext corpus", peer, f"{read} {peer} corpus"
+        yield Row("read and walk the corpus", *commands, _copy_corpus, must, goal, needs=needs)
+    yield _against_earlier("`check`, the corpus", f"{MLIRTEXT} check --no-config corpus")
+    find, grep = f"{MLIRTEXT} find --no-config --count linalg.generic corpus", "grep -rw linalg.generic corpus | wc -l"
+    yield Row("`find` an op, the corpus", find, "grep", grep, _copy_corpus)
 
 
-def measure(command: str, folder: Path, *, must_succeed: bool) -> Cost:
+def measure(command: str, folder: Path) -> Cost:
     """The memory is that of the largest process."""
     with open(folder / "errors.txt", "wb") as errors:
         start = time.perf_counter()
@@ -140,9 +188,14 @@ def measure(command: str, folder: Path, *, must_succeed: bool) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     # Over the corpus, our status 1 means that there are changes.
     has_crashed = b"Traceback (most" in (folder / "errors.txt").read_bytes()
-    if has_crashed or process.returncode not in ((0,) if must_succeed else (0, 1)):
+    if has_crashed or process.returncode not in ((0, 1) if (folder / "corpus").exists() else (0,)):
         raise click.ClickException(f"`{command}` gave exit status {process.returncode}")
     return cost
+
+
+def _has_done(job: Job, folder: Path) -> bool:
+    before, after = ((folder / name).read_text().count(job.writes) for name in ("in.mlir", "out.mlir"))
+    return after - before >= job.times
 
 
 def best(row: Row, commands: tuple[str, ...], runs: int) -> list[Cost]:
@@ -152,24 +205,37 @@ def best(row: Row, commands: tuple[str, ...], runs: int) -> list[Cost]:
         costs: list[list[Cost]] = [[] for _ in commands]
         started = time.perf_counter()
         # Quick rows get more runs, and slow ones fewer. The first fills the rule cache.
-        while len(costs[0]) < 2 or time.perf_counter() - started < (15 if len(costs[0]) < runs else 2):
+        while len(costs[0]) < 2 or time.perf_counter() - started < (8 if len(costs[0]) < runs else 2):
             for command, each in zip(commands, costs, strict=True):
                 (folder / "out.mlir").unlink(missing_ok=True)
                 if row.changes_files:
                     row.prepare(folder)
-                each.append(measure(command, folder, must_succeed=row.prepare is not _copy_corpus))
+                each.append(measure(command, folder))
+                is_first = len(each) == 1 and command == row.ours
+                if is_first and row.job and not _apart(partial(_has_done, row.job, folder)):
+                    raise click.ClickException(f"`{command}` wrote too few of `{row.job.writes}`")
         return [min(each) for each in costs]
 
 
+def _verdict(wanted: str, is_met: bool) -> str:
+    return f"{wanted}, {'met' if is_met else '**missed**'}"
+
+
 def print_table(word: str, runs: int) -> None:
-    print("| Work | mlirtext | Peer | Its cost | Speed-up | Goal |\n|---|---|---|---|---|---|")
+    print("| Work | mlirtext | Peer | Its cost | Speed-up | Must | Goal |\n|---|---|---|---|---|---|---|")
     for row in rows():
-        if word in row.work:
-            ours, peer = best(row, (row.ours, row.peer), runs)
-            ratio = peer.seconds / ours.seconds
-            goal = f"{row.goal:.3g}, {'met' if ratio >= row.goal else '**missed**'}" if row.goal else ""
-            costs = [f"{cost.seconds:.3g} s, {cost.megabytes:.0f} MB" for cost in (ours, peer)]
-            print(f"| {row.work} | {costs[0]} | {row.peer_name} | {costs[1]} | {ratio:.2f} | {goal} |", flush=True)
+        if word not in row.work:
+            continue
+        if row.needs and not find_spec(row.needs):
+            print(f"| {row.work} |  | {row.peer_name} | not installed |  |  |  |", flush=True)
+            continue
+        ours, peer = best(row, (row.ours, row.peer), runs)
+        ratio = peer.seconds / ours.seconds
+        must, goal = (_verdict(f"{least:.3g}", ratio >= least) if least else "" for least in (row.must, row.goal))
+        if row.in_no_more_memory:
+            must += "; " + _verdict("no more memory", ours.megabytes <= peer.megabytes)
+        costs = [f"{cost.seconds:.3g} s, {cost.megabytes:.0f} MB" for cost in (ours, peer)]
+        print(f"| {row.work} | {costs[0]} | {row.peer_name} | {costs[1]} | {ratio:.2f} | {must} | {goal} |", flush=True)
 
 
 def _many_rules(count: int) -> Row:
@@ -179,21 +245,21 @@ def _many_rules(count: int) -> Row:
         (folder / "many.rules").write_text("".join(rules))
         (folder / "in.mlir").write_text(f"func.func @f(%v0: i1) {{\n{''.join(ops)}}}\n")
 
-    return Row("", f"{REWRITE} -r many.rules in.mlir -o out.mlir", "", "", None, prepare)
+    return Row("", f"{REWRITE} -r many.rules in.mlir -o out.mlir", "", "", prepare)
 
 
 def print_scaling(word: str, runs: int) -> None:
-    def of(job: tuple[str, str], make: Callable[..., str], **options: bool) -> Callable[[int], Row]:
-        return lambda size: _one_file("", job, lambda: make(size, **options))
+    def of(job: Job, make: Callable[[int], str]) -> Callable[[int], Row]:
+        return lambda size: _one_file("", job, lambda: make(size))
 
     print("| Work | Size | At ten times the size: time | Memory |\n|---|---|---|---|")
     for work, row_of, size in (
-        ("`collapse`, different generics", of(COLLAPSE, inputs.generics, distinct=True), 10_000),
+        ("`collapse`, different generics", of(COLLAPSE, inputs.generics), 10_000),
         ("`collapse`, generics in one function", of(COLLAPSE, inputs.generic_chain), 5000),
         ("`collapse`, MB of constants", of(COLLAPSE, inputs.model), 100),
-        ("`layout`, different kernels", of(LAYOUT, inputs.gemms, distinct=True), 1000),
+        ("`layout`, different kernels", of(LAYOUT, inputs.gemms), 1000),
         ("`layout`, ops in one function", of(LAYOUT, inputs.layout_chain), 10_000),
-        ("`shuffle`, different kernels", of(SHUFFLE, shuffle_input.kernels, distinct=True), 3000),
+        ("`shuffle`, different kernels", of(SHUFFLE, shuffle_input.kernels), 3000),
         ("rules loaded, each with 20 matches", _many_rules, 200),
     ):
         if word in work:

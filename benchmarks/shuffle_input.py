@@ -16,9 +16,9 @@ gpu.module @kernels {
 _ABI = "spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [32, 1, 1]>"
 
 
-def kernels(count: int, *, distinct: bool = False) -> str:
-    """Kernels of five shuffles each, in every mode, of which about half use `valid`. Unless `distinct`, 32 kinds."""
-    each = [_kernel(number, random.Random(number if distinct else number % 32)) for number in range(count)]
+def kernels(count: int) -> str:
+    """Kernels of five shuffles each, in every mode, of which about half use `valid`."""
+    each = [_kernel(number, random.Random(number)) for number in range(count)]
     return _HEADER + "".join(each) + "}\n}\n"
 
 
