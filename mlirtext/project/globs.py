@@ -9,10 +9,12 @@ from .. import cache as user_cache
 from ..syntax.regex import POSIX_CLASSES, regex
 
 # No path or pattern has these characters. pathspec lets a pattern match all that is inside a folder, so patterns and
-# paths both get `_END` as a last name. `_CLASS` stands for a `[...]`, in which pathspec knows no escape or `[:digit:]`.
-_END = "/\ud800"
+# paths both go between two more names. `_CLASS` stands for a `[...]`, in which pathspec knows no escape or `[:digit:]`.
+_START, _END = "\ud800/", "/\ud800"
 _CLASS = "\ud801"
 _NOTHING = "(?!)"
+# What pathspec makes of `/**`.
+_FOLDERS = "(?:/.+)?"
 
 _CACHE_KEY = "pathspec's regexes"
 _MOST_CACHED = 5000
@@ -39,21 +41,27 @@ def _translations() -> dict[str, str]:
     return user_cache.load(_CACHE_KEY) or {}
 
 
+def _without_backtracking(expression: str) -> str:
+    """What lies between two wildcards is taken at its first place, or `*a*a*a*a*b` would try them all."""
+    first, *runs = _between_stars.sub(lambda found: f"(?>[^/]*?{found[1]})", expression).split(_FOLDERS)
+    between = [f"(?>(?:/[^/]*+)*?{run}(?=/))" for run in runs[:-1]]
+    return "".join([first, *between, *(_FOLDERS + run for run in runs[-1:])])
+
+
 def _expression(body: str) -> str:
-    """A regex for the paths, each with `_END`, that `body` matches from their start."""
+    """A regex for the paths, each between `_START` and `_END`, that `body` matches from their start."""
     classes = [_class_expression(written) for written in _class.findall(body) if written]
     names = _class.sub(lambda found: _CLASS if found[1] else found[0], body).split("/")
     names = ["**" if name.startswith("**") and not name.strip("*") else name for name in names]
     # `a/**` matches what is in `a`, but not `a` itself.
-    pattern = "/".join(["", *names, *["*"] * (names[-1] == "**")]) + _END
+    pattern = _START + "/".join(names + ["*"] * (names[-1] == "**")) + _END
     if pattern not in _translations():
         from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
         _translations()[pattern] = _NOTHING
         with suppress(ValueError):
             _translations()[pattern] = GitIgnoreBasicPattern.pattern_to_regex(pattern)[0] or _NOTHING
-    # What lies between two stars is taken at its first place, or `*a*a*a*a*b` would try them all.
-    pieces = _between_stars.sub(lambda found: f"(?>[^/]*?{found[1]})", _translations()[pattern]).split(_CLASS)
+    pieces = _without_backtracking(_translations()[pattern]).split(_CLASS)
     return "".join(piece + following for piece, following in zip(pieces, [*classes, ""], strict=False))
 
 
@@ -65,7 +73,7 @@ class _Alternatives:
         self._match = regex("(?s)" + "|".join([f"{each}()" for each in reversed(expressions.values())])).match
 
     def last_to_match(self, path: str) -> int:
-        found = self._match(path)
+        found = self._match(f"{_START}{path}{_END}")
         return self._numbers[found.lastindex or 0] if found else -1
 
 
@@ -93,8 +101,8 @@ class Globs:
     def verdict(self, path: str, *, is_folder: bool) -> bool | None:
         """What the last pattern that matches `path` itself says, or None if none does."""
         number = max(
-            self._alternatives[is_folder, True].last_to_match(path + _END),
-            self._alternatives[is_folder, False].last_to_match(path[path.rfind("/") + 1 :] + _END),
+            self._alternatives[is_folder, True].last_to_match(path),
+            self._alternatives[is_folder, False].last_to_match(path[path.rfind("/") + 1 :]),
         )
         return self._verdicts[number] if number >= 0 else None
 
