@@ -31,9 +31,9 @@ class RuleChooser:
 
     def for_file(self, file: Input) -> RuleSet:
         choice = file.config.choice_for(file.path)
-        if choice not in self._loaded:
-            self._loaded[choice] = self._load(choice, file.config)
-        return self._loaded[choice]
+        if (rules := self._loaded.get(choice)) is None:
+            rules = self._loaded[choice] = self._load(choice, file.config)
+        return rules
 
     def _load(self, choice: Choice, config: Config) -> RuleSet:
         references = dict.fromkeys((*self._always, *(self._given or choice.rules)))

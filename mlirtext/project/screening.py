@@ -21,6 +21,16 @@ class Screen:
         self._buffer = bytearray(_LARGEST)
         self._view = memoryview(self._buffer)
         self._is_useful = len(literals) <= _MOST_LITERALS and hasattr(os, "readv")
+        # Noting the time of access is a sixth of what reading a small file costs.
+        self._flags = os.O_RDONLY | getattr(os, "O_NOATIME", 0)
+
+    def _open(self, path: str) -> int:
+        try:
+            return os.open(path, self._flags)
+        except PermissionError:
+            # Only a file's owner may read it unnoted.
+            self._flags = os.O_RDONLY
+            return os.open(path, self._flags)
 
     def clears(self, path: str) -> bool:
         """Whether a plain file is surely text without any of the literals."""
@@ -28,7 +38,7 @@ class Screen:
             return False
         size = 0
         try:
-            descriptor = os.open(path, os.O_RDONLY)
+            descriptor = self._open(path)
             try:
                 while count := os.readv(descriptor, [self._view[size:]]):
                     size += count

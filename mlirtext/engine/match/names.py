@@ -48,18 +48,14 @@ class NameFinder:
             # This scans faster than a regex does.
             if (first := text.find(literal)) < 0:
                 continue
-            found = _names_at(text, search.finditer(text, first), heads)
             if literal.isidentifier():
                 from .words import whole_words
 
-                found = whole_words(text, found)
-            yield from found
-
-
-def _names_at(text: str, matches: Iterator[re.Match[str]], heads: list[int]) -> Iterator[tuple[str, int]]:
-    for found in matches:
-        start = found.start() - heads[(found.lastindex or 1) - 1]
-        yield text[start : found.end()], start
+                yield from whole_words(text, ((found[0], found.start()) for found in search.finditer(text, first)))
+                continue
+            for found in search.finditer(text, first):
+                start = found.start() - heads[(found.lastindex or 1) - 1]
+                yield text[start : found.end()], start
 
 
 def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:
