@@ -35,7 +35,9 @@ _escaped_text = regex(r"(?:\\[^\w]|\[[^\w^]\]|[\w <>,:=@#!%-])++").fullmatch
 _escape = regex(r"\\(.)|\[(.)\]")
 _only_space = regex(r"(?:(?:[ ]|\[[ ]\]|\[\[:space:\]\])[*+]?+|[$^])++").fullmatch
 _runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]{1,100}+\])[*+]").search
-_units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
+# A shape is a unit apart from its element type.
+_SHAPE = r"(?:[0-9]++x|(?<=[?*\]])x)++"
+_units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|{_SHAPE}|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
 _ends_in_a_gap = regex(rf"{re.escape(WILDCARD)}[0-9]*+_\s*+\Z").search
 _LINE_END = "{{$}}"
 _ESCAPED = {"[": "{{\\[}}", "{": "{{[{]}}"}

@@ -112,6 +112,7 @@ class Attempt:
                 try:
                     self.decision.plan, self.decision.count = plan_for(rule, last), count
                 except Decline as refusal:
+                    self.view.is_repeatable = False
                     self._decline(rule, last, str(refusal))
                     continue
                 self._note(rule, "applied")
@@ -139,6 +140,8 @@ class Attempt:
                 if not (change.findings or self.is_once):
                     return str(refusal)
             except (Decline, Unreadable) as refusal:
+                # Refusals are rare, so the gate need not note all that it looked at to find one.
+                self.view.is_repeatable = False
                 return str(refusal)
         if decision.plan is None:
             self.view.forget([*change.fresh])

@@ -8,9 +8,9 @@ from ...syntax import tree
 from .edits import History
 from .expectations import Expected
 from .forms import Form
-from .lines import newline_at
+from .lines import line_end, newline_at
 from .names import Scope
-from .nodes import BEFORE, Op, Region
+from .nodes import AFTER, BEFORE, NOWHERE, Op, Region
 from .reader import nodes_in
 from .skips import Skips
 
@@ -70,6 +70,8 @@ class Module:
 
     def name_span(self, op: Op) -> tuple[int, int]:
         """The offset and the length in the chunk of what a message about `op` points to."""
+        if op.place == AFTER and op.block is not NOWHERE and op.block.region.source.chunk is self.chunk:
+            return line_end(self.chunk.text, op.home.end) or op.home.end, 1
         if op.is_new or op.place >= BEFORE or not isinstance(op.home, tree.Op):
             return int(op.order), 1
         return op.home.name_start, len(op.home.name) + 2 * op.home.is_generic

@@ -98,7 +98,7 @@ def lookup(region: Region | None, name: str) -> Value | None:
 def read(
     region: Region,
     sources: Sequence[tree.Op] | None = None,
-    is_defined: Callable[[str], bool] | None = None,
+    is_defined: Callable[[str, tree.Op], bool] | None = None,
     undefined: Undefined | None = None,
 ) -> Op:
     """Read a region, or only `sources` among its ops, and return its head.
@@ -118,7 +118,7 @@ def read(
 def _read_ops(
     region: Region,
     sources: Sequence[tree.Op] | None,
-    is_defined: Callable[[str], bool] | None,
+    is_defined: Callable[[str, tree.Op], bool] | None,
     undefined: Undefined | None,
 ) -> list[Op]:
     """Returns the ops that have regions. This loop is most of the time that reading takes."""
@@ -134,7 +134,7 @@ def _read_ops(
     def is_known(name: str) -> bool:
         value = lookup(region, name)
         if value is None or value.op is None:
-            return is_defined is not None and is_defined(name)
+            return is_defined is not None and is_defined(name, home)
         return name in definitions or value.op.order < home.start
 
     with_regions, unresolved = [], []

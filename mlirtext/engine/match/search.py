@@ -27,6 +27,7 @@ from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .matcher import MAX_STEPS, Matcher
 from .patterns import OPTIONAL, SPARE, WORD, Fragment, OpPattern, Pattern, RegionPattern, is_generic
 from .sequences import ops_of
+from .words import whole_words
 
 _order_of = attrgetter("order")
 
@@ -89,6 +90,9 @@ def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> lis
         for index, item in enumerate(sequence):
             # A symbol or a block may be called like a type or a keyword.
             if item[1] < reached or (index and sequence[index - 1][0] in ("@", "^")):
+                continue
+            # The tokens of the number `0xf16` are those of the shape in `tensor<0xf16>`.
+            if outline.text.endswith("0x", 0, item[1]) and not any(whole_words(outline.text, iter([item]))):
                 continue
             matches = matcher.match_prefix(fragment.elements, sequence, index)
             if layout := matches and layout_of(fragment, matcher, outline, is_part=True):

@@ -60,7 +60,8 @@ def draft_op(forms: Forms, results: str, op: str) -> str:
     view = View(module, root)
     if (match := first_match([forms.searcher], root, view)) is None:
         raise Undecided
-    new = (chunk.text[: source.start] + _applied(forms, match, root, view) + chunk.text[source.end :]).strip(" \n")
+    new = _applied(forms, match, root, view)
+    new = new and (chunk.text[: source.start] + new + chunk.text[source.end :]).strip(" \n")
     if not new:
         if results and not wanted:
             raise Decline("the op has results that the pattern does not mention")
@@ -117,7 +118,7 @@ def _applied(forms: Forms, match: Match, op: Op | None, view: View) -> str:
         raise Reported(change.findings[0].message)
     site.finish()
     before, own, after = site.change_of().written()
-    return view.with_real_names("\n".join([*before, own or "", *after]))
+    return view.with_real_names("\n".join([*before, own or "", *after])) if own else ""
 
 
 def _has_a_spare_piece(forms: Forms, text: str) -> bool:

@@ -173,13 +173,18 @@ class Draft:
         op.values, op.regions = old.values, ()
         return NewOp(op, line, OWN_RANK)
 
-    def _is_defined(self, name: str) -> bool:
-        """Whether the name is in use where the text goes, and so cannot be an argument that a new op declares."""
+    def _is_defined(self, name: str, op: tree.Op) -> bool:
+        """Whether a name before a region of `op` is a use, and so not an argument that `op` declares."""
         value = self.view.values.get(key(name))
         if value is None or value.op is None:
             return False
-        is_in_header = value.op.form.is_op and not defining_op(value)
-        return not is_in_header or (value.op is not self.root and is_within(self.root, value.op))
+        owner = value.op
+        if not owner.form.is_op or defining_op(value) or (owner is not self.root and is_within(self.root, owner)):
+            return True
+        # It is an argument of the root, or of an op that was copied.
+        takes_a_region = any(inner.name[0] == MARK for region in op.regions for inner in region.ops)
+        is_copy = op.name == owner.name and not (owner is self.root and owner.form.info.is_declared)
+        return not (takes_a_region or is_copy)
 
     def _stand_in(self, name: str) -> Value:
         if key(name) not in self.free:

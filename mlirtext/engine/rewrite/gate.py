@@ -146,35 +146,38 @@ class Gate:
         return problem is TOO_EARLY and old is not None and is_used_before_defined(old)
 
     def _check_use(self, stand_in: Value, new: NewOp) -> None:
-        draft, anchor = self.draft, new.anchor
+        draft = self.draft
         value = draft.real.get(stand_in)
-        change = draft.change.ops.get(anchor)
-        if (
-            value in self.replacements
-            and change
-            and (change.is_nested or (change.lines is None and new.rank == OWN_RANK))
-        ):
-            # This text stays as it was, as far as the rule goes, so its uses are replaced like any others.
+        change = draft.change.ops.get(new.anchor)
+        is_as_written = change and (change.is_nested or (change.lines is None and new.rank == OWN_RANK))
+        if is_as_written and value in self.replacements:
+            # The rule did not choose this use, so it is replaced like any other.
             value = self.replacements[value]
             new.op.values = [value if each is stand_in else each for each in new.op.values]
-        problem: str | None
-        if definer := self.definers.get(value):  # type: ignore[arg-type]
-            problem = self._obstacle_from(definer, anchor, new.rank)
-        elif value is None or value in draft.change.fresh or self.is_lost(value):
-            problem = f"would not be defined where `{new.op.name}` uses it"
-        elif value in anchor.values:
-            is_own = value.op is anchor and value not in [anchor.values[index] for index in anchor.form.uses]
-            problem = None if not is_own or (defining_op(value) and new.rank > OWN_RANK) else TOO_EARLY
-        elif problem := self.view.ask(obstacle_to_use, value, anchor):
-            self.view.is_repeatable = False
-            # What the op's regions used before is not the rule's doing, even if it is undefined or defined later.
-            problem = None if any(is_within(user, anchor) for user in users_of(value)) else problem
-        if (
-            problem
-            and not self._was_so(stand_in, problem)
-            and not (problem is TOO_EARLY and is_graph(anchor.block.region))
-        ):
+        problem = self._obstacle(value, new)
+        if problem is TOO_EARLY and (self._was_so(stand_in, problem) or is_graph(new.anchor.block.region)):
+            return
+        if problem:
             raise self._decline(stand_in, problem)
+
+    def _obstacle(self, value: Value | None, new: NewOp) -> str | None:
+        """Why a new op cannot use a value."""
+        anchor = new.anchor
+        definer = value and self.definers.get(value)
+        if value and definer and not (definer.rank == OWN_RANK and value.op is definer.anchor is not anchor):
+            return self._obstacle_from(definer, anchor, new.rank)
+        if value is None or (definer is None and (value in self.draft.change.fresh or self.is_lost(value))):
+            return f"would not be defined where `{new.op.name}` uses it"
+        if value in [anchor.values[index] for index in anchor.form.uses]:
+            return None
+        if value.op is anchor:
+            return None if defining_op(value) and new.rank > OWN_RANK else TOO_EARLY
+        problem = self.view.ask(obstacle_to_use, value, anchor)
+        if problem and anchor in self.removed and not (value.op and is_within(value.op, anchor)):
+            # What a rewritten op's regions took from outside is not the rule's doing, even if it is undefined.
+            self.view.is_repeatable = False
+            return None if any(is_within(user, anchor) for user in users_of(value)) else problem
+        return problem
 
     def _obstacle_from(self, definer: NewOp, user: Op, rank: tuple[int, ...] = OWN_RANK) -> str | None:
         """Why what `definer` defines cannot be used at `user`, or beside it at `rank`."""

@@ -17,7 +17,7 @@ from ..ir.forms import LABEL, read_op
 from ..ir.module import Module
 from ..ir.nodes import Op, Value, defining_op, region_of
 from ..ir.reader import arguments_of, nodes_in, users_of
-from ..ir.types import known_type, stated_type, types_written_in, written_types
+from ..ir.types import attributes_in, known_type, stated_type, types_written_in, written_types
 from ..ir.view import View
 
 # For each value, its old type and its new one. Without the old, any type of the new one's kind is taken for it.
@@ -92,25 +92,28 @@ def _check_untied(op: Op, retypes: Retypes, view: View) -> Op | None:
 
 def _check_upstream_op(op: Op, retypes: Retypes, view: View) -> None:
     """An upstream op constrains its types: a load gives its memref's element, and a view has its memory space."""
-    for value in op.values:
-        if value not in retypes:
-            continue
-        old, new = (parse_type(view.resolve(each or "")) for each in retypes[value])
-        keeps_elements = isinstance(old, ShapedType) and isinstance(new, ShapedType) and old[:3] == new[:3]
-        if (
-            op.form.is_generic
-            and not keeps_elements
-            and f": {old}" in "".join(read_op(view.subject(op).text).attributes.values())
-        ):
+    attributes = "".join(attributes_in(view.module, op.form).values())
+    for value in filter(retypes.__contains__, op.values):
+        old, new = (view.resolve(each or "") for each in retypes[value])
+        if op.form.is_generic and f": {old}" in attributes:
             raise Decline(f"an attribute of `{op.name}` has the type too")
         for other in op.values:
-            written = view.resolve(stated_type(view.module, other) or "")
             is_across = (other.op is op) != (value.op is op)
-            is_tied = is_across and _kind(written) == _kind(str(old)) if keeps_elements else written != "index"
-            if other not in retypes and is_tied:
-                raise Decline(
-                    f"`{op.name}` may tie the type of `{view.name_of(value)}` to that of `{view.name_of(other)}`"
-                )
+            if other not in retypes and _may_be_tied(old, new, stated_type(view.module, other), view, is_across=is_across):
+                names = view.name_of(value), view.name_of(other)
+                raise Decline(f"`{op.name}` may tie the type of `{names[0]}` to that of `{names[1]}`")
+
+
+def _may_be_tied(old: str, new: str, other: str | None, view: View, *, is_across: bool) -> bool:
+    """Whether a value of type `other` may have to change too. `is_across` is set between operands and results."""
+    before, after, other = parse_type(old), parse_type(new), view.resolve(other or "")
+    if not (isinstance(before, ShapedType) and isinstance(after, ShapedType)) or before.element != after.element:
+        return other != "index" or old == "index"
+    if before.kind != after.kind or len(before.shape or ()) != len(after.shape or ()):
+        return True
+    if before.shape != after.shape:
+        return not other or isinstance(parse_type(other), ShapedType)
+    return is_across and _kind(other) in ("", before.kind)
 
 
 def _edits(node: Op, retypes: Retypes, view: View, *, must_write: bool) -> Iterator[Edit]:

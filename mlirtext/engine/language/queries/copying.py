@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from ....syntax.skeleton import read_region
 from ....syntax.values import key, rename_values
 from ...errors import Decline
+from ...ir.dominance import obstacle_to_use
 from ...match.sequences import Ops, lifted
 from ...rewrite.site import Site
 from ..functions import ignoring_names, query
@@ -52,7 +53,9 @@ def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple
     names = {key(parameter): value for parameter, value in zip(parameters, values, strict=True)}
     inner = region.chunk.ops[1:]
     defined = [value for op in inner for value in op.results]
-    defined += [argument for op in inner for each in op.regions for argument in each.arguments]
+    declared = [argument for op in inner for each in op.regions for argument in each.arguments]
+    # Read by itself, `scf.for %i = %a to %b` may seem to declare `%a` as well.
+    defined += [each for each in declared if key(each.name) not in names and not _is_from_outside(site, each.name)]
     stems: dict[str, str] = {}
     for value in defined:
         stem, _, number = value.name.partition("#")
@@ -65,6 +68,13 @@ def inline(site: Site, code: Any, values: tuple[str, ...] = (), arguments: tuple
     copied = [rename_values(line, names) for line in lifted(region, 0, len(body), site.newline)]
     yielded = [] if is_sequence else [names.get(key(use.name), use.name) for use in region.ops[-1].operands]
     return Inlined(Ops(copied), tuple(yielded), tuple(names.items()))
+
+
+def _is_from_outside(site: Site, name: str) -> bool:
+    value = site.view.values.get(key(name))
+    if value is None:
+        return False
+    return value.op in (None, site.op, *site.match.linked) or obstacle_to_use(value, site.op) is None
 
 
 def _clashes(site: Site, name: str) -> bool:
