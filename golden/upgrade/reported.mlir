@@ -67,3 +67,11 @@ func.func @malformed(%x: f32) {
 }
 
 // CHECK: gpu.rotate %[[X]], %[[OFFSET]], %[[WIDTH]] : f32
+
+// Both the old release and the new accept these, and read them differently.
+func.func @undated(%a: memref<?x?x?x?x?xf32>, %t: !xegpu.tensor_desc<8xi32>, %k: vector<8xi1>, %v: vector<8xi32>) {
+  linalg.conv_2d_ngchw_fgchw ins(%a, %a : memref<?x?x?x?x?xf32>, memref<?x?x?x?x?xf32>) outs(%a : memref<?x?x?x?x?xf32>)
+  %b = "xegpu.atomic_rmw"(%t, %k, %v) <{kind = 2 : i64}>
+    : (!xegpu.tensor_desc<8xi32>, vector<8xi1>, vector<8xi32>) -> vector<8xi32>
+  return
+}

@@ -27,9 +27,9 @@ def test_outdated_chunks_are_accepted(llvm):
 def test_what_one_release_prints_is_accepted_by_a_later(source, flags, target):
     old = corpus_as_printed(source, *flags)
     assert len(old) > 2500
-    new = [mlirtext.rewrite(text, rules(target)).text for text in old]
+    new = [mlirtext.rewrite(text, rules(target, source)).text for text in old]
     changed = [text for before, text in zip(old, new, strict=True) if text != before]
-    assert [mlirtext.rewrite(text, rules(target)).text for text in changed] == changed
+    assert [mlirtext.rewrite(text, rules(target, source)).text for text in changed] == changed
     accepted = sum(map(bool, printed(target, new)))
     print(f"{accepted} of {len(old)} accepted, {len(changed)} changed")
     assert accepted / len(old) >= 0.995
@@ -59,14 +59,20 @@ def without_prose(text):
 
 def test_the_corpus_is_current_for_llvm_22():
     """It is newer than that release. Only prose that still has a retired name may change."""
+    asked = []
     for path, text in texts_in("corpus").items():
         result = mlirtext.rewrite(text, rules(22))
+        if complaints(result):
+            asked += [each.source_line for each in result.diagnostics]
+            result = mlirtext.rewrite(text, rules(22, 22))
         assert not complaints(result), path
         assert result.text == text or without_prose(result.text) == without_prose(text), path
+    # Only the convolutions whose shapes are all dynamic need `from`.
+    assert ["conv_2d_ngchw_fgchw" in line for line in asked] == [True, True]
 
 
 def test_what_llvm_24_accepts_of_the_corpus_stays():
     chunks = corpus_chunks()
     current = [chunk for chunk, output in zip(chunks, printed(24, chunks), strict=True) if output]
     assert len(current) > 3500
-    assert [chunk for chunk in current if upgraded(chunk, 24) != chunk] == []
+    assert [chunk for chunk in current if upgraded(chunk, 24, 24) != chunk] == []

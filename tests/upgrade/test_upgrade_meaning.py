@@ -5,13 +5,7 @@ from pathlib import Path
 
 import pytest
 from references import ROOT, read, run, tool, verify
-from upgrading import GENERIC, TOOLS, corpus_as_printed, printed, upgraded
-
-INLINE = "--mlir-print-local-scope"
-
-
-def function(arguments, body):
-    return f"func.func @f({arguments}) {{\n{body}\nreturn\n}}\n"
+from upgrading import GENERIC, TOOLS, corpus_as_printed, function, loop_nests, printed, upgraded
 
 
 def assert_generic_form_agrees(old, source, target):
@@ -62,11 +56,6 @@ F32, I8 = "memref<2x3xf32>", "memref<2x3xi8>"
 UNARY = ["abs", "ceil", "erf", "exp", "floor", "log", "negf", "reciprocal", "round", "rsqrt", "sqrt", "square", "tanh"]
 SIGNED = ["add", "sub", "mul", "div", "max_signed", "min_signed"]
 UNSIGNED = "{cast = #linalg.type_fn<cast_unsigned>}"
-
-
-def loop_nests(llvm, programs):
-    """The maps, iterators and bodies of the programs' named ops, as LLVM 22 prints them."""
-    return printed(22, printed(llvm, programs, "--linalg-generalize-named-ops"), INLINE)
 
 
 @pytest.mark.parametrize(

@@ -17,24 +17,29 @@ DIALECTS = {
     *("math", "memref", "scf", "spirv", "tensor", "vector", "xegpu"),
 }
 GENERIC = "--mlir-print-op-generic"
+INLINE = "--mlir-print-local-scope"
 MARKER = "// -----\n"
 
 
+def function(arguments, body):
+    return f"func.func @f({arguments}) {{\n{body}\nreturn\n}}\n"
+
+
 @cache
-def rules(llvm):
-    return mlirtext.load_rules("upgrade", {"llvm": llvm})
+def rules(llvm, source=None):
+    return mlirtext.load_rules("upgrade", {"llvm": llvm} | ({"from": source} if source else {}))
 
 
 def complaints(result):
     return [each.message for each in result.diagnostics if each.severity != "note"]
 
 
-def upgraded(text, llvm):
+def upgraded(text, llvm, source=None):
     """The new text, which must come without a report and be left alone by a second run."""
-    result = mlirtext.rewrite(text, rules(llvm))
+    result = mlirtext.rewrite(text, rules(llvm, source))
     assert not complaints(result), text
     if result.text != text:
-        assert mlirtext.rewrite(result.text, rules(llvm)).text == result.text
+        assert mlirtext.rewrite(result.text, rules(llvm, source)).text == result.text
     return result.text
 
 
@@ -49,6 +54,11 @@ def printed(llvm, chunks, *flags):
         return [text.strip() for text in output.split(MARKER)]
     half = len(chunks) // 2
     return printed(16, chunks[:half], *flags) + printed(16, chunks[half:], *flags) if half else [""]
+
+
+def loop_nests(llvm, programs):
+    """The maps, iterators and bodies of the programs' named ops, as LLVM 22 prints them."""
+    return printed(22, printed(llvm, programs, "--linalg-generalize-named-ops"), INLINE)
 
 
 def assert_llvm23_accepts(text):

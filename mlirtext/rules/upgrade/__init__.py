@@ -1,5 +1,5 @@
 """Bringing the text of upstream dialects up to a newer LLVM's syntax."""
 
-from . import shapes, spirv
+from . import affine, shapes, spirv
 
-__all__ = ["shapes", "spirv"]
+__all__ = ["affine", "shapes", "spirv"]
