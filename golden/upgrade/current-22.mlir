@@ -115,3 +115,7 @@ module attributes {gpu.container_module} {
     return
   }
 }
+
+// Only a memref's offset and strides became an attribute.
+func.func private @views(!my.buffer<4xf32, offset: 4, strides: [1]>, tensor<4xf32, #my.tile<offset: 4, strides: [1]>>)
+  attributes {my.view = #my.view<offset: 4, strides: [2, 1]>}
