@@ -119,3 +119,13 @@ module attributes {gpu.container_module} {
 // Only a memref's offset and strides became an attribute.
 func.func private @views(!my.buffer<4xf32, offset: 4, strides: [1]>, tensor<4xf32, #my.tile<offset: 4, strides: [1]>>)
   attributes {my.view = #my.view<offset: 4, strides: [2, 1]>}
+
+!chunks = !xegpu.tensor_desc<8x8xf32, #xegpu.scatter_tdesc_attr<chunk_size = 8>>
+
+func.func @later(%t: !chunks, %k: vector<8xi1>, %m: memref<f32>, %c: !spirv.coopmatrix<8x8xf32, Subgroup, MatrixA>) {
+  %a = xegpu.load %t, %k : !chunks, vector<8xi1> -> vector<8x8xf32>
+  %b = vector.transpose %a, [1, 0] : vector<8x8xf32> to vector<8x8xf32>
+  xegpu.store %b, %t, %k {my.transpose} : vector<8x8xf32>, !chunks, vector<8xi1>
+  %d = "memref.assume_alignment"(%m) <{alignment = 16 : i32}> : (memref<f32>) -> memref<f32>
+  return
+}

@@ -10,3 +10,13 @@ func.func @rotate(%x: f32, %n: i32) {
 }
 
 func.func private @tile(!xegpu.tensor_desc<8x16xf16, #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>>)
+
+!chunks = !xegpu.tensor_desc<16x8xf32, #xegpu.scatter_tdesc_attr<chunk_size = 8>>
+
+func.func @scattered(%t: !chunks, %k: vector<16xi1>) {
+  %lanes = xegpu.load %t, %k <{l1_hint = #xegpu.cache_hint<cached>}> : !chunks, vector<16xi1> -> vector<16x8xf32>
+  %v = vector.transpose %lanes, [1, 0] : vector<16x8xf32> to vector<8x16xf32>
+  %lanes_1 = vector.transpose %v, [1, 0] : vector<8x16xf32> to vector<16x8xf32>
+  xegpu.store %lanes_1, %t, %k : vector<16x8xf32>, !chunks, vector<16xi1>
+  return
+}

@@ -10,3 +10,11 @@ func.func @rotate(%x: f32, %n: i32) {
 }
 
 func.func private @tile(!xegpu.tensor_desc<8x16xf16, #xegpu.sg_map<wi_layout = [1, 16], wi_data = [1, 1]>>)
+
+!chunks = !xegpu.tensor_desc<16x8xf32, #xegpu.scatter_tdesc_attr<chunk_size = 8>>
+
+func.func @scattered(%t: !chunks, %k: vector<16xi1>) {
+  %v = xegpu.load %t, %k <{l1_hint = #xegpu.cache_hint<cached>, transpose}> : !chunks, vector<16xi1> -> vector<8x16xf32>
+  xegpu.store %v, %t, %k {transpose} : vector<8x16xf32>, !chunks, vector<16xi1>
+  return
+}

@@ -75,3 +75,14 @@ func.func @undated(%a: memref<?x?x?x?x?xf32>, %t: !xegpu.tensor_desc<8xi32>, %k:
     : (!xegpu.tensor_desc<8xi32>, vector<8xi1>, vector<8xi32>) -> vector<8xi32>
   return
 }
+
+func.func private @matrices(
+  !spirv.coopmatrix<8x16xi32, Subgroup>, !spirv.jointmatrix<8x16xi32, RowMajor, Subgroup>
+)
+
+func.func @transposed(%t: !xegpu.tensor_desc<8x8xf32>, %k: vector<8xi1>, %v: vector<8xf32>) {
+  %a = xegpu.load %t, %k <{transpose = array<i64: 1, 0>}> : !xegpu.tensor_desc<8x8xf32>, vector<8xi1> -> vector<8x8xf32>
+  xegpu.store %v, %t, %k <{transpose}> : vector<8xf32>, !xegpu.tensor_desc<8x8xf32>, vector<8xi1>
+  %b = bufferization.copy_tensor %v
+  return
+}

@@ -1,8 +1,12 @@
 """Old forms that are easy to miss, and text of other dialects that only looks old."""
 
+import re
+
 import pytest
 from references import verify
-from upgrading import function, upgraded
+from upgrading import GENERIC, complaints, function, printed, rules, upgraded
+
+import mlirtext
 
 
 @pytest.mark.parametrize(
@@ -34,3 +38,71 @@ def test_a_strided_memref_has_the_same_layout(old, map):
 def test_the_offsets_and_strides_of_other_dialects_stay(foreign):
     old, new = "memref<4xf32, offset: 4, strides: [1]>", "memref<4xf32, strided<[1], offset: 4>>"
     assert upgraded(f"{foreign}\nmy.use %0 : {old}\n", 22) == f"{foreign}\nmy.use %0 : {new}\n"
+
+
+TRANSFERS = function(
+    "%m: memref<?x?xf32>, %i: index, %x: f32",
+    """%v = vector.transfer_read %m[%i, %i], %x : memref<?x?xf32>, vector<4x2xf32>
+    vector.transfer_write %v, %m[%i, %i] {my.tag} : vector<4x2xf32>, memref<?x?xf32>""",
+)
+
+
+@pytest.mark.parametrize("llvm", [16, 19])
+def test_a_generic_transfer_without_in_bounds_is_masked(llvm):
+    """LLVM 17 printed what 19 does, less that property."""
+    old = printed(llvm, [TRANSFERS], GENERIC)[0].replace("in_bounds = [false, false], ", "")
+    assert "in_bounds" not in old
+    assert verify(upgraded(old, 22)) == verify(TRANSFERS)
+
+
+@pytest.mark.parametrize("llvm", [16, 19])
+def test_a_generic_assumption_is_the_custom_one(llvm):
+    custom = function("%m: memref<4xf32>", "memref.assume_alignment %m, 16 {my.tag} : memref<4xf32>")
+    assert verify(upgraded(printed(llvm, [custom], GENERIC)[0], 22)) == verify(custom)
+
+
+def test_a_copy_of_a_tensor_goes_from_its_first_operand_to_its_second():
+    old = """func.func @f(%a: tensor<4xf32>, %b: tensor<4xf32>) -> tensor<4xf32> {
+      %r = bufferization.copy_tensor %a, %b : tensor<4xf32>
+      return %r : tensor<4xf32>
+    }"""
+    (buffers,) = printed(22, [upgraded(old, 22)], "--one-shot-bufferize=bufferize-function-boundaries")
+    assert "memref.copy %arg0, %arg1" in buffers
+
+
+@pytest.mark.parametrize("type", ["coopmatrix<8x16xi32, Subgroup>", "jointmatrix<8x16xi32, RowMajor, Subgroup>"])
+def test_a_removed_matrix_type_is_reported(type):
+    old = f"func.func private @f(!spirv.ptr<!spirv.{type}, Function>)\n"
+    assert [bool(printed(llvm, [old])[0]) for llvm in (16, 22)] == [True, False]
+    result = mlirtext.rewrite(old, rules(22))
+    assert (result.text, len(complaints(result))) == (old, 1)
+
+
+SCATTERED = [
+    """%v = xegpu.load %t, %k ENTRY : !t, !k -> !v
+    xegpu.store %v, %t, %k ENTRY : !v, !t, !k""",
+    """%v = "xegpu.load"(%t, %k) ENTRY : (!t, !k) -> !v
+    "xegpu.store"(%v, %t, %k) ENTRY : (!v, !t, !k) -> ()""",
+]
+
+
+@pytest.mark.parametrize("lanes", [8, 16])
+@pytest.mark.parametrize("entry", ["<{transpose}>", "{transpose}"])
+@pytest.mark.parametrize("ops", SCATTERED, ids=["custom", "generic"])
+def test_a_transposed_access_keeps_its_lanes_last(ops, entry, lanes):
+    """LLVM 22 verifies that the lanes are first in what is loaded and stored, unless the vector is square."""
+    aliases = f"""!t = !xegpu.tensor_desc<{lanes}x8xf32, #xegpu.scatter_tdesc_attr<chunk_size = 8>>
+    !k = vector<{lanes}xi1>
+    !v = vector<8x{lanes}xf32>
+    """
+    new = upgraded(
+        aliases + function("%t: !t, %k: !k", ops.replace("ENTRY", entry) + '\n"my.use"(%v) : (!v) -> ()'), 22
+    )
+    steps = re.findall(r'(?:(%\d) = )?"?(xegpu.load|xegpu.store|vector.transpose|my.use)\W+(\w+)', verify(new))
+    assert steps == [
+        ("%0", "xegpu.load", "arg0"),
+        ("%1", "vector.transpose", "0"),
+        ("%2", "vector.transpose", "1"),
+        ("", "xegpu.store", "2"),
+        ("", "my.use", "1"),
+    ]

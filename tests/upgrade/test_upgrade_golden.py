@@ -12,8 +12,8 @@ FOLDER = ROOT / "golden" / "upgrade"
 CASES = {path.stem: read(path) for path in sorted(FOLDER.glob("*.mlir")) if ".expected" not in path.name}
 REPORTED = [name for name in CASES if name.startswith("reported")]
 CURRENT = [name for name in CASES if name.startswith("current")]
-# No reference tool here reads xegpu with LLVM 24's properties.
-UNJUDGED = ["to-24-xegpu"]
+# No reference tool here is LLVM 17, or reads xegpu with LLVM 24's properties.
+UNJUDGED = ["to-17", "to-24-xegpu"]
 
 
 def expected(name):
