@@ -7,6 +7,7 @@ from ...syntax.lexicon import DOTTED
 from ...syntax.regex import regex
 from ..ir.edits import Edit
 from ..match.names import NameFinder
+from .data_strings import DataStrings
 
 _is_dotted = regex(DOTTED).fullmatch
 _equals_sign = regex(r"[ \t]*+=(?![=>])").match
@@ -14,12 +15,13 @@ _BEFORE_KEY = ("{", "<", "(", ",")
 
 
 class Rename(NamedTuple):
-    """A name that ends in `*` stands for all names that start so."""
+    """A name that ends in `*` stands for all names that start so. One that `spares_data` leaves most strings."""
 
     old: str
     new: str
     origin: str = ""
     when: Callable[[], bool] | None = None
+    spares_data: bool = False
 
     @property
     def name(self) -> str:
@@ -40,13 +42,15 @@ class Renamer:
         return any(self.edits(text))
 
     def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:
-        seen = set()
+        seen, data = set(), DataStrings(text)
         for name, start in self._finder.find(text):
             if start + len(name) not in seen:
                 seen.add(start + len(name))
                 rename = self._exact.get(name) or next(
                     each for each in self._prefixes if name.startswith(each.old[:-1])
                 )
+                if rename.spares_data and data.hold(start, start + len(name)):
+                    continue
                 new = rename.new[:-1] + name[len(rename.old) - 1 :] if rename.old.endswith("*") else rename.new
                 if "." in name or not _is_key_called_like_a_type(text, start, name, new):
                     yield rename, (start, start + len(name), new)

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from ....syntax.attributes import parse_string
 from ...errors import RuleError, suggestion
 from ...rewrite.failures import COMPILED
+from ..data_strings import is_built_in
 from ..functions import Function
 from ..rule_set import Option, Stage
 from .clauses import Body, Line, indented, with_frame
@@ -264,7 +265,8 @@ class _Compiler:
         if fault:
             raise declaration.source.error(fault, new.at, len(new.text))
         when = self._when([self._condition(_conditions(declaration))])
-        return Line(f"RENAMES += [Rename({old.text!r}, {new.text!r}, {self.origin!r}, {when})]")
+        spares_data = is_built_in(declaration.source.path)
+        return Line(f"RENAMES += [Rename({old.text!r}, {new.text!r}, {self.origin!r}, {when}, {spares_data})]")
 
     def _rule(self, declaration: Declaration, overridden_unless: list[str]) -> list[Line]:
         kind, name, clauses = declaration.node.parts
