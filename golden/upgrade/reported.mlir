@@ -67,3 +67,22 @@ func.func @malformed(%x: f32) {
 }
 
 // CHECK: gpu.rotate %[[X]], %[[OFFSET]], %[[WIDTH]] : f32
+
+// Both the old release and the new accept these, and read them differently.
+func.func @undated(%a: memref<?x?x?x?x?xf32>, %t: !xegpu.tensor_desc<8xi32>, %k: vector<8xi1>, %v: vector<8xi32>) {
+  linalg.conv_2d_ngchw_fgchw ins(%a, %a : memref<?x?x?x?x?xf32>, memref<?x?x?x?x?xf32>) outs(%a : memref<?x?x?x?x?xf32>)
+  %b = "xegpu.atomic_rmw"(%t, %k, %v) <{kind = 2 : i64}>
+    : (!xegpu.tensor_desc<8xi32>, vector<8xi1>, vector<8xi32>) -> vector<8xi32>
+  return
+}
+
+func.func private @matrices(
+  !spirv.coopmatrix<8x16xi32, Subgroup>, !spirv.jointmatrix<8x16xi32, RowMajor, Subgroup>
+)
+
+func.func @transposed(%t: !xegpu.tensor_desc<8x8xf32>, %k: vector<8xi1>, %v: vector<8xf32>) {
+  %a = xegpu.load %t, %k <{transpose = array<i64: 1, 0>}> : !xegpu.tensor_desc<8x8xf32>, vector<8xi1> -> vector<8x8xf32>
+  xegpu.store %v, %t, %k <{transpose}> : vector<8xf32>, !xegpu.tensor_desc<8x8xf32>, vector<8xi1>
+  %b = bufferization.copy_tensor %v
+  return
+}
