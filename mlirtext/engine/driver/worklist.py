@@ -20,7 +20,7 @@ from ..rewrite.change import placed
 from ..rewrite.context import Context
 from ..rewrite.plan import Plan
 from ..rewrite.rule import Candidates
-from ..rewrite.type_changes import Disagreement, disagree
+from ..rewrite.type_changes import Suspect, disagree
 from .cleanup import Log, erase_unused
 from .deciding import Attempt, Decision
 from .job import SHORTCUTS, Job
@@ -88,7 +88,7 @@ class Worklist:
         self._line_of = line_of
         self._is_once = rules.stage is not None and rules.stage.is_once
         self._stopped: set[Scope] = set()
-        self._disagreements: list[Disagreement] = []
+        self._suspects: list[Suspect] = []
         self._ops = _Queue(lambda form: rules.by_name[form.name], replays=job.replays)
         self._parts = _Queue(rules.parts_for, replays=job.replays)
         self._inference = None
@@ -191,7 +191,7 @@ class Worklist:
             else:
                 if decision.findings or decision.count != 1:
                     self._record(op, decision)
-                plan.apply(known, module, written, self._disagreements)
+                plan.apply(known, module, written, self._suspects)
                 log.append((plan, known))
         if deferred:
             self._apply_together(queue, deferred, written, log)
@@ -241,7 +241,7 @@ class Worklist:
             if decision.findings or decision.count != 1:
                 self._record(known[0], decision)
             first = len(written)
-            plan.apply(known, self.module, written, self._disagreements)
+            plan.apply(known, self.module, written, self._suspects)
             log.append((plan, known))
             changed.update(written[first:], removed)
             if removes_values:
@@ -263,13 +263,9 @@ class Worklist:
 
     def _close(self) -> None:
         report, module, inference = self._report, self.module, self._inference
-        if (
-            self._disagreements
-            and not module.is_stale
-            and disagree(module, self._disagreements, self.job.rules.renamer.applies)
-        ):
+        if self._suspects and disagree(module, self._suspects, self.job.rules.renamer.applies):
             raise TypesDisagree
-        self._disagreements.clear()
+        self._suspects.clear()
         for queue in (self._ops, self._parts):
             for op, decision in queue.standing.items():
                 if not op.is_erased:

@@ -9,20 +9,19 @@ from typing import Any
 
 from ...syntax.tokens import comments
 from ..errors import Decline
-from ..ir.editing import adopt, drop_regions, erase_op, give_regions, insert_op, replace_uses, update_op
-from ..ir.forms import ALIAS, LABEL, NOTE, Form, successors
-from ..ir.lines import may_speak_of_an_op
+from ..ir.editing import erase_op, insert_op, replace_uses, update_op
+from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.nodes import AFTER, BEFORE, CHANGED, Op, Value
-from ..ir.printer import Printer, surely_an_op
-from ..ir.reader import users_of, walk
+from ..ir.printer import Printer
 from ..ir.replay import Known
 from .draft import ABOVE, BLOCK_START, OWN_RANK, Draft, Line, NewOp, note
+from .extras import Extras
 from .gate import Gate
 from .naming import give_names
 from .rule import Rule
 from .site import Site
-from .type_changes import Disagreement, TypeChange, type_changes
+from .type_changes import Suspect, TypeChange, type_changes
 
 # Further places for a step: in the anchor's place as a new op, after the op of the step before, after a definition.
 _REWRITTEN, _NEXT, _FOLLOWING = range(AFTER + 1, AFTER + 4)
@@ -69,7 +68,7 @@ class Plan:
     """`stems` are those of the fresh values, which come last in the list. `growth` is how much text it adds."""
 
     __slots__ = (
-        "_erased", "_finish", "_names", "_replacements", "_steps", "growth", "matched", "released", "removed", "rule", "stems",
+        "_erased", "_extras", "_names", "_replacements", "_steps", "growth", "matched", "released", "removed", "rule", "stems",
     )  # fmt: skip
 
     def __init__(self, gate: Gate, changes: list[TypeChange]) -> None:
@@ -106,11 +105,13 @@ class Plan:
         lost = [value for value in lost if value not in gate.definers and gate.is_lost(value)]
         self.removed = [*map(place_of, [*lost, *gate.replacements]), *self._erased]
         self.growth = len(draft.text) - sum([len(op.form.template) for op in gate.removed])
-        self._finish = _unusual_steps(gate, new_ops, [(place_of(each.value), each) for each in changes])
+        extras = Extras(gate, new_ops, changes)
+        self._extras = extras if extras.are_needed else None
 
-    def apply(self, known: Known, module: Module, written: list[Op], disagreements: list[Disagreement]) -> None:
+    def apply(self, known: Known, module: Module, written: list[Op], suspects: list[Suspect]) -> None:
         """Change the IR, and add the ops that are new or have new text to `written`."""
-        finish = self._finish and self._finish(known, written, disagreements)
+        if extras := self._extras:
+            extras.before_steps(known, suspects)
         if self._replacements:
             replace_uses({known[old]: known[new] for old, new in self._replacements})
         for anchor, where, form, pick in self._steps:
@@ -125,8 +126,8 @@ class Plan:
                 beside = known[anchor] if where == AFTER else op if where == _NEXT else known[anchor].op
                 op = insert_op(form, pick(known), beside, AFTER)
             written.append(op)
-        if finish:
-            finish()
+        if extras:
+            extras.after_steps(known, written, len(written) - len(self._steps), suspects)
         for place in self._erased:
             erase_op(known[place])
         if module.written is not None:
@@ -159,88 +160,3 @@ def _placement(new: NewOp, previous: NewOp | None, draft: Draft) -> tuple[Op | V
     ):
         return new.anchor, _NEXT
     return (new.follows, _FOLLOWING) if new.follows else (new.anchor, AFTER)
-
-
-Finish = Callable[[Known, list[Op], list[Disagreement]], Callable[[], None]]
-
-
-def _unusual_steps(gate: Gate, new_ops: list[NewOp], changes: list[tuple[int, TypeChange]]) -> Finish | None:
-    """What few plans need: regions to move, comments, changed types, and what the module must be told.
-
-    The function runs before the steps, and gives the one to run after them.
-    """
-    draft, module = gate.draft, gate.module
-    forms = [new.op.form for new in new_ops]
-    moving = [
-        (index, new)
-        for index, new in enumerate(new_ops)
-        if new.regions != (new.anchor.regions if new.rank == OWN_RANK else ()) or new.comment
-    ]
-    has_comments = "//" in draft.text
-    is_stale = any(
-        form.name in (ALIAS, LABEL)
-        for form, new in zip(forms, new_ops, strict=True)
-        if form.name == ALIAS or new.rank != OWN_RANK
-    )
-    is_stale |= has_comments and any(
-        may_speak_of_an_op(each)
-        for each, _ in comments(draft.text)
-        if not any(each in op.form.template for op in gate.removed)
-    )
-    needs_check = has_comments or not all(
-        form.is_op and surely_an_op(form.template) for form in forms if form.name != NOTE
-    )
-    branches = any("^" in form.template and successors(form) for form in forms + [op.form for op in gate.removed])
-    if not (moving or changes or draft.dropped or is_stale or needs_check or branches):
-        return None
-    if moving:
-        gate.view.is_repeatable = False
-    users = [(place, each.old, new_ops.index(each.user) if each.user in new_ops else None) for place, each in changes]
-    stand_ins = {stand_in: real for stand_in, real in draft.real.items() if stand_in is not real} if moving else {}
-    dropped = draft.dropped
-
-    def before(known: Known, written: list[Op], disagreements: list[Disagreement]) -> Callable[[], None]:
-        first = len(written)
-        module.is_stale |= is_stale
-        module.needs_check |= needs_check
-        if branches:
-            known[0].block.region.dominators = None
-        for place, old, step in users:
-            if step is None:
-                disagreements += [Disagreement(known[place], old, op, op.form, False) for op in users_of(known[place])]
-
-        def after() -> None:
-            for place, old, step in users:
-                if step is not None:
-                    op = written[first + step]
-                    disagreements.append(Disagreement(known[place], old, op, op.form, True))
-            if dropped:
-                drop_regions(dropped)
-                for op in draft.erased:
-                    op.regions = ()
-            if moving:
-                _forget_stand_in_users(draft)
-            for index, new in moving:
-                op = written[first + index]
-                give_regions(op, new.regions)
-                if new.comment:
-                    module.trailing_comments[op] = new.comment
-                for region in draft.own_regions(new):
-                    adopt(region, op.block.region, op.order)
-                    written.extend(inner := list(walk([region])))
-                    if module.written is not None:
-                        module.written.update([node.name for node in inner])
-            replace_uses(stand_ins)
-
-        return after
-
-    return before
-
-
-def _forget_stand_in_users(draft: Draft) -> None:
-    """The ops that were read at the top of the text, and the tokens for regions, never become part of the IR."""
-    for new in draft.new_ops:
-        tokens = [region for region in new.op.regions if region not in new.regions]
-        for op in (new.op, *walk(tokens)):
-            for index in op.form.uses:
-                op.values[index].users.pop(op, None)

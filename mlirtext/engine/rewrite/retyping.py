@@ -99,7 +99,9 @@ def _check_upstream_op(op: Op, retypes: Retypes, view: View) -> None:
             raise Decline(f"an attribute of `{op.name}` has the type too")
         for other in op.values:
             is_across = (other.op is op) != (value.op is op)
-            if other not in retypes and _may_be_tied(old, new, stated_type(view.module, other), view, is_across=is_across):
+            if other not in retypes and _may_be_tied(
+                old, new, stated_type(view.module, other), view, is_across=is_across
+            ):
                 names = view.name_of(value), view.name_of(other)
                 raise Decline(f"`{op.name}` may tie the type of `{names[0]}` to that of `{names[1]}`")
 

@@ -27,13 +27,12 @@ class TypeChange(NamedTuple):
     user: NewOp | None = None
 
 
-class Disagreement(NamedTuple):
-    """`user` had this form when the type of `value` was changed from `old`, by `user` or else by its definition."""
+class Suspect(NamedTuple):
+    """A value whose type was changed from `old` by its definition, or by a user. `users` had these forms then."""
 
     value: Value
     old: str
-    user: Op
-    form: Form
+    users: dict[Op, Form]
     is_by_user: bool
 
 
@@ -109,14 +108,20 @@ def _generic_operand_types(form: Form) -> list[str]:
     return types if len(types) == len(form.operands) else []
 
 
-def disagree(module: Module, found: list[Disagreement], is_renamed: Callable[[str], bool]) -> bool:
+def disagree(module: Module, suspects: list[Suspect], is_renamed: Callable[[str], bool]) -> bool:
     """Whether some change of a type was not followed at the other end. A rename may yet do that."""
-    for value, old, user, form, is_by_user in found:
-        if user.is_erased or user.form is not form or is_renamed(old):
-            continue
-        if is_by_user:
-            if value in user.values and module.aliases.same(known_type(module, value) or "", old):
-                return True
-        elif form.info.is_declared or any(module.aliases.same(old, each) for each in form.remembered(types_written_in)):
-            return True
-    return False
+    return any(_disagrees(module, *each) for each in suspects if not is_renamed(each.old))
+
+
+def _disagrees(module: Module, value: Value, old: str, users: dict[Op, Form], is_by_user: bool) -> bool:
+    def writes(user: Op, type: str) -> bool:
+        return any(module.aliases.same(type, each) for each in user.form.remembered(types_written_in))
+
+    actual = known_type(module, value) or old
+    unchanged = [user for user, form in users.items() if user.form is form and not user.is_erased]
+    if module.aliases.same(actual, old):
+        return is_by_user and known_type(module, value) is not None and any(value in user.values for user in unchanged)
+    return not is_by_user and (
+        any(user.form.info.is_declared or writes(user, old) for user in unchanged)
+        or any(writes(user, old) and not writes(user, actual) for user in users_of(value))
+    )
