@@ -72,6 +72,6 @@ def op_info(name: str) -> OpInfo:
     )
 
 
-def writes_operand_types(name: str) -> bool:
-    """Whether the op's custom form has the type of each operand, apart from conditions and indexes."""
-    return name.startswith(("arith.", "math.")) and op_info(name).is_declared
+def writes_operand_type(name: str, operand: int) -> bool:
+    """Whether the op's custom form is known to have the type of its operand of this number."""
+    return name.startswith(("arith.", "math.")) and op_info(name).is_declared and (name, operand) != ("arith.select", 0)

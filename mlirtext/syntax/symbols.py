@@ -13,15 +13,17 @@ _DEFINED = r"(?: \w++)*+ @[\w$.\-]++"
 _reference = regex(rf"\.func{_DEFINED}|module{_DEFINED}|@([\w$.\-]++|{STRING})|{COMMENT}").findall
 
 
-@lru_cache(maxsize=1)
-def _references(text: str) -> frozenset[str]:
-    return frozenset(name.strip('"') for name in _reference(text))
+def referenced(text: str) -> frozenset[str]:
+    """The names of the symbols that `text` refers to, in whatever module."""
+    return frozenset([name.strip('"') for name in _reference(text) if name])
 
 
-def has_callers(function: str, text: str) -> bool:
-    """Whether `text` refers to a symbol, in whatever module, with the name that the op `function` defines."""
+references = lru_cache(maxsize=1)(referenced)
+
+
+def symbol_name(function: str) -> str | None:
     found = _name(function)
-    return found is None or (found[1] or found[2]).strip('"') in _references(text)
+    return (found[1] or found[2]).strip('"') if found else None
 
 
 def function_type(function: Op) -> tuple[list[Item], list[Item]]:

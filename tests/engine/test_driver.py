@@ -1,4 +1,4 @@
-"""Chunks, rounds, annotations and large files."""
+"""Chunks, the worklist, annotations and large files."""
 
 from textwrap import dedent
 
@@ -6,10 +6,7 @@ import pytest
 from rewriting import load, reasons, rewritten, rule, run, simple
 
 import mlirtext
-from mlirtext.engine.driver import pieces
-from mlirtext.engine.driver.job import Job
-from mlirtext.syntax.skeleton import read_chunk
-from mlirtext.syntax.tree import Span
+from mlirtext.engine.driver import chunks, functions
 
 RENAME = simple("a.old", "a.new")
 GROW = simple("%rs... = a.old", "a.before\n   %rs... = a.new\n   a.after")
@@ -152,6 +149,21 @@ def test_explain_names_each_rule_that_was_tried():
     ]
 
 
+def in_small_batches(monkeypatch):
+    """Makes a chunk of some kilobytes count as large. The list says of each whether its functions were done apart."""
+    outcomes, rewrite_apart = [], functions.rewrite_apart
+
+    def noting(*arguments):
+        edits = rewrite_apart(*arguments)
+        outcomes.append(edits is not None)
+        return edits
+
+    monkeypatch.setattr(chunks, "_LARGE", 1000)
+    monkeypatch.setattr(functions, "BATCH_SIZE", 500)
+    monkeypatch.setattr(functions, "rewrite_apart", noting)
+    return outcomes
+
+
 FUNCTION = """{0}// A function.
 {0}func.func @f{1}(%a: !t) {{
 {0}  %0 = a.old %a : !t
@@ -171,20 +183,20 @@ LARGE = {
 
 
 @pytest.mark.parametrize("make", LARGE.values(), ids=LARGE)
-def test_a_large_chunk_gives_the_same_in_pieces(make, monkeypatch):
+def test_a_large_chunk_gives_the_same_in_batches(make, monkeypatch):
     rules = simple("%r = a.old %x : i1", '%t = a.one ${inherited("k")}\n   %r = a.two %t, %x')
     rules += '\nrule warn { match { a.warn } warning "here" }'
-    whole = run(rules, make(), explain=True)
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
-    assert pieces.rewrite_in_pieces(Job(make(), load(rules)), Span(0, len(make())), map) is not None
-    assert run(rules, make(), explain=True) == whole
+    whole = run(rules, make())
+    were_apart = in_small_batches(monkeypatch)
+    assert run(rules, make()) == whole
+    assert were_apart == [True]
     assert whole.applied == {"test": 200}
 
 
 def test_a_chunk_whose_ops_share_values_is_not_cut(monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
-    text = "%t = t.make\n" + LARGE["top level"]()
-    assert pieces.rewrite_in_pieces(Job(text, load(RENAME)), Span(0, len(text)), map) is None
+    were_apart = in_small_batches(monkeypatch)
+    assert run(simple("%r = a.old $_...", "%r = a.new"), "%t = t.make\n" + LARGE["top level"]()).applied == {"test": 200}
+    assert not any(were_apart)
 
 
 NAME_READERS = {
@@ -206,7 +218,7 @@ def test_functions_that_differ_only_in_name_get_what_each_would_alone(reader, mo
     text = LARGE["top level"]().replace(" : !t\n", "\n") + "func.func @main() {\n  call @f7() : () -> ()\n}\n"
     whole = run(rules, text)
     assert ("r" in whole.applied or bool(whole.diagnostics)) == bool(reader)
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    in_small_batches(monkeypatch)
     assert run(rules, text) == whole
 
 
@@ -223,12 +235,12 @@ SURROUNDINGS = {
 
 
 @pytest.mark.parametrize("rules", SURROUNDINGS.values(), ids=SURROUNDINGS)
-def test_rules_see_the_same_surroundings_in_pieces(rules, monkeypatch):
+def test_rules_see_the_same_surroundings_in_batches(rules, monkeypatch):
     head, name, tail = LARGE["in a module"]().partition("@f100")
     text = head + name + tail.replace("a.warn", "a.rare", 1)
     whole = run(rules, text)
     assert whole.applied.get("r", 0) >= 199 or whole.diagnostics
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    in_small_batches(monkeypatch)
     assert run(rules, text) == whole
 
 
@@ -237,7 +249,7 @@ def test_the_first_and_last_functions_of_a_large_chunk_see_all_of_it(condition, 
     bodies = {0: "a.old", 50: "call @f0() : () -> ()\n  call @f199() : () -> ()", 199: "a.old"}
     text = "".join(f"func.func @f{number}() {{\n  {bodies.get(number, 'a.other')}\n}}\n" for number in range(200))
     rules = rule(f"where {condition}", "rewrite { a.new }", match="a.old")
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    in_small_batches(monkeypatch)
     assert run(rules, text).text == text
     assert run(rules, text.replace("call @", "a.b @g")).applied == {"test": 2}
 
@@ -255,7 +267,7 @@ def test_notes_on_facts_have_the_right_lines_in_a_large_chunk(monkeypatch):
         "warning f(x)", match="%x = a.make"
     )
     text = "".join(f"func.func @f{number}() {{\n  %x = a.make\n  a.use %x\n}}\n" for number in range(200))
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    in_small_batches(monkeypatch)
     notes = [each for each in run(rules, text, explain=True).diagnostics if " on line " in each.message]
     assert len(notes) == 200
     assert all(f"on line {each.line + 1} " in each.message for each in notes)
@@ -270,14 +282,6 @@ def test_nothing_is_hoisted_out_of_a_module():
     assert not run(rules, "module {\n  a.old\n}\n").applied
 
 
-def test_a_repeated_function_is_rewritten_once(monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
-    read = []
-    monkeypatch.setattr(pieces, "read_chunk", lambda text, *rest: read.append(text) or read_chunk(text, *rest))
-    assert run(simple("%r = a.old $t...", "%r = a.new $t..."), LARGE["top level"]()).applied == {"test": 200}
-    assert sum(text.count("a.old") for text in read) == 3  # The first, the last, and one for all between.
-
-
 def test_the_comments_above_repeated_functions_stay_and_count(monkeypatch):
     text = "".join(
         f"\n// {'mlirtext: skip' if number == 50 else f'LABEL: @f{number}'}\nfunc.func @f{number}() {{\n  a.old\n}}\n"
@@ -285,11 +289,8 @@ def test_the_comments_above_repeated_functions_stay_and_count(monkeypatch):
     )
     whole = run(RENAME, text)
     assert whole.applied == {"test": 199}
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
-    read = []
-    monkeypatch.setattr(pieces, "read_chunk", lambda text, *rest: read.append(text) or read_chunk(text, *rest))
+    in_small_batches(monkeypatch)
     assert run(RENAME, text) == whole
-    assert sum(text.count("a.old") for text in read) == 4
 
 
 def test_renames_follow_each_other_and_a_broken_one_is_caught():
@@ -298,15 +299,15 @@ def test_renames_follow_each_other_and_a_broken_one_is_caught():
     assert (result.text, result.failed) == ("a.one\n", True)
 
 
-def test_a_piece_knows_the_ops_around_it(monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+def test_a_batch_knows_the_ops_around_it(monkeypatch):
+    in_small_batches(monkeypatch)
     rules = "rule r { match { a.warn }\n inside { module @m attributes {k = $k} $_ }\n rewrite { a.in $k } }"
     assert rewritten(rules, LARGE["in a module"]()).count("a.in 1\n") == 200
 
 
 @pytest.mark.parametrize("jobs", [2, 5])
 def test_any_number_of_workers_gives_the_same(jobs, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_SIZE", 1000)
+    in_small_batches(monkeypatch)
     rules = load(simple("%r = a.old $t...", "%r = a.new $t...") + '\nrule warn { match { a.warn } warning "here" }')
     alone = mlirtext.rewrite(LARGE["in a module"](), rules)
     assert len(alone.diagnostics) == 200

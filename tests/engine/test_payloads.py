@@ -3,8 +3,8 @@
 import pytest
 from rewriting import run, simple
 
-from mlirtext.engine.driver import files as driver
-from mlirtext.engine.driver.payloads import Abridged
+from mlirtext.engine.driver import job
+from mlirtext.engine.ir.payloads import Payloads
 
 A, B = "AB" * 400_000, "AB" * 200_000 + "CD" + "AB" * 199_999
 MODEL = f"""%a = t.const dense<"0x{A}"> : i8  // "0x
@@ -31,14 +31,14 @@ RULES = {
 def test_the_result_is_that_for_the_whole_text(rules, monkeypatch):
     result = run(rules, MODEL)
     assert result.applied or result.diagnostics
-    monkeypatch.setattr(driver, "_LARGE", len(MODEL))
+    monkeypatch.setattr(job, "_LARGE", len(MODEL))
     is_same = result == run(rules, MODEL)
     assert is_same
 
 
 def test_an_abridged_text_is_short_and_comes_back():
-    abridged = Abridged(MODEL)
+    abridged = Payloads(MODEL)
     assert len(abridged.text) < 300
-    assert len(abridged.payloads) == 2
+    assert len(abridged.spans) == 2
     is_same = abridged.restored(abridged.text) == MODEL
     assert is_same

@@ -198,8 +198,8 @@ class _Stages:
             report.standing = []
             worklist.settle(region, report)
             stage = worklist.rules.stage
-            self.settled += not self.module.is_stale or (stage is not None and stage.is_once)
-            if self.module.is_stale:
+            self.settled += not self.module.must_be_read_again or (stage is not None and stage.is_once)
+            if self.module.must_be_read_again:
                 break
-        is_exact = self._is_read_again or self.module.is_stale or bool(self.module.expected)
+        is_exact = self._is_read_again or self.module.must_be_read_again or bool(self.module.expected)
         return Printer(self.module, is_exact=is_exact).edits(region) if region.head else []

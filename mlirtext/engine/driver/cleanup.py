@@ -1,10 +1,9 @@
 """After a pass, erases the pure ops that its changes have left without a use."""
 
 from ...syntax.tokens import comments
-from ..ir.editing import erase_op, insert_op
-from ..ir.forms import NOTE, form_of_text
+from ..ir.editing import erase_op, insert_note
 from ..ir.module import Module
-from ..ir.nodes import BEFORE, NOWHERE, Op
+from ..ir.nodes import NOWHERE, Op
 from ..ir.reader import users_of
 from ..ir.replay import Known
 from ..rewrite.gate import is_expected_on, is_skipped
@@ -39,16 +38,11 @@ def erase_unused(module: Module, log: Log) -> None:
             rule = suspects[op]
             if has_exemptions and (is_skipped(module, op, (rule.name, rule.origin)) or is_expected_on(module, op)):
                 continue
-            if "//" in form.template or module.trailing_comments:
-                _keep_comments(module, op)
-            erase_op(op)
+            for piece in form.pieces if "//" in form.template else ():
+                for comment, _ in comments(piece):
+                    insert_note(comment, op)
+            erase_op(op, module.trailing_comments)
             for index in form.uses:
                 if (producer := values[index].op) and (producer in suspects or is_new(producer)):
                     suspects.setdefault(producer, rule)
                     pending.append(producer)
-
-
-def _keep_comments(module: Module, op: Op) -> None:
-    for text in (*op.form.pieces, module.trailing_comments.get(op, "")):
-        for comment, _ in comments(text):
-            insert_op(form_of_text(NOTE, comment)[0], (), op, BEFORE)

@@ -6,7 +6,7 @@ into a module or changes what is around the functions, this gives up and the chu
 
 import gc
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...syntax import tree
 from ...syntax.garbage import collect_leftovers
@@ -27,6 +27,14 @@ _LEAST_BATCHES = 8
 Run = Callable[[Region, Report], list[Edit]]
 
 
+class _News(NamedTuple):
+    """What a worker's copy of the module has learnt."""
+
+    needs_check: bool
+    knows_callers: bool
+    changes_references: bool
+
+
 def rewrite_apart(module: Module, run: Run, report: Report, mapper: Mapper) -> list[Edit] | None:
     """The edits, or None if the chunk must be done whole. `module` is then of no further use."""
     batches: list[tuple[Region, list[tree.Op]]] = []
@@ -34,15 +42,19 @@ def rewrite_apart(module: Module, run: Run, report: Report, mapper: Mapper) -> l
     if len(batches) < _LEAST_BATCHES:
         return None
 
-    def attempt(region: Region) -> tuple[list[Edit], Report, bool] | None:
+    def attempt(region: Region) -> tuple[list[Edit], Report, _News] | None:
         own = report.branch()
         try:
             edits = run(region, own)
         except (RunFailure, TypesDisagree):
             return None
-        return None if module.is_stale else (edits, own, module.needs_check)
+        return (
+            None
+            if module.is_stale
+            else (edits, own, _News(module.needs_check, module.knows_callers, module.new_references is not None))
+        )
 
-    def rewrite_batch(batch: tuple[Region, list[tree.Op]]) -> tuple[list[Edit], Report, bool] | None:
+    def rewrite_batch(batch: tuple[Region, list[tree.Op]]) -> tuple[list[Edit], Report, _News] | None:
         collect_leftovers()
         around, functions = batch
         region = Region(around.source, around.op, None, around.scope)
@@ -68,9 +80,12 @@ def rewrite_apart(module: Module, run: Run, report: Report, mapper: Mapper) -> l
     finally:
         if is_ours:
             gc.unfreeze()
-    for _, own, needs_check in results:
+    news = _News(*map(any, zip(*(each for _, _, each in results), strict=True)))
+    if news.knows_callers and news.changes_references:
+        return None
+    module.needs_check = news.needs_check
+    for _, own, _ in results:
         report.merge(own)
-        module.needs_check |= needs_check
     return sorted([edit for edits, _, _ in results for edit in edits], key=lambda edit: edit[0])
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...syntax.symbols import has_callers
 from ..ir.control_flow import is_loop_or_branch, is_yield, names_a_target, passes_to_parent, targets, yields_of
 from ..ir.nodes import Op, Value, defining_op, index_of, region_of
 from ..ir.reader import arguments_of, users_of
@@ -84,7 +83,7 @@ class Ties:
         if region and value.op is not owner and value not in arguments_of(region, of_all_blocks=False):
             return f"`{value.name}` comes from a branch"
         if owner and not defining_op(value) and owner.form.is_function:
-            if self._has_callers(owner):
+            if self._context.module.has_callers(owner):
                 return f"`{value.name}` comes from the function's callers"
         elif owner and owner.name not in self._plain + self._movers and not is_loop_or_branch(owner):
             return f"`{value.name}` comes from `{owner.name}`"
@@ -93,9 +92,6 @@ class Ties:
             if not is_known and not self._can_follow(user, value):
                 return f"`{user.name}` ties the type of `{value.name}` to other text"
         return None
-
-    def _has_callers(self, function: Op) -> bool:
-        return has_callers(function.form.template, self._context.text)
 
     def _can_follow(self, user: Op, value: Value) -> bool:
         """Whether changing the type in `user`, and in a function that it returns from, is all that it takes."""
@@ -106,7 +102,7 @@ class Ties:
             return (
                 parent.form.is_function
                 and len(source.labels) <= source.has_entry_label
-                and not self._has_callers(parent)
+                and not self._context.module.has_callers(parent)
             )
         kind = self._kind_of(value)
         if any(self._kind_of(result) == kind for result in user.results):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from .forms import LABEL, Form, successors
 from .nodes import Block, Op, Region, Value, defining_op, region_of
-from .reader import nodes_in, users_of
+from .reader import nodes_in, users_of, walk
 
 _LONGEST_WALK = 16
 TOO_EARLY = "would be used before it is defined"
@@ -136,8 +136,9 @@ def obstacle_to_use(value: Value, user: Op) -> str | None:
     """Why `user`, or an op just before it, cannot use `value`: the words that follow the value's name."""
     definer = value.op
     if definer is not None and definer.block is user.block and not definer.form.arguments:
-        is_above = definer.order < user.order or comes_before(definer, user)
-        return None if is_above or is_graph(user.block.region) else TOO_EARLY
+        if definer.order < user.order or comes_before(definer, user):
+            return None
+        return _obstacle_below(value, user) if is_graph(user.block.region) else TOO_EARLY
     home, region = region_of(value), user.block.region
     if definer is None or home is None:
         return f"would not be defined where `{user.name}` uses it"
@@ -156,7 +157,20 @@ def obstacle_to_use(value: Value, user: Op) -> str | None:
         dominates = block_dominates(definer.block, user.block)
     else:
         dominates = not defining_op(value) or op_dominates(definer, user) or is_graph(region)
-    return None if dominates else TOO_EARLY
+    if not dominates:
+        return TOO_EARLY
+    return _obstacle_below(value, user) if definer.block.region is region and user.order < definer.order else None
+
+
+def _obstacle_below(value: Value, user: Op) -> str | None:
+    """A name that is used above its definition means the next definition in the text, even one inside a region."""
+    node = user
+    while node is not value.op and node is not user.block.region.head:
+        for inner in (node, *walk(node.regions)) if node.regions else ():
+            if any(inner.values[index].name == value.name for index in inner.form.definitions):
+                return f"would be taken for the value of that name in `{node.name}`"
+        node = node.next
+    return None
 
 
 def is_isolated(op: Op) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .forms import Form
+from .forms import NOTE, Form, form_of_text
 from .nodes import BEFORE, CHANGED, NOWHERE, Op, Region, Value
 from .reader import read, users_of, walk
 
@@ -38,7 +38,14 @@ def update_op(op: Op, form: Form, values: Sequence[Value]) -> None:
         values[index].users[op] = None
 
 
-def erase_op(op: Op) -> None:
+def insert_note(comment: str, op: Op) -> None:
+    """Put a comment on a line of its own above an op."""
+    insert_op(form_of_text(NOTE, comment)[0], (), op, BEFORE)
+
+
+def erase_op(op: Op, trailing_comments: dict[Op, str]) -> None:
+    if trailing_comments and op in trailing_comments:
+        insert_note(trailing_comments.pop(op), op)
     if op.regions:
         drop_regions(op.regions)
     values = op.values

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ...syntax import tree
+from ...syntax.symbols import references, symbol_name
 from .edits import History
 from .expectations import Expected
 from .forms import Form
@@ -38,6 +39,9 @@ class Module:
         self.is_stale = False
         # Set by a change that could make the text around it read differently.
         self.needs_check = False
+        # The symbols that rules have added references to, or None if they have neither added nor taken away any.
+        self.new_references: set[str] | None = None
+        self.knows_callers = False
         self._by_home: dict[object, Op] = {}
         self._memo: dict[tuple[Any, ...], Any] = {}
 
@@ -63,6 +67,16 @@ class Module:
         """Let go of the ops of functions that are done."""
         self.trailing_comments.clear()
         self.op_searches.clear()
+
+    def has_callers(self, function: Op) -> bool:
+        """Whether anything refers to a symbol of the function's name. One that has lost its callers still has them."""
+        self.knows_callers = True
+        name = symbol_name(function.form.template)
+        return name is None or name in references(self.chunk.text) or name in (self.new_references or ())
+
+    @property
+    def must_be_read_again(self) -> bool:
+        return self.is_stale or (self.knows_callers and self.new_references is not None)
 
     def is_new(self, op: Op) -> bool:
         """Whether a rule wrote the op, in this run."""

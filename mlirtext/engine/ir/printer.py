@@ -138,9 +138,12 @@ class Printer:
         if not all(surely_an_op(text, end) for _, end, _ in deletions):
             self._module.needs_check = True
         if head.next is head and region.op and region.op.form.is_generic:
-            # In the generic form, `{}` has no block at all.
-            is_one_line = "\n" not in text[source.start : source.end]
-            label = "^bb0:" if is_one_line else newline_at(text, source.end - 1) + "^bb0:"
-            start = line_end(text, source.start + 1) or source.start + 1
-            edits.append((start, start, label))
+            edits.append(empty_block(text, source))
         edits += deletions
+
+
+def empty_block(text: str, region: RegionText) -> Edit:
+    """A label for a region that has lost all its ops. In the generic form, `{}` would have no block at all."""
+    is_one_line = "\n" not in text[region.start : region.end]
+    start = line_end(text, region.start + 1) or region.start + 1
+    return start, start, "^bb0:" if is_one_line else newline_at(text, region.end - 1) + "^bb0:"

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ...syntax import tree
 from ...syntax.aliases import Aliases
-from ...syntax.fields import argument_type, attributes_of, own_items, result_types, types_in
+from ...syntax.fields import REGION, argument_type, attributes_of, own_items, result_types, types_in
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of
 from .control_flow import is_loop_or_branch, targets
@@ -99,6 +99,13 @@ def _attributes(module: Module, form: Form) -> dict[str, str]:
     return attributes_of(sample(form), module.aliases)
 
 
+def _counter_type(form: Form) -> str | None:
+    """`index`, unless a type stands between a loop's bounds and its region."""
+    words = [word for word, _ in own_items(form.remembered(sample))]
+    before = words[: words.index(REGION)] if REGION in words else []
+    return None if not before else before[-1] if before[-2:-1] == [":"] else None if ":" in before else "index"
+
+
 def declared_type(form: Form, index: int) -> Item | None:
     """The `T` of an argument `%a: T`, with its offset from the end of the name."""
     text = "%a" + form.pieces[form.mentioned.index(index) + 1 if form.has_pack else index + 1]
@@ -117,6 +124,10 @@ def known_type(module: Module, value: Value) -> str | None:
 def known_type_in(module: Module, form: Form, index: int) -> str | None:
     if index in form.results:
         return module.remembered(_known_results, form)[index]
+    if form.info.flow == "for" and form.arguments:
+        number = [each for each, _ in form.arguments].index(index)
+        carried = module.remembered(_known_results, form)[number - 1 :]
+        return _counter_type(form) if number == 0 else carried[0] if carried else None
     declared = declared_type(form, index)
     return declared and declared[0]
 

@@ -110,8 +110,8 @@ class RuleSet:
         return bool(self.migrations or self.renames)
 
     def parts_for(self, form: Form) -> Candidates:
-        """The rules for parts whose leading literal an op of this form has."""
-        return [(rule, [part]) for rule, part in self.parts if part.pattern.literals[0] in form.template]
+        """The rules for parts that may be in an op of this form."""
+        return [(rule, [part]) for rule, part in self.parts if part.fits(form.template)]
 
     def is_pure(self, op_name: str) -> bool:
         return op_name in self.pure or op_name.startswith(self._pure_prefixes)

@@ -1,10 +1,11 @@
 """Matches a whole pattern: its root, the ops that def-use links to it, and the ops in their regions."""
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from operator import attrgetter, itemgetter
 
 from ...syntax import tree
@@ -25,7 +26,7 @@ from ..ir.subject import Outline, Subject
 from ..ir.view import View
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
 from .matcher import MAX_STEPS, Matcher
-from .patterns import OPTIONAL, SPARE, WORD, Fragment, OpPattern, Pattern, RegionPattern, is_generic
+from .patterns import GROUP, OPTIONAL, SPARE, WORD, Element, Fragment, OpPattern, Pattern, RegionPattern, is_generic
 from .sequences import ops_of
 from .words import whole_words
 
@@ -103,6 +104,11 @@ def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> lis
     return layouts
 
 
+def _sure(elements: tuple[Element, ...]) -> list[Element]:
+    """The leading elements that every match has."""
+    return list(takewhile(lambda each: each.kind not in (OPTIONAL, SPARE), elements))
+
+
 class Searcher:
     """A pattern, with what it has learnt of the outlines that it has met."""
 
@@ -120,10 +126,19 @@ class Searcher:
             return [regex(rf'"{re.escape(self.name)}"{TRIVIA}\(')]
         if self.name:
             return [regex(rf"{re.escape(self.name)}(?<!\w{re.escape(self.name)})(?!\w)")]
-        elements = self.pattern.root.fragment.elements
-        is_sure = self.pattern.is_part and not any(each.kind in (OPTIONAL, SPARE) for each in elements)
-        pairs = [(word.text, mark.text) for word, mark in pairwise(elements) if word.kind == mark.kind == WORD]
-        return [regex(f"{word}{TRIVIA}:") for word, mark in pairs if is_sure and word.isidentifier() and mark == ":"]
+        # Anything deeper than a part's own brackets may be in an alias.
+        elements = _sure(self.pattern.root.fragment.elements) if self.pattern.is_part else []
+        runs = [elements, *(_sure(each.children) for each in elements if each.kind == GROUP)]
+        pairs = [
+            (word.text, mark.text) for run in runs for word, mark in pairwise(run) if word.kind == mark.kind == WORD
+        ]
+        return [regex(f"{word}{TRIVIA}:") for word, mark in pairs if word.isidentifier() and mark == ":"]
+
+    def fits(self, text: str, start: int = 0, end: int = sys.maxsize) -> bool:
+        """Whether the text has the words without which this part is not in it."""
+        return text.find(self.pattern.literals[0], start, end) >= 0 and all(
+            each.search(text, start, end) for each in self.words
+        )
 
     def matches(self, op: Op, view: View) -> Iterator[Match]:
         """Each way in which the pattern fits with `op` as its root."""
@@ -366,20 +381,17 @@ def subjects_at(chunk: tree.Chunk, *offsets: int) -> list[Subject]:
 def nodes_with_parts(
     region: Region, parts: Sequence[Searcher], start: int, end: int, *, has_changed: bool = False
 ) -> list[Op]:
-    """The ops, labels and aliases in a region, between `start` and `end`, that have the leading literal of a part."""
-    chunk, literals = region.source.chunk, {part.pattern.literals[0] for part in parts}
-    text, offsets = chunk.text, []
+    """The ops, labels and aliases in a region, between `start` and `end`, in which a part may be."""
+    chunk, offsets = region.source.chunk, []
     for part in parts:
-        literal = part.pattern.literals[0]
-        offset = text.find(literal, start, end)
-        if offset >= 0 and all(word.search(text, start, end) for word in part.words):
-            while offset >= 0:
-                offsets.append(offset)
-                offset = text.find(literal, offset + 1, end)
+        if part.fits(chunk.text, start, end):
+            # A word with its colon is rarer than a name such as `memref`.
+            rarest = part.words[0] if part.words else re.compile(re.escape(part.pattern.literals[0]))
+            offsets += [found.start() for found in rarest.finditer(chunk.text, start, end)]
     if not (offsets or has_changed):
         return []
     sources = {*filter(None, map(chunk.op_at, offsets))}
     worth_reading = regions_around(sources) | {inner for op in sources for inner in op.regions if inner.labels}
     nodes = nodes_where(region, NOTE.__ne__, worth_reading)
-    forms = {form for form in {node.form for node in nodes} if any(each in form.template for each in literals)}
+    forms = {form for form in {node.form for node in nodes} if any(part.fits(form.template) for part in parts)}
     return [node for node in nodes if node.form in forms]

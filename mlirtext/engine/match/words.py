@@ -22,12 +22,12 @@ _ends_in_hidden_shape = regex(rf"(?:\}}\}}|\]\])x(?:{_EXTENT}x)*+\Z").search
 _is_hex = regex(r"[0-9a-fA-F]++").fullmatch
 _opens_a_shape = regex(r"(?:tensor|memref|vector|![\w$.]++)\s*+<\s*+(?:\w++:)?+\Z").search
 # The quote in a directive's `[^"]` neither opens nor closes a string.
-_strings = regex(r'"(?<!\[\^")(?:[^"\\\n]++|\\.|(?<=\[\^)")*+(")?+').finditer
+strings_in = regex(r'"(?<!\[\^")(?:[^"\\\n]++|\\.|(?<=\[\^)")*+(")?+').finditer
 
 
 def whole_words(text: str, found: Iterator[tuple[str, int]]) -> Iterator[tuple[str, int]]:
     """Of some words and their offsets, in order, those that are tokens. In a string, a builtin type is only data."""
-    strings = (string.span() for string in _strings(text) if string[1])
+    strings = (string.span() for string in strings_in(text) if string[1])
     opened = closed = 0
     for word, start in found:
         if is_builtin_type(word):

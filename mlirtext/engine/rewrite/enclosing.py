@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from ...syntax.values import rename_values
+from ...syntax.values import key, mentions, rename_values
 from ..ir.nodes import Op
 from ..ir.payloads import MARK
 from ..ir.view import View
@@ -59,4 +59,5 @@ def _moved(value: Any, source: View, view: View) -> Any:
     if value is None:
         return None
     text = source.with_regions(value)
-    return rename_values(text, {name: view.name_of(each) for name, each in source.values.items() if name in text})
+    named = [(name, source.find_value(name, None)) for name, _ in mentions(text)]
+    return rename_values(text, {key(name): view.name_of(value) for name, value in named if value})

@@ -1,11 +1,12 @@
 """What few plans need besides their steps: regions to move, comments, changed types, and news for the module."""
 
+from ...syntax.symbols import referenced
 from ...syntax.tokens import comments
 from ..ir.editing import adopt, drop_regions, give_regions, replace_uses
 from ..ir.forms import ALIAS, LABEL, NOTE, successors
 from ..ir.lines import may_speak_of_an_op
 from ..ir.nodes import Op
-from ..ir.printer import surely_an_op
+from ..ir.printer import Printer, surely_an_op
 from ..ir.reader import users_of, walk
 from ..ir.replay import Known
 from .draft import OWN_RANK, Draft, NewOp
@@ -43,14 +44,22 @@ class Extras:
             self._is_stale |= any(may_speak_of_an_op(each) and each not in old_text for each, _ in comments(draft.text))
         if "^" in draft.text or any("^" in op.form.template for op in gate.removed):
             self._changes_branches = any(successors(op.form) for op in (*gate.removed, *(new.op for new in new_ops)))
+        self._references: frozenset[str] | None = None
+        if "@" in draft.text or draft.dropped or any("@" in op.form.template for op in gate.removed):
+            old = [op.form.template for op in gate.removed] + [*map(Printer(gate.module).region_text, draft.dropped)]
+            if (after := referenced(draft.text)) != referenced("\n".join(old)):
+                self._references = after
 
     @property
     def are_needed(self) -> bool:
-        return bool(self._draft or self._changes or self._is_stale or self._needs_check or self._changes_branches)
+        has_news = self._is_stale or self._needs_check or self._changes_branches or self._references is not None
+        return bool(self._draft or self._changes or has_news)
 
     def before_steps(self, known: Known, suspects: list[Suspect]) -> None:
         self._module.is_stale |= self._is_stale
         self._module.needs_check |= self._needs_check
+        if self._references is not None:
+            self._module.new_references = (self._module.new_references or set()) | self._references
         if self._changes_branches:
             known[0].block.region.dominators = None
         for old_place, new_place, old_type, step in self._changes:

@@ -20,7 +20,7 @@ from ..ir.dominance import (
 from ..ir.effects import is_within, known_effects, may_touch_memory, ops_between
 from ..ir.forms import LABEL, Form, successors
 from ..ir.module import Module
-from ..ir.nodes import Op, Value, defining_op
+from ..ir.nodes import Op, Region, Value, defining_op, region_of
 from ..ir.reader import nodes_in, users_of, walk
 from ..match.search import Match, touching_memory
 from .draft import BELOW, OWN_RANK, Draft, NewOp
@@ -136,14 +136,18 @@ class Gate:
             if isolated := next(filter(is_isolated, user.ancestors()), None):
                 raise self._decline(value, f"cannot be seen in `{isolated.name}`, which is isolated from above")
             self._check_use(value, new)
-        elif (problem := obstacle_to_use(value, user)) and not self._was_so(value, problem):
+        elif (problem := obstacle_to_use(value, user)) and not self._was_so(
+            value, problem, region_of(value) or user.block.region
+        ):
             raise self._decline(value, problem)
 
-    def _was_so(self, stand_in: Value, problem: str) -> bool:
-        """A value that the text already uses before its definition is in a graph region."""
+    def _was_so(self, stand_in: Value, problem: str, region: Region) -> bool:
+        """A value that the text already uses before its definition is from a graph region, and may go to one."""
         old = self.view.values.get(key(stand_in.name))
         self.view.is_repeatable = False
-        return problem is TOO_EARLY and old is not None and is_used_before_defined(old)
+        owner = region.op
+        may_be_graph = owner is None or owner.form.info.is_graph or not owner.form.info.is_declared
+        return problem is TOO_EARLY and may_be_graph and old is not None and is_used_before_defined(old)
 
     def _check_use(self, stand_in: Value, new: NewOp) -> None:
         draft = self.draft
@@ -155,7 +159,9 @@ class Gate:
             value = self.replacements[value]
             new.op.values = [value if each is stand_in else each for each in new.op.values]
         problem = self._obstacle(value, new)
-        if problem is TOO_EARLY and (self._was_so(stand_in, problem) or is_graph(new.anchor.block.region)):
+        if problem is TOO_EARLY and (
+            self._was_so(stand_in, problem, new.anchor.block.region) or is_graph(new.anchor.block.region)
+        ):
             return
         if problem:
             raise self._decline(stand_in, problem)

@@ -3,6 +3,7 @@
 With the list of another op, for which the guards gave the same answers, the same plan changes that op.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any
@@ -53,14 +54,13 @@ def plan_for(rule: Rule, site: Site) -> "Plan":
 
 def _rescue_comments(draft: Draft, removed: list[Op]) -> None:
     """Each comment that the change would drop goes on a line of its own, above the op that it was in."""
-    printer = Printer(draft.view.module)
+    printer, kept = Printer(draft.view.module), Counter([comment for comment, _ in comments(draft.text)])
     for op in removed:
-        texts = [
-            op.form.template.replace("%%", "%"),
-            draft.view.module.trailing_comments.get(op, "") * (op in draft.erased),
-        ]
-        texts += [printer.region_text(region) for region in op.regions if region in draft.dropped]
-        lost = [comment for text in texts for comment, _ in comments(text) if comment not in draft.text]
+        texts = [*op.form.pieces, *(printer.region_text(region) for region in op.regions if region in draft.dropped)]
+        lost = []
+        for comment, _ in (each for text in texts for each in comments(text)):
+            kept[comment] -= 1
+            lost += [comment] * (kept[comment] < 0)
         draft.new_ops[:0] = [NewOp(note(each), Line(each, op, ABOVE), (ABOVE, -1, at)) for at, each in enumerate(lost)]
 
 
@@ -129,7 +129,7 @@ class Plan:
         if extras:
             extras.after_steps(known, written, len(written) - len(self._steps), suspects)
         for place in self._erased:
-            erase_op(known[place])
+            erase_op(known[place], module.trailing_comments)
         if module.written is not None:
             module.written |= self._names
 

@@ -6,7 +6,7 @@ A custom op does not say which of its types belongs to which value. An edit is m
 from collections.abc import Callable, Iterator
 
 from ...syntax.fields import argument_type, signature_of
-from ...syntax.symbols import function_type, has_callers
+from ...syntax.symbols import function_type
 from ...syntax.tokens import Item, end_of
 from ...syntax.types import ShapedType, parse_type
 from ...syntax.values import mentions
@@ -41,7 +41,19 @@ def edits_in_op(op: Op, retypes: Retypes, view: View) -> Edits:
     return [(node, edit) for node in (op, *labels) for edit in _edits(node, retypes, view, must_write=False)]
 
 
-def edits_everywhere(retypes: Retypes, view: View, chunk: str) -> Edits:
+def edits_for_operand(op: Op, operand: Value, new: str, view: View) -> Edits:
+    """The edits to an op that takes a value of the type `new` in the place of `operand`."""
+    view.is_repeatable = False
+    old = known_type(view.module, operand)
+    if old and view.same(old, new):
+        return []
+    retypes: Retypes = {operand: (old, new)}
+    if old and not op.regions and (function := _check_untied(op, retypes, view)):
+        raise Decline(f"`{op.name}` ties the type to `{function.name}`")
+    return edits_in_op(op, retypes, view)
+
+
+def edits_everywhere(retypes: Retypes, view: View) -> Edits:
     """The edits to every op that mentions the values. Declines if anything else would have to change too."""
     view.is_repeatable = False
     ops: dict[Op, None] = {}
@@ -64,7 +76,7 @@ def edits_everywhere(retypes: Retypes, view: View, chunk: str) -> Edits:
         if op.form.is_op and not op.form.is_function and (function := _check_untied(op, retypes, view)):
             ops[function] = None
     for op in ops:
-        if op.form.is_function and has_callers(op.form.template, chunk):
+        if op.form.is_function and view.module.has_callers(op):
             raise Decline("the function has callers, which would have to change too")
     return [(op, edit) for op in ops for edit in _edits(op, retypes, view, must_write=True)]
 
@@ -109,6 +121,10 @@ def _check_upstream_op(op: Op, retypes: Retypes, view: View) -> None:
 def _may_be_tied(old: str, new: str, other: str | None, view: View, *, is_across: bool) -> bool:
     """Whether a value of type `other` may have to change too. `is_across` is set between operands and results."""
     before, after, other = parse_type(old), parse_type(new), view.resolve(other or "")
+    if other.startswith("(") and old in other:
+        return True
+    if old.startswith("!") and _kind(old) == _kind(new):
+        return is_across and _kind(other) in ("", _kind(old))
     if not (isinstance(before, ShapedType) and isinstance(after, ShapedType)) or before.element != after.element:
         return other != "index" or old == "index"
     if before.kind != after.kind or len(before.shape or ()) != len(after.shape or ()):

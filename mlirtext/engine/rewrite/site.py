@@ -12,6 +12,7 @@ from ..ir.edits import Edit, apply_edits, deletion
 from ..ir.lines import reindented
 from ..ir.module import newline_of
 from ..ir.nodes import Op, Region, Value, defining_op
+from ..ir.printer import empty_block
 from ..ir.view import View, check_unsealed, region_tokens
 from ..match.search import Match, Searcher, first_match
 from .change import AT_ROOT, Change, Finding, OpChange
@@ -157,22 +158,22 @@ class Site(Budget):
         old, offset = named[op.form.mentioned.index(op.form.operands[index])]
         self.change_of().edits.append((offset, offset + len(old), name))
         if new_type is not None:
-            self._retype_in_root({op.operands[index]: (None, spell(new_type))})
+            from .retyping import edits_for_operand
+
+            self._add_edits(edits_for_operand(op, op.operands[index], spell(new_type), self.view))
 
     def retype_by(self, fact: str) -> None:
-        from .retyping import values_typed_in
+        from .retyping import edits_in_op, values_typed_in
 
         op, facts, view = self.op, self.context.facts, self.view
         # This declines if the facts of the function are incomplete.
         facts.read(fact, view, op, None)
         found = {value: facts.read(fact, view, op, value) for value in values_typed_in(op, view)}
-        self._retype_in_root({value: (None, spell(new)) for value, new in found.items() if new is not None})
-
-    def _retype_in_root(self, types: dict[Value, tuple[str | None, str]]) -> None:
+        types: dict[Value, tuple[str | None, str]] = {
+            each: (None, spell(new)) for each, new in found.items() if new is not None
+        }
         if types:
-            from .retyping import edits_in_op
-
-            self._add_edits(edits_in_op(self.op, types, self.view))
+            self._add_edits(edits_in_op(op, types, view))
 
     def retype(self, names: Any, old: Any, new: Any) -> None:
         if not equal(self.view, old, spell(new)):
@@ -274,6 +275,8 @@ class Site(Budget):
                 before, own, after = change.ops.pop(op).written()
                 lines = view.with_regions(newline_of(op).join([*before, own or "", *after]))
                 edits.append((written.start, written.end, lines) if own else deletion(text, written.start, written.end))
+        if self.op.form.is_generic and not source.labels and sum(not edit[2] for edit in edits) == len(source.ops):
+            edits.insert(0, empty_block(text, source))
         names = {key(view.name_of(value)): name for value, name in change.replacements[first_replacement:]}
         change.replacements = change.replacements[:first_replacement]
         return rename_values(apply_edits(text[source.start : source.end], edits, source.start), names)
@@ -284,7 +287,7 @@ class Site(Budget):
         if self._retypes:
             from .retyping import edits_everywhere
 
-            self._add_edits(edits_everywhere(self._retypes, self.view, self.context.text))
+            self._add_edits(edits_everywhere(self._retypes, self.view))
         change = self.change.ops.get(self.node)  # type: ignore[arg-type]
         if change is None:
             return

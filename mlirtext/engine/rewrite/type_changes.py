@@ -7,7 +7,7 @@ judged when no rule applies any more. If the ends then disagree, the rules run a
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ...dialects.table import writes_operand_types
+from ...dialects.table import writes_operand_type
 from ...syntax.fields import signature_of
 from ..errors import Decline
 from ..ir.forms import Form, sample
@@ -77,7 +77,7 @@ def _is_used(value: Value) -> bool:
 def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
     form, old, same = new.op.form, new.anchor, gate.view.same
     is_edited = new.rank == OWN_RANK and form.name == old.name and len(form.operands) == len(old.form.operands)
-    if not form.operands or not (is_edited or form.is_generic or writes_operand_types(form.name)):
+    if not form.operands or not (is_edited or form.is_generic or writes_operand_type(form.name, 1)):
         return
     written = form.remembered(types_written_in)
     has_same_types = is_edited and written == old.form.remembered(types_written_in)
@@ -91,7 +91,7 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
         elif any(same(actual, each) for each in written):
             fits = True
         elif was is None:
-            fits = actual in ("i1", "index") or "i1>" in actual
+            fits = not writes_operand_type(form.name, number)
         else:
             before = _known_type(gate, was)
             was_written = before and any(same(before, each) for each in old.form.remembered(types_written_in))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ....syntax.symbols import has_callers as _has_callers
 from ....syntax.tokens import Item, inside, is_group, items
 from ...ir.dominance import op_dominates
 from ...ir.effects import may_touch_memory, ops_between
@@ -12,7 +11,6 @@ from ...ir.module import Module
 from ...ir.nodes import Op
 from ...ir.searching import has_op_in
 from ...ir.types import attributes_in
-from ...rewrite.context import Context
 from ...rewrite.site import Site
 from ..functions import query
 
@@ -112,10 +110,10 @@ def _function_around(ops: Iterator[Op]) -> Op | None:
 
 
 @query()
-def has_callers(context: Context, op: Op) -> bool:
+def has_callers(module: Module, op: Op) -> bool:
     """Whether the chunk refers to the function that the matched op is, or is in."""
     function = _function_around(iter([op, *op.ancestors()]))
-    return function is not None and _has_callers(function.form.template, context.text)
+    return function is not None and module.has_callers(function)
 
 
 @query()
