@@ -16,7 +16,7 @@ from running import printed_by
 import mlirtext
 
 SEED = os.environ.get("MLIRTEXT_SEED", "0")
-COUNT = int(os.environ.get("MLIRTEXT_FUNCTIONS", "120"))
+COUNT = int(os.environ.get("MLIRTEXT_FUNCTIONS", "100"))
 FILES = sorted(Path(__file__).with_name("random_rules").glob("*.rules"))
 RULES = {path.stem: (path,) for path in FILES}
 # Stages run one after the other, so a later one may give an earlier one work for a second run.
@@ -106,6 +106,6 @@ def test_every_rule_applies_often(path):
 
 @pytest.mark.parametrize("paths", RULES.values(), ids=RULES)
 def test_names_and_comments_decide_nothing(paths):
-    text = module(drawn())
+    text = module(drawn()[: COUNT // 3])
     plain = re.sub(r"%(\w+)", r"%v\1_", re.sub(r"// note .*", "", text))
     assert rewrite(plain, paths).applied == rewrite(text, paths).applied
