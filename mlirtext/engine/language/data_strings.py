@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from ...syntax.lexicon import STRING
 from ...syntax.regex import regex
+from ..match.words import strings_in
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))) + os.sep
 # How far back a string's op, or the start of its list, is looked for.
@@ -56,7 +57,7 @@ class DataStrings:
         self._text = text
         self._line = range(0)
         self._comment = 0
-        self.strings_in: list[tuple[int, int]] = []
+        self._strings: list[tuple[int, int]] = []
 
     def hold(self, start: int, end: int) -> bool:
         """Whether the name between these offsets is data."""
@@ -71,12 +72,12 @@ class DataStrings:
         if directive and directive[1]:
             # A command's quotes are the shell's, around such things as a pipeline of passes.
             return is_path
-        index = bisect_right(self.strings_in, (start, start))
-        if not index or self.strings_in[index - 1][1] <= start:
+        index = bisect_right(self._strings, (start, start))
+        if not index or self._strings[index - 1][1] <= start:
             return False
         if in_comment and _expectation(text, self._comment, start):
             return is_path
-        opened = self.strings_in[index - 1][0]
+        opened = self._strings[index - 1][0]
         before = text[opened - _REACH : opened] if opened > _REACH else "\n" + text[:opened]
         if is_path or _ends_in_a_location(before):
             return True
@@ -95,4 +96,4 @@ class DataStrings:
             comment = _comment_start(text, start, end)
             self._line = range(start, end)
             self._comment = comment.end() if comment else end
-            self.strings_in = [string.span() for string in _strings(text, start, end) if string[1]]
+            self._strings = [string.span() for string in strings_in(text, start, end) if string[1]]
