@@ -195,7 +195,8 @@ def test_a_large_chunk_gives_the_same_in_batches(make, monkeypatch):
 
 def test_a_chunk_whose_ops_share_values_is_not_cut(monkeypatch):
     were_apart = in_small_batches(monkeypatch)
-    assert run(simple("%r = a.old $_...", "%r = a.new"), "%t = t.make\n" + LARGE["top level"]()).applied == {"test": 200}
+    text = "%t = t.make\n" + LARGE["top level"]()
+    assert run(simple("%r = a.old $_...", "%r = a.new"), text).applied == {"test": 200}
     assert not any(were_apart)
 
 

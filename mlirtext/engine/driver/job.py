@@ -15,7 +15,7 @@ _LARGE = 1 << 20
 
 
 class Job:
-    """`text` is the file with its payloads set aside. With `is_test`, a chunk that is malformed on purpose fails too."""
+    """`text` is the file with its payloads set aside. With `is_test`, even a chunk malformed on purpose fails."""
 
     def __init__(self, whole: str, rules: RuleSet, mapper: Mapper, *, explain: bool, is_test: bool) -> None:
         self.payloads = Payloads(whole, is_on=len(whole) > _LARGE and "payloads" in SHORTCUTS)

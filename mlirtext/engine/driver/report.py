@@ -23,7 +23,7 @@ class Report:
         # The functions that an error has stopped, and those in which no use disputes a fact, by `key`.
         self.stopped: set[int] = set()
         self.undisputed: set[tuple[int, str]] = set()
-        # These two have offsets into the latest text. `changes` says where some of the latest start, and whose they are.
+        # These two have offsets into the latest text. `changes` has the start and the rule of some recent changes.
         self.declined: Declined = {}
         self.changes: list[tuple[int, str]] = []
         self._notes: dict[int, list[Finding]] = {}

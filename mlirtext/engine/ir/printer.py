@@ -21,7 +21,7 @@ surely_an_op = regex(r'\s*+(?:[%"}^#!]|//|\w++\.|return\b|\Z)').match
 class Printer:
     """With `spell`, values get the names that it gives them, also in ops that have not changed.
 
-    With `is_exact`, the edit to an op that was not rewritten covers only what differs, so that the rest keeps its place.
+    With `is_exact`, the edit to an op that was not rewritten covers only what differs. The rest keeps its place.
     """
 
     def __init__(self, module: Module, spell: Callable[[Value], str] | None = None, *, is_exact: bool = False) -> None:

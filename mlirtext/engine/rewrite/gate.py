@@ -73,9 +73,8 @@ class Gate:
                 is_pack = "#" in stand_in.name
                 if old in self.definers:
                     raise self._decline(stand_in, "would be defined twice")
-                if old and (old.op is new.anchor and new.follows is None) and old.op in self.removed:
-                    real = old
-                elif old in fresh and not is_pack:
+                stays = old and old.op is new.anchor and new.follows is None and old.op in self.removed
+                if old and (stays or (old in fresh and not is_pack)):
                     real = old
                 elif old is None or old in fresh or old.op in self.removed or self._is_in_a_region(old):
                     real = stand_in

@@ -68,7 +68,8 @@ class Plan:
     """`stems` are those of the fresh values, which come last in the list. `growth` is how much text it adds."""
 
     __slots__ = (
-        "_erased", "_extras", "_names", "_replacements", "_steps", "growth", "matched", "released", "removed", "rule", "stems",
+        "_erased", "_extras", "_names", "_replacements", "_steps", "growth", "matched", "released", "removed",
+        "rule", "stems",
     )  # fmt: skip
 
     def __init__(self, gate: Gate, changes: list[TypeChange]) -> None:

@@ -65,9 +65,10 @@ def _known_type(gate: Gate, value: Value) -> str | None:
 def _changed_definitions(gate: Gate) -> Iterator[TypeChange]:
     kept = {value: value for value in gate.definers if value.op in gate.removed}
     for old, new in (kept | gate.replacements).items():
-        if (was := _known_type(gate, old)) and (now := _type_in_draft(gate, new)) and not gate.view.same(was, now):
-            if gate.view.ask(_is_used, old):
-                yield TypeChange(old, was)
+        was = _known_type(gate, old)
+        now = was and _type_in_draft(gate, new)
+        if was and now and not gate.view.same(was, now) and gate.view.ask(_is_used, old):
+            yield TypeChange(old, was)
 
 
 def _is_used(value: Value) -> bool:

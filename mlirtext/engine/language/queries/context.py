@@ -161,7 +161,7 @@ def _touches_between(site: Site, *, counts_reads: bool) -> bool:
 
 @query()
 def may_write_between(site: Site) -> bool:
-    """Whether memory may be written between the ops of the pattern, or they are not in order. An unknown op may write."""
+    """Whether the pattern's ops are out of order, or memory may be written between them. An unknown op may write."""
     return _touches_between(site, counts_reads=False)
 
 
