@@ -72,6 +72,11 @@ def op_info(name: str) -> OpInfo:
     )
 
 
+def has_dictionary_first(name: str) -> bool:
+    """Whether the op's custom form has its dictionary before a literal, where a guess would put it after."""
+    return name in ("arith.constant", "index.constant", "index.bool.constant")
+
+
 def writes_operand_type(name: str, operand: int) -> bool:
     """Whether the op's custom form is known to have the type of its operand of this number."""
     return name.startswith(("arith.", "math.")) and op_info(name).is_declared and (name, operand) != ("arith.select", 0)

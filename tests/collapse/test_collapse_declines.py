@@ -21,6 +21,8 @@ REDUCE = {
     '"parallel"': '"reduction"',
     "-> (m, n)": "-> ()",
     "%o : tensor<2x3x": "%o : tensor<",
+    "%o: tensor<2x3x": "%o: tensor<",
+    "%r : tensor<2x3x": "%r : tensor<",
     "> tensor<2x3x": "> tensor<",
 }
 
@@ -109,7 +111,10 @@ ONLY_IN_FULL = {
     "memref": (memrefs(), "memrefs or dynamic shapes"),
     "index": (INDEX, "ops with linalg.index"),
     "reduction": ({'"parallel"': '"reduction"'}, "merges no reduction loops"),
-    "scalar": ({"-> (i, j)": "-> ()", "%a : tensor<2x3xf32>": "%a : f32"}, "no two of its loops are adjacent"),
+    "scalar": (
+        {"-> (i, j)": "-> ()", "%a : tensor<2x3xf32>": "%a : f32", "%a: tensor<2x3xf32>": "%a: f32"},
+        "no two of its loops are adjacent",
+    ),
     "constant": ({"-> (i, j)": "-> (0, i, j)", "%a : tensor<": "%a : tensor<1x"}, "not projected permutations"),
 }
 

@@ -21,8 +21,8 @@ def test_replace_renames_uses_and_erases_the_pure_producer():
 
 
 def test_a_producer_that_is_still_used_stays():
-    before = function("%0 = arith.negf %a : f32", "%1 = arith.negf %0 : f32", "t.use %0, %1")
-    assert rewritten(FOLD, before) == function("%0 = arith.negf %a : f32", "t.use %0, %a")
+    before = function("%0 = arith.negf %a : f32", "%1 = arith.negf %0 : f32", "t.use %0, %1").replace("i32", "f32")
+    assert rewritten(FOLD, before) == before.replace("  %1 = arith.negf %0 : f32\n", "").replace("%1", "%a")
 
 
 def test_a_producer_stays_unless_it_is_declared_pure():

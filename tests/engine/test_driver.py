@@ -225,8 +225,8 @@ def test_functions_that_differ_only_in_name_get_what_each_would_alone(reader, mo
 
 WARN_BECOMES = "rule r {{ match {{ a.warn }}\n {}\n rewrite {{ a.seen }} }}\n".format
 SURROUNDINGS = {
-    "a changed module": WARN_BECOMES('where inherited("k")')
-    + 'rule m { match { module @m {$rest...} $_ }\n where "k" in keys(rest)\n set rest = [] }',
+    "a changed module": WARN_BECOMES('where inherited("j")')
+    + 'rule m { match { module @m {$rest...} $_ }\n where "k" in keys(rest)\n set rest = ["j = 1"] }',
     "a changed part": WARN_BECOMES('where inherited("k")') + "rule m { match part { {k = 1} }\n rewrite { {j} } }",
     "a changed alias": "rule r { match { %r = a.old %x : i1 }\n rewrite { %r = a.seen } }\nrename i1 -> i2",
     "a module's text": 'rule r { match { module @m $body }\n where "@f100" in body\n warning "seen" }',
@@ -334,7 +334,7 @@ def test_an_error_that_stops_one_function_outlasts_the_rounds_of_another(stopper
     rules = f"fact f backward\nstage main {{}}\n{stopper}\n" + rule(
         "where not f(x)", "rewrite { a.new %x }", match="a.old %x"
     )
-    text = "func.func @f(%x: i1) {\n  a.bad %x\n}\nfunc.func @g(%x: i1) {\n  a.old %x\n}\n"
+    text = "func.func @f(%x: i1) {\n  a.bad %x\n  a.old %x\n}\nfunc.func @g(%y: i1) {\n  a.old %y\n}\n"
     result = run(rules, text)
-    assert result.text == text.replace("old", "new")
+    assert result.text == text.replace("old %y", "new %y")
     assert [each[:3] for each in result.diagnostics] == [("error", "stopped", 2)]

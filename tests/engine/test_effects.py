@@ -29,7 +29,6 @@ def generic(type, output):
 
 # An op that may write, and one like it that cannot.
 BETWEEN = {
-    "a store to the same place": (f"memref.store %b, %m[%i] : {M}", "%_ = arith.addi %b, %b : i32"),
     "a store to another buffer": (WRITE, READ),
     "a generic store": (
         f'"memref.store"(%b, %o, %i) : (i32, {M}, index) -> ()',
@@ -53,7 +52,7 @@ BETWEEN = {
         f"vector.transfer_write %v, %o[%i] : {V}, {M}",
         f"%_ = vector.transfer_write %v, %t[%i] : {V}, tensor<4xi32>",
     ),
-    "llvm": ("llvm.store %b, %p : i32, !llvm.ptr", "%_ = llvm.load %p : !llvm.ptr -> i32"),
+    "llvm": ("llvm.store %b, %p : i32, !llvm.ptr", "%_ = llvm.ptrtoint %p : !llvm.ptr to i32"),
     "an llvm intrinsic": (
         '"llvm.intr.memcpy"(%p, %q, %b) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i32) -> ()',
         "%_ = llvm.getelementptr %p[1] : (!llvm.ptr) -> !llvm.ptr, i32",

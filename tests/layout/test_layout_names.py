@@ -63,7 +63,7 @@ def test_comments_decide_nothing():
         assert commented == comment + plain
 
 
-def test_a_copy_whose_operand_was_converted_keeps_its_layout(rules):
+def test_a_value_whose_operand_was_converted_keeps_its_layout(rules):
     square, row = "vector<32x32xf16>", "vector<32xf16>"
     lines = ["%zero = arith.constant dense<0.0> : vector<16xf16>"]
     lines += [f"%flat = vector.interleave %zero, %zero : vector<16xf16> -> {row}"]
@@ -72,5 +72,5 @@ def test_a_copy_whose_operand_was_converted_keeps_its_layout(rules):
     lines += [f"%turned = vector.transpose %v, [1, 0] : {square} to {square}"]
     lines += [f"%sum = arith.addf %turned, %v : {square}"]
     once = mlirtext.rewrite("\n".join(["func.func @k(%m: !xegpu.mem_desc<32x32xf16>) {", *lines, "}"]), rules).text
-    assert re.search(r"%copy\w* = vector.broadcast %converted", once), once
+    assert re.search(r"%v = vector.broadcast %converted", once), once
     assert mlirtext.rewrite(once, rules).text == once

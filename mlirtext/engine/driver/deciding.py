@@ -21,8 +21,8 @@ _WHOLE_OP = range(1 << 62)
 class Decision:
     """`plan` is the change to make, if any, and `count` the number of rewrites that it stands for.
 
-    `declined` has the reasons of migrations. `stops` is set by an error that stops the function. Without `may_change`,
-    the same holds for as long as the op keeps its form.
+    `declined` has the reasons of migrations. `stops` is set by an error that stops the function. With `may_change`,
+    it rests on other ops, and is made again when those change.
     """
 
     __slots__ = ("count", "declined", "findings", "may_change", "plan", "stops")
@@ -66,7 +66,7 @@ class Attempt:
         return self.decision
 
     def _try_op(self, rule: Rule, searchers: Sequence[Searcher]) -> bool:
-        """Whether the rule has had the last word on the op."""
+        """Whether the rule has applied or reported an error, so that no later rule is tried."""
         for searcher in searchers:
             refusal = None
             for match in searcher.matches(self.op, self.view):
@@ -77,8 +77,8 @@ class Attempt:
                     return reason
                 self.view.forget([*site.change.fresh])
                 refusal = refusal or (site, reason)
-                # If the gate refuses these ops, others may fit the pattern as well.
-                if declined is not None:
+                # If these ops are in the wrong place, or the gate refuses them, others may fit the pattern as well.
+                if declined is not None and not site.has_asked_of_order:
                     break
             if refusal:
                 self._decline(rule, *refusal)
@@ -125,7 +125,7 @@ class Attempt:
         return site
 
     def _conclude(self, rule: Rule, site: Site) -> bool | str:
-        """After the rule's clauses have run: whether it has the last word, or else why its change is refused."""
+        """After the rule's clauses have run: whether no later rule is tried, or else why its change is refused."""
         change, decision = site.change, self.decision
         has_error = bool(change.findings) and change.has_error
         if rule.edits and not has_error:
@@ -136,7 +136,7 @@ class Attempt:
             except PastLimit:
                 raise
             except NoChange as refusal:
-                # A rule that sets what is already there has still had its turn, and its say.
+                # A rule that sets what is already there still reports, and in a `once` stage still counts.
                 if not (change.findings or self.is_once):
                     return str(refusal)
             except (Decline, Unreadable) as refusal:

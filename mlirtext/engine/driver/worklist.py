@@ -50,7 +50,7 @@ class _Queue:
         # The ops that no rule changed, with what was decided. Those in `waiting` may yet get another decision.
         self.standing: dict[Op, Decision] = {}
         self.waiting: dict[Op, None] = {}
-        # What has changed since the queue's last pass, and whether anything has since all that wait were last tried.
+        # The changes since this queue's last pass. `is_behind` says that some op in `waiting` has missed a change.
         self.log: Log = []
         self.is_behind = False
 

@@ -11,13 +11,13 @@ from ..rewrite import carry_over, operators, rule, spacing, spelling
 
 _NAMES = {
     errors: "Decline Objection",
-    carry_over: "dictionary entries gaps has heir region spelled",
+    carry_over: "dictionary entries gaps has main_op region spelled",
     operators: "Budget add attempt contains divide equal interpolated member members multiply number unpacked",
     patterns: "Element Fragment Link OpPattern Pattern RegionPattern",
     rule: "Migration Rule Stage",
     search: "Searcher",
     sequences: "Ops",
-    spacing: "Heir",
+    spacing: "MainOp",
     spelling: "EMPTY repaired spell spread statements",
 }
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ...dialects.table import has_dictionary_first
 from ..errors import Decline
 from ..match import patterns
 from .aliasing import with_aliases
@@ -9,7 +10,7 @@ from .change import MainText
 from .dictionaries import changed_dictionary, new_dictionary
 from .operators import members
 from .site import Site
-from .spacing import Heir, choose_gaps
+from .spacing import MainOp, choose_gaps
 from .spelling import EMPTY, UNKNOWN_TEXT, Partial, region_text, repaired, spread
 
 
@@ -21,11 +22,11 @@ def spelled(site: Site, hole: int) -> str:
     return site.match.text(layout.spans[slot]) or EMPTY  # type: ignore[arg-type]
 
 
-def gaps(site: Site, heir: Heir) -> list[str]:
+def gaps(site: Site, main_op: MainOp) -> list[str]:
     layout = site.match.layout
-    if heir.first not in layout.gaps:
-        layout.gaps[heir.first] = choose_gaps(heir, site.match.pattern.alignment, layout)
-    gaps = layout.gaps[heir.first]
+    if main_op.first not in layout.gaps:
+        layout.gaps[main_op.first] = choose_gaps(main_op, site.match.pattern.alignment, layout)
+    gaps = layout.gaps[main_op.first]
     text = site.match.text
     return [
         text(gap) if gap.__class__ is tuple else gap.replace("\n", site.newline) if "\n" in gap else gap for gap in gaps
@@ -66,7 +67,7 @@ def region(site: Site, token: int, lines: list[str]) -> str:
     return source if source and site.view.same(source, written) else written
 
 
-def heir(site: Site, heir: Heir, text: str) -> MainText:
+def main_op(site: Site, main_op: MainOp, text: str) -> MainText:
     """Give the op that succeeds the matched one what the pattern did not mention."""
     layout, subject = site.match.layout, site.match.subject
     text = text if layout.is_part and text == EMPTY else repaired(text)
@@ -74,13 +75,24 @@ def heir(site: Site, heir: Heir, text: str) -> MainText:
         text = with_aliases(text, site.match)
     if layout.is_part:
         return MainText(text)
+    if layout.dictionaries and not main_op.is_generic:
+        text = _with_dictionary_in_place(site, text)
     if results := site.match.text(((0, 0), layout.results_end)):
-        if heir.has_results:
+        if main_op.has_results:
             raise Decline("the op has results that the pattern does not mention")
         text = results + text
     has_properties = any(site.match.text(span).startswith("<") for span in layout.dictionaries)
-    if has_properties and heir.is_generic != site.op.form.is_generic:
+    if has_properties and main_op.is_generic != site.op.form.is_generic:
         raise Decline("it is unclear where the op's properties go in the other form")
     if layout.location:
         text += subject.text[subject.offset(layout.location[0]) :]
     return MainText(text)
+
+
+def _with_dictionary_in_place(site: Site, text: str) -> str:
+    """A dictionary stays before the token that followed it, unless the new op is known to take it elsewhere."""
+    name = next((word for word in text.split() if word[0].isalpha()), "")
+    dictionary = " " + site.match.text(site.match.layout.dictionaries[0])
+    if name == site.op.name or not has_dictionary_first(name) or dictionary not in text:
+        return text
+    return text.replace(dictionary, "", 1).replace(name, name + dictionary, 1)

@@ -176,9 +176,8 @@ class Draft:
     def _is_defined(self, name: str, op: tree.Op) -> bool:
         """Whether a name before a region of `op` is a use, and so not an argument that `op` declares."""
         value = self.view.values.get(key(name))
-        if value is None or value.op is None:
-            return False
-        owner = value.op
+        if value is None or (owner := value.op) is None:
+            return value is not None and value not in self.change.fresh
         if not owner.form.is_op or defining_op(value) or (owner is not self.root and is_within(self.root, owner)):
             return True
         # It is an argument of the root, or of an op that was copied.

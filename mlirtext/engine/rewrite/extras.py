@@ -1,4 +1,4 @@
-"""What few plans need besides their steps: regions to move, comments, changed types, and news for the module."""
+"""What few plans need besides their steps: regions to move, comments, changed types, and flags to set on the module."""
 
 from ...syntax.symbols import referenced
 from ...syntax.tokens import comments

@@ -4,7 +4,7 @@ It asks the IR through the view, so an op for which the decision is replayed has
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from ...syntax.values import key
 from ..errors import Decline
@@ -25,6 +25,8 @@ from ..ir.reader import nodes_in, users_of, walk
 from ..match.search import Match, touching_memory
 from .draft import BELOW, OWN_RANK, Draft, NewOp
 from .rule import Rule
+
+_MANY_USERS = 32
 
 
 class Gate:
@@ -135,13 +137,13 @@ class Gate:
             if isolated := next(filter(is_isolated, user.ancestors()), None):
                 raise self._decline(value, f"cannot be seen in `{isolated.name}`, which is isolated from above")
             self._check_use(value, new)
-        elif (problem := obstacle_to_use(value, user)) and not self._was_so(
+        elif (problem := obstacle_to_use(value, user)) and not self._was_used_early(
             value, problem, region_of(value) or user.block.region
         ):
             raise self._decline(value, problem)
 
-    def _was_so(self, stand_in: Value, problem: str, region: Region) -> bool:
-        """A value that the text already uses before its definition is from a graph region, and may go to one."""
+    def _was_used_early(self, stand_in: Value, problem: str, region: Region) -> bool:
+        """Whether the input uses the value before its definition too. That shows an unknown region to be a graph."""
         old = self.view.values.get(key(stand_in.name))
         self.view.is_repeatable = False
         owner = region.op
@@ -159,7 +161,7 @@ class Gate:
             new.op.values = [value if each is stand_in else each for each in new.op.values]
         problem = self._obstacle(value, new)
         if problem is TOO_EARLY and (
-            self._was_so(stand_in, problem, new.anchor.block.region) or is_graph(new.anchor.block.region)
+            self._was_used_early(stand_in, problem, new.anchor.block.region) or is_graph(new.anchor.block.region)
         ):
             return
         if problem:
@@ -179,7 +181,7 @@ class Gate:
             return None if defining_op(value) and new.rank > OWN_RANK else TOO_EARLY
         problem = self.view.ask(obstacle_to_use, value, anchor)
         if problem and anchor in self.removed and not (value.op and is_within(value.op, anchor)):
-            # What a rewritten op's regions took from outside is not the rule's doing, even if it is undefined.
+            # The old op's regions used the value already, so the change makes nothing worse.
             self.view.is_repeatable = False
             return None if any(is_within(user, anchor) for user in users_of(value)) else problem
         return problem
@@ -293,7 +295,7 @@ class Gate:
                     raise Decline(f"`{op.name}` may {verb} memory between `{first.name}` and `{last.name}`")
 
     def _may_move(self, ops: list[Op]) -> bool:
-        """Whether a new op may do at the root what one of `ops` did, since it takes an operand of that op."""
+        """Whether a new op may repeat a load or store of `ops` at the root: it touches memory through its operand."""
         operands = {value for op in ops for value in op.operands} - {*self.draft.root.operands}
         return any(
             may_touch_memory(self.module, node, counts_reads=True)
@@ -318,7 +320,8 @@ def _obstacle_to_replacing(old: Value, new: Value) -> str | None:
 
 
 def _other_user(value: Value, *ops: Op) -> str | None:
-    users = [user for user in users_of(value) if user not in ops]
+    # A constant may have a user for each op of a long chain, and be asked about after each of them goes.
+    users = [user for user in islice(users_of(value), _MANY_USERS + len(ops)) if user not in ops]
     return min(users, key=lambda user: user.order).name if users else None
 
 

@@ -36,6 +36,8 @@ class Site(Budget):
 
     parent: "Site | None" = None
     reasons: Sequence[str] = ()
+    # Set once a clause has asked where the matched ops stand. If it then declines, other ops may still fit.
+    has_asked_of_order = False
     # Each value that `retype` changes, with its old and its new type.
     _retypes: dict[Value, tuple[str | None, str]] | None = None
 

@@ -10,7 +10,7 @@ from ..match.captures import AnchoredSpan, Layout
 from ..match.patterns import END
 
 
-class Heir(NamedTuple):
+class MainOp(NamedTuple):
     """The op of a template that takes the matched op's place. Its tokens are numbered from `first`.
 
     For each token, `spaces` has the template's spacing before it, and `words` its text if it is a literal,
@@ -24,7 +24,7 @@ class Heir(NamedTuple):
     has_results: bool
 
 
-def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -> list[AnchoredSpan | str]:
+def choose_gaps(main_op: MainOp, alignment: tuple[int | None, ...], layout: Layout) -> list[AnchoredSpan | str]:
     """For each token, the source's gap or the template's spacing."""
     order = list(layout.tokens)
     spans = list(layout.tokens.values())
@@ -33,9 +33,9 @@ def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -
     starts = [start for start, _ in spans] + [end] * (not layout.is_part)
     gaps = {number: layout.gap(spans[number - 1][1], starts[number]) for number in range(1, len(starts))}
     numbers = {token: number for number, token in enumerate([*order, END])}
-    aligned = alignment[heir.first : heir.first + len(heir.spaces)]
+    aligned = alignment[main_op.first : main_op.first + len(main_op.spaces)]
 
-    chosen: list[AnchoredSpan | str] = list(heir.spaces)
+    chosen: list[AnchoredSpan | str] = list(main_op.spaces)
     dictionaries = layout.dictionaries
 
     def take(index: int, number: int, *, may_carry: bool, needs_space: bool) -> None:
@@ -46,7 +46,7 @@ def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -
         if dictionaries and any(gap[0] <= start < gap[1] for start, _ in dictionaries):
             if not may_carry:
                 return
-        elif needs_space and (gap[0] == gap[1] or heir.spaces[index][:1] in ("", "\n")):
+        elif needs_space and (gap[0] == gap[1] or main_op.spaces[index][:1] in ("", "\n")):
             return
         chosen[index] = gap
         del gaps[number]
@@ -66,22 +66,22 @@ def choose_gaps(heir: Heir, alignment: tuple[int | None, ...], layout: Layout) -
     neighbours = [each for each in neighbours if isinstance(chosen[each[0]], str)]
     for index, (before, place) in neighbours:
         # A clause that is made from a dictionary's key starts where the dictionary did.
-        if before is not None and place is None and _is_dictionary_next(heir, places, index, before + 1):
+        if before is not None and place is None and _is_dictionary_next(main_op, places, index, before + 1):
             take(index, before + 1, may_carry=False, needs_space=True)
     for index, (_, place) in neighbours:
         if index and place is not None:
             take(
                 index,
                 place,
-                may_carry=heir.words[index] == ":" and heir.words[index - 1] != "{",
+                may_carry=main_op.words[index] == ":" and main_op.words[index - 1] != "{",
                 needs_space=True,
             )
     for index, (before, _) in neighbours:
         if before is not None:
-            take(index, before + 1, may_carry=heir.words[index] == ":", needs_space=True)
+            take(index, before + 1, may_carry=main_op.words[index] == ":", needs_space=True)
     return chosen
 
 
-def _is_dictionary_next(heir: Heir, places: list[int | None], index: int, number: int) -> bool:
+def _is_dictionary_next(main_op: MainOp, places: list[int | None], index: int, number: int) -> bool:
     """Whether the source's token `number` is a dictionary that the template has after `index`."""
-    return number in places[index:] and heir.words[places.index(number)] == "{}"
+    return number in places[index:] and main_op.words[places.index(number)] == "{}"

@@ -28,7 +28,9 @@ class TypeChange(NamedTuple):
 
 
 class Suspect(NamedTuple):
-    """A value whose type was changed from `old` by its definition, or by a user. `users` had these forms then."""
+    """A value whose type was changed from `old` by its definition, or by a user. `users` has each user's form
+    at that time, to tell later which of them no rule has rewritten.
+    """
 
     value: Value
     old: str

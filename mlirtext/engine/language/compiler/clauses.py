@@ -73,8 +73,8 @@ class Alternatives:
         return "".join(f"{variable}, " for variable in variables) + "*_", f"({''.join(known)})"
 
     def constant(self, templates: Templates | None = None) -> Line:
-        heirs = templates.heirs if templates else []
-        searchers = "".join(f"Searcher({each.pattern(self.holes, heirs)!r}), " for each in self.compiled)
+        main_ops = templates.main_ops if templates else []
+        searchers = "".join(f"Searcher({each.pattern(self.holes, main_ops)!r}), " for each in self.compiled)
         return Line(f"{self.name} = ({searchers})")
 
 
@@ -229,7 +229,7 @@ class Body:
                 text = (
                     self.templates.part(pieces, scope)
                     if self.is_part
-                    else self.templates.ops(pieces, scope, has_heir=True)
+                    else self.templates.ops(pieces, scope, has_main_op=True)
                 )
                 code = f"site.rewrite({text})"
             case "insert":

@@ -47,7 +47,7 @@ class Alternative:
     def results(self) -> set[str]:
         return {each.name for each in self.occurrences[: len(self.root.fragment.kinds)] if each.defines}
 
-    def pattern(self, holes: dict[str, bool], heirs: Sequence[list[Token]] = ()) -> Pattern:
+    def pattern(self, holes: dict[str, bool], main_ops: Sequence[list[Token]] = ()) -> Pattern:
         """`holes` says, for each of the rule's holes in order, whether it is a list."""
         first: dict[str, int] = {}
         equal = []
@@ -55,7 +55,7 @@ class Alternative:
             if each.name != patterns.UNNAMED and first.setdefault(each.name, slot) != slot:
                 equal.append((first[each.name], slot))
         alignment: list[int | None] = []
-        for tokens in heirs:
+        for tokens in main_ops:
             indexes = align(tokens, [token for token, _ in self.tokens])
             alignment += [None if index is None else self.tokens[index][1] for index in indexes] + [END]
         slots = tuple(first.get(name, -1 if is_list else -2) for name, is_list in holes.items())

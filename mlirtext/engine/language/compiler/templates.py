@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ....syntax.lexicon import CLOSER_OF
-from ...rewrite.spacing import Heir
+from ...rewrite.spacing import MainOp
 from .alignment import Token
 from .expressions import Scope, Variable
 from .matching import spelt_out
@@ -17,22 +17,22 @@ class Templates:
     results: set[str] = field(default_factory=set)
     root_holes: set[str] = field(default_factory=set)
     root_names: set[str] = field(default_factory=set)
-    heirs: list[list[Token]] = field(default_factory=list)
+    main_ops: list[list[Token]] = field(default_factory=list)
     # Each op or part that a template writes.
     written: list[list[Piece]] = field(default_factory=list)
-    # Statements that the program runs once, to make each `Heir`.
+    # Statements that the program runs once, to make each `MainOp`.
     constants: list[str] = field(default_factory=list)
-    _heir_statements: list[list[Piece]] = field(default_factory=list)
+    _main_op_statements: list[list[Piece]] = field(default_factory=list)
 
-    def ops(self, pieces: list[Piece], scope: Scope, *, has_heir: bool = False) -> str:
-        self._heir_statements = self._choose_heirs(pieces) if has_heir else []
+    def ops(self, pieces: list[Piece], scope: Scope, *, has_main_op: bool = False) -> str:
+        self._main_op_statements = self._choose_main_ops(pieces) if has_main_op else []
         return self.block(pieces, scope)
 
     def part(self, pieces: list[Piece], scope: Scope) -> str:
         self.written += [pieces] * bool(pieces)
-        return f"[{_Line(self, scope, pieces, is_heir=True).whole(pieces)}]" if pieces else "[]"
+        return f"[{_Line(self, scope, pieces, is_main_op=True).whole(pieces)}]" if pieces else "[]"
 
-    def _choose_heirs(self, pieces: list[Piece]) -> list[list[Piece]]:
+    def _choose_main_ops(self, pieces: list[Piece]) -> list[list[Piece]]:
         """The op that defines the root's result; or else one of its name, with most holes, or the last."""
         ops = _unrepeated_ops(pieces)
         defining = [op for op in ops if {piece.text for piece in spelt_out(split_results(op)[0])} & self.results]
@@ -68,8 +68,8 @@ class Templates:
                 "expected an op", op[0].at, op[0].end - op[0].at, "indent a line that continues an op"
             )
         self._declare(statement, results, scope)
-        is_heir = any(heir[0] is first for heir in self._heir_statements)
-        line = _Line(self, scope, statement, is_heir=is_heir).op(results, op)
+        is_main_op = any(main_op[0] is first for main_op in self._main_op_statements)
+        line = _Line(self, scope, statement, is_main_op=is_main_op).op(results, op)
         self.written.append(op)
         return line
 
@@ -138,14 +138,14 @@ def value_of(piece: Piece, scope: Scope) -> str:
 
 
 class _Line:
-    """One op of a template. In an heir, each token is numbered so that it can take the source's spacing."""
+    """One op of a template. In a main op, each token is numbered so that it can take the source's spacing."""
 
-    def __init__(self, templates: Templates, scope: Scope, statement: list[Piece], *, is_heir: bool) -> None:
+    def __init__(self, templates: Templates, scope: Scope, statement: list[Piece], *, is_main_op: bool) -> None:
         self.templates = templates
         self.scope = scope
-        self.is_heir = is_heir
+        self.is_main_op = is_main_op
         self.column = statement[0].column
-        self.first = sum(len(tokens) + 1 for tokens in templates.heirs)
+        self.first = sum(len(tokens) + 1 for tokens in templates.main_ops)
         self.tokens: list[Token] = []
         self.spaces: list[str] = []
         self.may_be_empty = False
@@ -163,17 +163,17 @@ class _Line:
         return self._finish(self._sequence(pieces, top=True), is_generic=False, has_results=False)
 
     def _finish(self, parts: list[str], *, is_generic: bool, has_results: bool) -> str:
-        if not self.is_heir:
+        if not self.is_main_op:
             return f"repaired({_joined(parts)})" if self.may_be_empty else _joined(parts)
         words = tuple(
             token.text if token.kind == "word" else "{}" * (token.kind == "dictionary") for token in self.tokens
         )
-        heir = Heir(self.first, (*self.spaces, ""), (*words, ""), is_generic, has_results)
+        main_op = MainOp(self.first, (*self.spaces, ""), (*words, ""), is_generic, has_results)
         name = f"h{next(self.scope.globals.numbers)}"
-        self.templates.heirs.append(self.tokens)
-        self.templates.constants.append(f"{name} = {heir!r}")
+        self.templates.main_ops.append(self.tokens)
+        self.templates.constants.append(f"{name} = {main_op!r}")
         text = _joined([*parts, f"gap[{len(self.tokens)}]"])
-        return f"heir(site, {name}, (lambda gap: {text})(gaps(site, {name})))"
+        return f"main_op(site, {name}, (lambda gap: {text})(gaps(site, {name})))"
 
     def _token(
         self, token: Token, piece: Piece, code: str, *, is_first: bool = False, space: str | None = None
@@ -181,7 +181,7 @@ class _Line:
         space = "" if is_first else piece.space if space is None else space
         if "\n" in space:
             space = "\n" + " " * max(0, len(space) - 1 - self.column)
-        if not self.is_heir:
+        if not self.is_main_op:
             return [*(("site.newline", repr(space[1:])) if "\n" in space else (repr(space),)), code]
         self.tokens.append(token)
         self.spaces.append(space)
@@ -189,7 +189,7 @@ class _Line:
 
     def _number(self) -> int:
         """The number that the next token will have."""
-        return self.first + len(self.tokens) if self.is_heir else -1
+        return self.first + len(self.tokens) if self.is_main_op else -1
 
     def _sequence(self, pieces: list[Piece], *, top: bool, start: int = 0, space: str | None = "") -> list[str]:
         """`space`, unless None, stands in for the space before the first piece."""
@@ -225,7 +225,7 @@ class _Line:
         holes = _holes_in(optional.children)
         if holes:
             return " and ".join(f"{value_of(hole, self.scope)} not in (None, ())" for hole in holes)
-        if not self.is_heir:
+        if not self.is_main_op:
             raise self.scope.source.error("nothing says when to write this optional piece", optional.at, 2, "use `$if`")
         return f"has(site, {self._number()})"
 
@@ -245,7 +245,7 @@ class _Line:
         """Pieces whose tokens take no part in alignment."""
         if not pieces:
             return "EMPTY"
-        line = _Line(self.templates, scope, pieces, is_heir=False)
+        line = _Line(self.templates, scope, pieces, is_main_op=False)
         line.column = self.column
         return _joined(line._sequence(pieces, top=False))
 

@@ -149,6 +149,7 @@ def _pairs(site: Site) -> list[tuple[Op, Op]]:
 @query()
 def in_order(site: Site) -> bool:
     """Whether each op of the pattern has always run when the next one, as the pattern lists them, starts."""
+    site.has_asked_of_order = True
     return all(op_dominates(*pair) for pair in _pairs(site))
 
 
