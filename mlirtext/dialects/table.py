@@ -26,6 +26,7 @@ class OpInfo(NamedTuple):
     - "unknown": it may do anything.
 
     `flow` says how it passes values on: "for", "while", "branch", "yield", "condition", or "" for not at all.
+    With `derives_types`, a result's type is computed from the op's text, and not copied from it.
     """
 
     is_declared: bool = False
@@ -34,6 +35,7 @@ class OpInfo(NamedTuple):
     is_graph: bool = False
     is_terminator: bool = False
     flow: str = ""
+    derives_types: bool = False
 
 
 @lru_cache(maxsize=256)
@@ -61,7 +63,8 @@ def clauses_of(name: str) -> list[tuple[str, str]]:
 @lru_cache(maxsize=8192)
 def op_info(name: str) -> OpInfo:
     """`name` is as written, so `return` is known as well as `func.return`."""
-    clauses = dict(clauses_of(name))
+    listed = clauses_of(name)
+    clauses = dict(listed)
     return OpInfo(
         is_declared="undeclared" not in clauses,
         effects=clauses.get("effects", "unknown"),
@@ -69,6 +72,7 @@ def op_info(name: str) -> OpInfo:
         is_graph="graph" in clauses,
         is_terminator="terminator" in clauses,
         flow=clauses.get("flow", ""),
+        derives_types=any("(" in text.rpartition("=> ")[2] for keyword, text in listed if keyword == "form"),
     )
 
 

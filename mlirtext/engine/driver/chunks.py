@@ -58,6 +58,7 @@ class _Run:
         # With its slashes masked, so that every `//` starts a comment.
         self.text = self.original = chunk.code
         self.chunk: Chunk | None = chunk if self.text is chunk.text else None
+        self.stages = [each for each in job.rules.stages if not each.stage or each.stage.needs in self.original]
         self.history = History()
         self.report = Report(self.history)
         self.rounds = Rounds(len(self.text))
@@ -82,7 +83,7 @@ class _Run:
 
     def _run_stages(self) -> None:
         report = self.report
-        stages = [each for each in self.job.rules.stages if not each.stage or each.stage.needs in self.original]
+        stages = list(self.stages)
         while stages:
             count = next((index + 1 for index, each in enumerate(stages) if each.edits_text), len(stages))
             before, report.declined = dict(report.applied), {}
@@ -184,7 +185,7 @@ class _Stages:
     def __init__(self, run: _Run, module: Module, stages: list[RuleSet]) -> None:
         self.module = module
         self.settled = 0
-        self._is_read_again = stages[-1].edits_text or stages[-1] is not run.job.rules.stages[-1]
+        self._is_read_again = stages[-1].edits_text or stages[-1] is not run.stages[-1]
         self._worklists = []
         for rules in stages:
             context = Context(module, run.original, run.job.payloads, rules.stage.name if rules.stage else "")

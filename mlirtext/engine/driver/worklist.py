@@ -273,6 +273,7 @@ class Worklist:
                     for rule, extent, reason in decision.declined:
                         report.declined.setdefault((op.home.start, rule), {})[extent] = reason
             queue.clear()
+            queue.decisions.forget_ops()
         report.stopped.update([report.key(module, scope) for scope in self._stopped])
         if inference is not None:
             report.findings += report.located([each for each in inference.findings if each.severity == "error"])
@@ -284,5 +285,6 @@ class Worklist:
                     key = (report.key(module, scope), name)
                     (report.undisputed.discard if is_disputed else report.undisputed.add)(key)
             inference.clear()
+            inference.forget_ops()
         self._stopped.clear()
         self.context.memo.clear()

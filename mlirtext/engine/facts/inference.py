@@ -49,8 +49,9 @@ class Inference:
         self.solutions = {name: Solution(fact, is_traced=is_traced) for name, fact in facts.items()}
         for name, other in assumptions.items():
             self.solutions[name] = Solution(facts[name], self.solutions[other], is_traced=is_traced)
+        self._decisions: list[Decisions[_Inferred]] = []
         self._visitors = {
-            name: [self._visitor(solution, index, Decisions(is_on=replays)) for index in rules[name]]
+            name: [self._visitor(solution, index, replays=replays) for index in rules[name]]
             for name, solution in self.solutions.items()
         }
         self._checks = {name: lambda op, name=name: self._is_usable(name, op) for name in facts}
@@ -64,6 +65,10 @@ class Inference:
             self.findings = []
             for solution in self.solutions.values():
                 solution.clear()
+
+    def forget_ops(self) -> None:
+        for each in self._decisions:
+            each.forget_ops()
 
     @property
     def is_running(self) -> bool:
@@ -107,7 +112,9 @@ class Inference:
             return fact[1]
         return _with_names(fact, view)
 
-    def _visitor(self, solution: Solution, index: Index, decisions: Decisions[_Inferred]) -> Visit:
+    def _visitor(self, solution: Solution, index: Index, *, replays: bool) -> Visit:
+        decisions: Decisions[_Inferred] = Decisions(is_on=replays)
+        self._decisions.append(decisions)
         find, state = decisions.find, solution.state
 
         def visit(op: Op) -> None:

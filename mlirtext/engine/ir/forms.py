@@ -15,7 +15,7 @@ from ...syntax.lexicon import COMMENT, STRING, SUFFIX, VALUE
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import Item
-from ...syntax.values import is_function_or_module, mentions, tied_result
+from ...syntax.values import declares_function, is_function_or_module, mentions, tied_result
 
 A = TypeVar("A")
 
@@ -23,8 +23,13 @@ A = TypeVar("A")
 LABEL, ALIAS, NOTE = "^", "#", "//"
 # The region of an argument that is not one of its op's: it is a label's, or that of a function without a body.
 NO_REGION = -1
+SAMPLE_REGION = '{"a.b"()}'
 _MOST_FORMS = 8192
+_WITHOUT_DIGITS = dict.fromkeys(b"0123456789")
 
+_has_only_names = regex(r'(?:[^"/]++|"[^"%\\\n]*+"|/(?!/))*+').fullmatch
+_pack_sizes = regex(r":\s*+([0-9]++)").findall
+_without_symbols = regex(r"@[\w$.\-]++").sub
 split_names = regex(rf"({VALUE})").split
 _successors = regex(rf"(\^(?:{SUFFIX}))|{STRING}|{COMMENT}").findall
 
@@ -46,9 +51,7 @@ class Form:
         self.name = name
         self.pieces = pieces
         self.info = op_info(name)
-        self.template = "%s".join(pieces)
-        if self.template.count("%") >= len(pieces):
-            self.template = "%s".join([piece.replace("%", "%%") for piece in pieces])
+        self.template = _template(pieces)
         self.results = range(result_count)
         self.definitions: Sequence[int] = self.results
         self.uses: Sequence[int] = range(result_count, len(pieces) - 1)
@@ -69,7 +72,7 @@ class Form:
 
     @property
     def has_pack(self) -> bool:
-        return any(self.mentioned[place] in self.results for place in self._respelled)
+        return bool(self._respelled) and any(self.mentioned[place] in self.results for place in self._respelled)
 
     def text(self, names: tuple[str, ...]) -> str:
         """The op's own text, given the name of each of its values."""
@@ -81,19 +84,22 @@ class Form:
             written[place] = stem if "#" in stem else stem + ending
         return self.template % tuple(written)
 
-    def copy(self) -> "Form":
-        """An equal form that no other op has."""
+    def with_pieces(self, pieces: tuple[str, ...]) -> "Form":
+        """A new form, in which the names have the same roles."""
         form = Form.__new__(Form)
-        for slot in self.__slots__:
-            setattr(form, slot, getattr(self, slot))
-        form.memo = {}
+        form.pieces, form.template, form.memo = pieces, _template(pieces), {}
+        form.name, form.info, form.doubts = self.name, self.info, self.doubts
+        form.is_generic, form.is_function = self.is_generic, self.is_function
+        form.results, form.arguments, form.definitions = self.results, self.arguments, self.definitions
+        form.uses, form.operands = self.uses, self.operands
+        form.mentioned, form._respelled = self.mentioned, self._respelled
         return form
 
     def respelled(self, index: int, written: str) -> "Form":
         """The form that writes the value at `index` with or without its `#0`, as `written` does."""
         place, ending = self.mentioned.index(index), "#0" * written.endswith("#0")
         if (place, ending) not in self.memo:
-            form = self.memo[place, ending] = self.copy()
+            form = self.memo[place, ending] = self.with_pieces(self.pieces)
             form._respelled = {**self._respelled, place: ending}
         found: Form = self.memo[place, ending]
         return found
@@ -107,9 +113,16 @@ class Form:
         return answer
 
 
+def _template(pieces: tuple[str, ...]) -> str:
+    template = "%s".join(pieces)
+    return template if template.count("%") < len(pieces) else "%s".join([each.replace("%", "%%") for each in pieces])
+
+
 # The forms that a plain split at each `%` finds, by their pieces; and the others, by all that tells them apart.
 plain_forms: dict[tuple[str, ...], Form] = {}
 _other_forms: dict[object, Form] = {}
+# Ops that differ only in their numbers and symbols give their names the same roles. Here is one form of each kind.
+_models: dict[object, Form] = {}
 
 
 def own_text(op: tree.Op, code: str) -> str:
@@ -121,11 +134,11 @@ def own_text(op: tree.Op, code: str) -> str:
     return text + code[start : op.end]
 
 
-def _split(text: str) -> tuple[tuple[str, ...], list[str], bool]:
+def _split(text: str, parts: list[str]) -> tuple[tuple[str, ...], list[str], bool]:
     """The pieces and the names, and whether no `%` stands in a string or a comment."""
-    parts = split_names(text)
-    if ('"' not in text and "//" not in text) or len(named := mentions(text)) == len(parts) // 2:
+    if ('"' not in text and "//" not in text) or _has_only_names(text):
         return tuple(parts[::2]), parts[1::2], True
+    named = mentions(text)
     starts = [0, *(offset + len(name) for name, offset in named)]
     ends = [*(offset for _, offset in named), len(text)]
     return tuple([text[start:end] for start, end in zip(starts, ends, strict=True)]), [name for name, _ in named], False
@@ -140,7 +153,7 @@ def _keep(table: dict[Any, Form], key: object, form: Form) -> Form:
 
 def form_of_text(kind: str, text: str) -> tuple[Form, list[Any]]:
     """The form of a label, an alias definition or a comment, and the names in it, which a label declares."""
-    pieces, names, _ = _split(text) if kind == LABEL else ((text,), [], True)
+    pieces, names, _ = _split(text, split_names(text)) if kind == LABEL else ((text,), [], True)
     form = _other_forms.get((kind, pieces))
     if form is None:
         form = _keep(_other_forms, (kind, pieces), Form(kind, pieces))
@@ -149,29 +162,65 @@ def form_of_text(kind: str, text: str) -> tuple[Form, list[Any]]:
     return form, names
 
 
-def form_of_op(op: tree.Op, own: str, is_defined: Callable[[str], bool]) -> tuple[Form, list[Any]]:
-    """The form of an op, and the name of each of its values. `is_defined` knows the names defined before it."""
-    pieces, names, is_plain = _split(own)
-    name_start = op.name_start
-    if not op.regions and "@" not in own and " as " not in own and ":" not in own[: name_start - op.start]:
-        if is_plain:
-            count = own.count("%", 0, name_start - op.start)
-            return _keep(plain_forms, pieces, _new_form(op, pieces, count, name_start)), names
-    elif own.count(REGION) != len(op.regions):
+def form_of_op(op: tree.Op, own: str, parts: list[str], is_defined: Callable[[str], bool]) -> tuple[Form, list[Any]]:
+    """The form of an op, and the name of each of its values.
+
+    `parts` is its own text, split at names. `is_defined` knows the names that are defined before it.
+    """
+    pieces, names, is_plain = _split(own, parts)
+    if own.count(REGION) != len(op.regions):
         raise Unreadable("unexpected character U+0001", op.start)
+    labelled = tuple(map(has_labelled_arguments, op.regions))
+    results = own[: own.find("=") + 1] if own[0] == "%" else ""
+    is_simple = is_plain and "//" not in own and not op.region.chunk.doubts
+    if is_simple and all(labelled) and ":" not in results and "@" not in own and " as " not in own:
+        return _keep(plain_forms, pieces, _new_form(op, pieces, results.count("%"))), names
+    if not is_simple:
+        return _form_by_roles(op, pieces, names, is_defined)
+    packs = _pack_sizes(results) if ":" in results else ()
+    key = (op.name, labelled, *packs, _without_symbols("@", "%".join(pieces)).translate(_WITHOUT_DIGITS))
+    model = _models.get(key)
+    if packs:
+        names[: results.count("%")] = [result.name for result in op.results]
+    if model is None or not _fits(model, names, is_defined):
+        form, names = _form_by_roles(op, pieces, _split(own, parts)[1], is_defined)
+        if not _fits(form, names, is_defined) or _guesses_arguments(op, form):
+            return form, names
+        model = _keep(_models, key, form)
+    roles = model.arguments
+    form = _other_forms.get((pieces, roles)) or _keep(_other_forms, (pieces, roles), model.with_pieces(pieces))
+    if not roles and not packs and all(labelled):
+        _keep(plain_forms, pieces, form)
+    return form, names
+
+
+def _fits(model: Form, names: list[str], is_defined: Callable[[str], bool]) -> bool:
+    """Whether names have the roles that they have in `model`: no use may be undefined, and so perhaps an argument."""
+    arguments = {names[index] for index, _ in model.arguments}
+    if len(arguments) < len(model.arguments) or (model.is_function and model.uses):
+        return False
+    return REGION not in model.template or all([is_defined(names[index]) for index in model.uses])
+
+
+def _guesses_arguments(op: tree.Op, form: Form) -> bool:
+    """Whether a name is taken for an argument only because nothing outside defines it."""
+    if not form.arguments or declares_function(op.code, op.start, op.end):
+        return False
+    return sum([len(tree.header_arguments(region, lambda _: True)) for region in op.regions]) < len(form.arguments)
+
+
+def _form_by_roles(
+    op: tree.Op, pieces: tuple[str, ...], names: list[str], is_defined: Callable[[str], bool]
+) -> tuple[Form, list[Any]]:
     headers = [tree.header_arguments(region, is_defined) for region in op.regions]
     named = [item for start, end in op.own_spans() for item in mentions(op.code, start, end)]
     declared = tree.declared_offsets(op, headers)
     regions = {offset: number for number, header in enumerate(headers) for _, offset in header}
-    roles = tuple([regions.get(offset, NO_REGION) if offset in declared else None for _, offset in named])
-    form = _other_forms.get((pieces, roles))
-    if form is None:
-        form = _keep(_other_forms, (pieces, roles), _with_roles(op, pieces, named, roles))
-        # Whether a name before a region is an argument of it depends on what is defined outside, unless a label says.
-        if is_plain and not form.has_pack and not declared and all(map(has_labelled_arguments, op.regions)):
-            _keep(plain_forms, pieces, form)
+    roles = [regions.get(offset, NO_REGION) if offset in declared else None for _, offset in named]
+    form = _with_roles(op, pieces, named, roles)
+    form = _other_forms.get((pieces, form.arguments)) or _keep(_other_forms, (pieces, form.arguments), form)
     if form.has_pack:
-        names[: sum(offset < name_start for _, offset in named)] = [result.name for result in op.results]
+        names[: sum(offset < op.name_start for _, offset in named)] = [result.name for result in op.results]
     return form, names
 
 
@@ -180,21 +229,21 @@ def has_labelled_arguments(region: tree.Region) -> bool:
     return bool(labels and ops) and labels[0][1] < ops[0].start and region.chunk.text[labels[0][1] - 2] == ")"
 
 
-def _new_form(op: tree.Op, pieces: tuple[str, ...], result_count: int, name_start: int) -> Form:
+def _new_form(op: tree.Op, pieces: tuple[str, ...], result_count: int) -> Form:
     chunk = op.region.chunk
     form = Form(op.name, pieces, result_count)
-    form.is_generic = chunk.text[name_start] == '"'
+    form.is_generic = op.is_generic
+    form.is_function = bool(op.regions) and is_function_or_module(op)
     if chunk.doubts:
         spans = op.own_spans()
         form.doubts = [chunk.text[a:b] for a, b in chunk.doubts if any(start <= a < end for start, end in spans)]
     return form
 
 
-def _with_roles(op: tree.Op, pieces: tuple[str, ...], named: list[Item], roles: tuple[int | None, ...]) -> Form:
+def _with_roles(op: tree.Op, pieces: tuple[str, ...], named: list[Item], roles: list[int | None]) -> Form:
     """`roles` has, for each name, the region whose argument it declares, or None."""
-    results, name_start = op.results, op.name_start
-    form = _new_form(op, pieces, len(results), name_start)
-    form.is_function = is_function_or_module(op)
+    results = op.results
+    form = _new_form(op, pieces, len(results))
     firsts = {result.offset: result for result in reversed(results)}
     result_names = len(firsts)
     form.mentioned = [firsts[offset].index for _, offset in named[:result_names]]
@@ -219,7 +268,7 @@ def read_op(text: str) -> tree.Op:
 
 def sample_text(form: Form) -> str:
     """The text of some op of this form."""
-    return form.text(("%v",) * (len(form.definitions) + len(form.uses))).replace(REGION, '{"a.b"()}')
+    return form.text(("%v",) * (len(form.definitions) + len(form.uses))).replace(REGION, SAMPLE_REGION)
 
 
 def sample(form: Form) -> tree.Op:

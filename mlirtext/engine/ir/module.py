@@ -42,6 +42,8 @@ class Module:
         # The symbols that rules have added references to, or None if they have neither added nor taken away any.
         self.new_references: set[str] | None = None
         self.knows_callers = False
+        # The known type of the value at each index of a form.
+        self.types: dict[tuple[Form, int], str | None] = {}
         self._by_home: dict[object, Op] = {}
         self._memo: dict[tuple[Any, ...], Any] = {}
 
@@ -52,6 +54,11 @@ class Module:
     @cached_property
     def expected(self) -> Expected:
         return Expected(self.chunk.text)
+
+    @cached_property
+    def has_comments_on_ops(self) -> bool:
+        """False only if no comment is about the op below it."""
+        return "//" in self.chunk.text
 
     def remembered(self, work_out: Callable[..., A], form: Form, *arguments: Any) -> A:
         """`work_out(self, form, *arguments)`, called once. It may depend on the chunk's aliases, but not on the IR."""
@@ -67,6 +74,8 @@ class Module:
         """Let go of the ops of functions that are done."""
         self.trailing_comments.clear()
         self.op_searches.clear()
+        self.types.clear()
+        self._memo.clear()
 
     def has_callers(self, function: Op) -> bool:
         """Whether anything refers to a symbol of the function's name. One that has lost its callers still has them."""

@@ -1,5 +1,6 @@
 """The value names of one function, and the choice of new ones."""
 
+import re
 from collections.abc import Container, Iterable
 
 from ...syntax.lexicon import NAME
@@ -32,17 +33,17 @@ class Scope:
         self._mentions: dict[str, list[int]] | None = None
 
     def _search(self, stem: str) -> None:
+        # One search serves `%c0`, `%c1` and so on.
+        stem = stem.rstrip("0123456789_")
         if self._searched is None or stem in self._searched:
             return
-        text, end = self.text, self.end
-        if end - self.start < _LONG or len(self._searched) > _FEW_STEMS:
-            self._taken.update(_names(text, self.start, end))
+        if self.end - self.start < _LONG or len(self._searched) > _FEW_STEMS:
+            self._taken.update(_names(self.text, self.start, self.end))
             self._searched = None
-            return
-        self._searched.append(stem)
-        offset = self.start
-        while offset := text.find("%" + stem, offset, end) + 1:
-            self._taken.add(_names(text, offset - 1, offset + len(stem) + 32)[0])
+        else:
+            self._searched.append(stem)
+            like_stem = re.compile(rf"%{re.escape(stem)}[0-9_]*+(?![\w$.-])")
+            self._taken.update(like_stem.findall(self.text, self.start, self.end))
 
     def unused(self, stem: str, besides: Container[str] = (), number: int = 0) -> tuple[str, int]:
         """The next free name of `%stem`, `%stem_1`, `%stem_2`..., and the number to try after it."""
@@ -56,7 +57,12 @@ class Scope:
         return name, number + 1
 
     def take(self, stem: str) -> str:
-        name, self._next[stem] = self.unused(stem)
+        number = self._next.get(stem, 0)
+        name = f"%{stem}_{number}"
+        if not number or name in self._taken or name in self.given or name in self.nested:
+            name, self._next[stem] = self.unused(stem)
+        else:
+            self._next[stem] = number + 1
         self.given.add(name)
         return name
 

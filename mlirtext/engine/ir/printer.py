@@ -15,7 +15,9 @@ from .reader import read
 _name_of = attrgetter("name")
 _span_of = itemgetter(0, 1)
 # Text that the reader takes for the start of an op wherever it stands.
-surely_an_op = regex(r'\s*+(?:[%"}^#!]|//|\w++\.|return\b|\Z)').match
+_OP_START = r'\s*+(?:[%"}^#!]|//|\w++\.|return\b|\Z)'
+surely_an_op = regex(_OP_START).match
+_op_on_next_line = regex(rf"\n{_OP_START}").match
 
 
 class Printer:
@@ -87,9 +89,10 @@ class Printer:
     def _add_around_regions(self, op: Op, text: str, edits: list[Edit]) -> None:
         """A region that is where it was is left out of the edit, so that what is in it keeps its place."""
         home = op.home
-        written, *others = op.form.text(tuple(map(self._name_of, op.values))).split(REGION)
+        written, _, rest = op.form.text(tuple(map(self._name_of, op.values))).partition(REGION)
         start = home.start
-        for region, following in zip(op.regions, others, strict=True):
+        for region in op.regions:
+            following, _, rest = rest.partition(REGION)
             source = region.source
             if source.op is home and source.start >= start:
                 edits.append((start, source.start, written))
@@ -103,6 +106,14 @@ class Printer:
     def _beside(self, text: str, home: RegionText, place: int, lines: list[str], *, is_comment: bool) -> Edit:
         """Where it can, this adds whole lines, so that the op's own line can be erased without regard to them."""
         start = home.start
+        line_start = text.rfind("\n", 0, start) + 1
+        indentation, newline = text[line_start:start], text[line_start - 1 : start]
+        # Nearly always the op has its lines to itself, and no comment is near.
+        if line_start and not indentation.strip(" \t") and text[line_start - 2] != "\r":
+            if place == AFTER and _op_on_next_line(text, home.end):
+                return home.end + 1, home.end + 1, f"{indentation}{newline.join(lines)}\n"
+            if place == BEFORE and not self._module.has_comments_on_ops:
+                return line_start, line_start, f"{indentation}{newline.join(lines)}\n"
         newline = newline_at(text, start)
         ending, _, indentation = newline.partition("\n")
         written = newline.join(lines)

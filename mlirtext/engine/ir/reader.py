@@ -158,7 +158,7 @@ def _read_ops(
             parts = split_names(own)
             found = plain_forms.get(tuple(parts[::2]))
             if found is None or (regions and not all(map(has_labelled_arguments, regions))):
-                form, values = form_of_op(home, own, is_known)
+                form, values = form_of_op(home, own, parts, is_known)
             else:
                 form, values = found, parts[1::2]
         for index in form.uses:
@@ -196,7 +196,7 @@ def _resolve(region: Region, unresolved: list[tuple[Op, int]], undefined: Undefi
             op.form = op.form.respelled(index, name)
         if value.op is None and undefined is None:
             # What rules decide for such an op says nothing of valid ones.
-            op.form = op.form.copy()
+            op.form = op.form.with_pieces(op.form.pieces)
 
 
 def _add_regions(outer: Region, ops: list[Op], *, reads_all: bool) -> list[Region]:

@@ -64,16 +64,23 @@ def _ask(question: Callable[..., Any], arguments: tuple[Any, ...], known: Known)
 class Decisions(Generic[D]):
     """With `is_on` false, nothing is remembered."""
 
-    __slots__ = ("_count", "is_on", "trees")
+    __slots__ = ("_count", "_first", "_recent", "is_on", "trees")
 
     def __init__(self, *, is_on: bool) -> None:
         self.is_on = is_on
         self.trees: dict[Form, Any] = {}
+        # Where ops all differ, no form comes a second time. So a form's first decision waits here until it does.
+        self._first: dict[Form, tuple[dict[tuple[Any, ...], Any], Known, D] | None] = {}
+        self._recent: list[Form] = []
         self._count = 0
 
     def find(self, op: Op, known: Known) -> D | None:
         """`known` starts as the op and its values, and grows as it did when the decision was made."""
         node = self.trees.get(op.form)
+        if node is None and (first := self._first.get(op.form)):
+            self._first[op.form] = None
+            self._add(op.form, *first)
+            node = self.trees.get(op.form)
         try:
             while node.__class__ is Guard:
                 node = node.branches.get(node.ask(known))
@@ -84,15 +91,27 @@ class Decisions(Generic[D]):
         return decision
 
     def remember(self, form: Form, view: View, decision: D) -> None:
-        known = view.known
-        if not (self.is_on and view.is_repeatable) or len(known) > MOST_KNOWN:
+        if not (self.is_on and view.is_repeatable) or len(view.known) > MOST_KNOWN:
             return
         self._count += 1
         if self._count % _MOST_DECISIONS == 0:
             self.trees.clear()
+            self._first.clear()
+        if form in self._first:
+            self._add(form, view.answers, view.known, decision)
+        else:
+            self._first[form] = view.answers, view.known, decision
+            self._recent.append(form)
+
+    def forget_ops(self) -> None:
+        """Let go of the ops of functions that are done."""
+        self._first.update(dict.fromkeys(self._recent))
+        self._recent.clear()
+
+    def _add(self, form: Form, answers: dict[tuple[Any, ...], Any], known: Known, decision: D) -> None:
         branches: dict[Any, Any] = self.trees
         branch: Any = form
-        for entry, answer in view.answers.items():
+        for entry, answer in answers.items():
             if answer.__class__ in (str, tuple) and len(answer) > _LONGEST_ANSWER:
                 return
             try:

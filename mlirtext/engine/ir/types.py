@@ -1,24 +1,27 @@
 """The types of values: known from the op table or the generic form, or else guessed by convention."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from ...syntax import tree
 from ...syntax.aliases import Aliases
 from ...syntax.fields import REGION, argument_type, attributes_of, own_items, result_types, types_in
+from ...syntax.lexicon import STRING
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of
 from .control_flow import is_loop_or_branch, targets
-from .forms import Form, read_op, sample, sample_text
+from .forms import SAMPLE_REGION, Form, read_op, sample, sample_text
 from .module import Module
 from .nodes import Value, index_of
 from .subject import SHAPE, Anchor, Subject
 
 _MOST_OUTLINES = 8192
-_split_shapes = regex(f"({SHAPE})").split
-# While an op's result types are worked out, `<8x16x` becomes `<7770x`, the next shape `<7771x`, and so on.
-_split_numbered = regex(r"<777([0-9]++)x").split
+_split_details = regex(
+    rf'({SHAPE}|\[(?:[0-9, %v?-]++|\[[0-9, ]*+\])*+\]|\{{(?:[^{{}}"/{REGION}]++|{STRING})*+\}})'
+).split
+_STAND_INS = {"<": "<777%dx", "[": "[777%d]", "{": "{_777%d}"}
+_split_stand_ins = regex(r"(?:[<\[]|\{_)777([0-9]++)[x\]}]").split
 _NO_ALIASES = Aliases({})
 
 # For a way of reading types and an op's outline, where the types are.
@@ -57,8 +60,31 @@ def _sample_subject(form: Form) -> Subject:
     return Subject(text, 0, len(text))
 
 
+def _numbered(form: Form) -> tuple[str, list[str]]:
+    """An op's text with a number in the place of each shape, list of numbers and dictionary; and those parts.
+
+    Ops that differ only in these share the work of finding their types.
+    """
+    parts = _split_details(form.text(("%v",) * (len(form.definitions) + len(form.uses))))
+    details = parts[1::2]
+    parts[1::2] = [_STAND_INS[detail[0]] % number for number, detail in enumerate(details)]
+    return "".join(parts).replace(REGION, SAMPLE_REGION), details
+
+
+def _with_details(numbered: str, details: list[str]) -> str:
+    pieces = _split_stand_ins(numbered)
+    pieces[1::2] = [details[int(number)] for number in pieces[1::2]]
+    return "".join(pieces)
+
+
+@lru_cache(maxsize=_MOST_OUTLINES)
+def _spellings(text: str) -> list[str]:
+    return [spelling for spelling, _ in _all_types(read_op(text))]
+
+
 def types_written_in(form: Form) -> list[str]:
-    return [spelling for spelling, _ in written_types(_sample_subject(form))]
+    text, details = form.remembered(_numbered)
+    return [_with_details(each, details) for each in _spellings(text)]
 
 
 @lru_cache(maxsize=_MOST_OUTLINES)
@@ -71,23 +97,13 @@ def _declared_results(text: str, aliases: Aliases) -> list[str | None]:
     return known_result_types(op)
 
 
-def _known_results(module: Module, form: Form) -> list[str | None]:
-    """Ops that differ only in their shapes share the work, if their results' types are copied from their text."""
+def _known_results(module: Module, form: Form) -> Sequence[str | None]:
     if not (form.info.is_declared or form.is_generic):
         return [None] * len(form.results)
-    text = sample_text(form)
-    parts = _split_shapes(text)
-    shapes = parts[1::2]
-    parts[1::2] = [f"<777{number}x" for number in range(len(shapes))]
-    numbered = "".join(parts)
-    found: list[str | None] = []
-    for each in _declared_results(numbered, _NO_ALIASES):
-        if each is None or ("<" in each and each not in numbered):
-            return _declared_results(text, module.aliases if "!" in text else _NO_ALIASES)
-        pieces = _split_numbered(each)
-        pieces[1::2] = [shapes[int(number)] for number in pieces[1::2]]
-        found.append("".join(pieces))
-    return found
+    if form.is_generic or not form.info.derives_types:
+        text, details = form.remembered(_numbered)
+        return [each and _with_details(each, details) for each in _declared_results(text, _NO_ALIASES)]
+    return _declared_results(sample_text(form), module.aliases if "!" in form.template else _NO_ALIASES)
 
 
 def attributes_in(module: Module, form: Form) -> dict[str, str]:
@@ -115,13 +131,21 @@ def declared_type(form: Form, index: int) -> Item | None:
 
 def known_type(module: Module, value: Value) -> str | None:
     """The type as written, so perhaps an alias, or None unless there is no doubt."""
-    if value.op is None:
+    op = value.op
+    if op is None:
         return None
-    form, index = value.op.form, index_of(value)
-    return known_type_in(module, form, index)
+    return known_type_in(module, op.form, 0 if op.values[0] is value else index_of(value))
 
 
 def known_type_in(module: Module, form: Form, index: int) -> str | None:
+    try:
+        return module.types[form, index]
+    except KeyError:
+        found = module.types[form, index] = _find_type(module, form, index)
+        return found
+
+
+def _find_type(module: Module, form: Form, index: int) -> str | None:
     if index in form.results:
         return module.remembered(_known_results, form)[index]
     if form.info.flow == "for" and form.arguments:

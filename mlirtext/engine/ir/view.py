@@ -239,8 +239,12 @@ def check_unsealed(region: Region) -> None:
 
 
 def _region_text(module: Module, op: Op, number: int) -> str:
-    check_unsealed(op.regions[number])
-    return Printer(module).region_text(op.regions[number])
+    region = op.regions[number]
+    if region.head is None:
+        source = region.source
+        return source.chunk.code[source.start : source.end]
+    check_unsealed(region)
+    return Printer(module).region_text(region)
 
 
 def _repeats(known: list[Any]) -> object:

@@ -199,7 +199,7 @@ def _possible_types(module: Module, value: Value) -> tuple[str, ...]:
         return (known,)
     if value.op is None:
         return ()
-    # An op that writes no type for a value, such as a loop for its index, has a type of its own in mind.
+    # An op that writes no type for a value, such as a loop for its index, implies one, which cannot change.
     stated = stated_type(module, value)
     is_after_arrow = stated and "->" in value.op.form.template
     return (*([stated] if stated and is_after_arrow else value.op.form.remembered(types_written_in)), "index", "i1")

@@ -91,7 +91,7 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
             continue
         if form.is_generic:
             fits = all(same(actual, each) for each in form.remembered(_generic_operand_types)[number : number + 1])
-        elif any(same(actual, each) for each in written):
+        elif actual in written or any(same(actual, each) for each in written):
             fits = True
         elif was is None:
             fits = not writes_operand_type(form.name, number)
