@@ -5,11 +5,11 @@
 func.func @two_producers(%input: !all, %n: index, %x: f32) -> !all {
   %empty = tensor.empty() : !all
   %filled = tensor.splat %x[%n] : tensor<?x4xf32>
+  %buffer = memref.alloc() : memref<4x4xf32, #gpu.address_space<workgroup>>
   %c0 = arith.constant 0 : index
   %dim = tensor.dim %filled, %c0 : tensor<?x4xf32>
   %buffer_1 = memref.alloc(%dim) : memref<?x4xf32, #gpu.address_space<workgroup>>
   bufferization.materialize_in_destination %filled in writable %buffer_1 : (tensor<?x4xf32>, memref<?x4xf32, #gpu.address_space<workgroup>>) -> ()
-  %buffer = memref.alloc() : memref<4x4xf32, #gpu.address_space<workgroup>>
   %1 = scf.forall (%i, %j) in (2, 2) shared_outs(%out = %empty) -> (!all) {
     %worker = affine.apply affine_map<(d0, d1) -> (d0 * 2 + d1)>(%i, %j)
     %id, %id_1 = affine.delinearize_index %worker into (4, 1) : index, index

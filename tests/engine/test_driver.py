@@ -53,7 +53,7 @@ def test_rules_that_undo_each_other_are_named():
 
 
 @pytest.mark.parametrize(
-    ("template", "limit"), [("a.x ${n + 1}", "after 256 rounds"), ("a.x [$n, $n]", "64 times as long")]
+    ("template", "limit"), [("a.x ${n + 1}", "after 256 passes"), ("a.x [$n, $n]", "64 times as long")]
 )
 def test_a_rule_that_never_settles_is_stopped(template, limit):
     result = run(simple("a.x $n", template), "a.x 0")

@@ -259,3 +259,32 @@ def test_a_verifier_matches_across_a_write(severity, between):
     rules = rule(f'{severity} "read back"', match=STORE_AND_LOAD.replace(";", "\n"))
     result = run(rules, lines(program(f"{STORE}; {between}; {LOAD}")))
     assert [(each.severity, each.message) for each in result.diagnostics] == [(severity, "read back")]
+
+
+def unknown_forwarding(condition):
+    return rule(f"where {condition}", "replace %r with %x", match="my.store %x, %m\n %r = my.load %m")
+
+
+@pytest.mark.parametrize(
+    ("ops", "applies"),
+    [
+        (["STORE", "LOAD"], (True, True, True)),
+        (["LOAD", "STORE"], (False, False, False)),
+        (["STORE", "%s = arith.addi %a, %b : i32", "LOAD"], (True, True, True)),
+        (["STORE", "%s = memref.load %o[] : memref<i32>", "LOAD"], (True, True, False)),
+        (["STORE", "memref.store %b, %o[] : memref<i32>", "LOAD"], (True, False, False)),
+        (["STORE", "my.other", "LOAD"], (True, False, False)),
+        (["scf.if %c {", "STORE", "}", "LOAD"], (False, False, False)),
+    ],
+)
+def test_a_rule_asks_about_the_order_of_unknown_ops(ops, applies):
+    body = "\n".join(ops).replace("STORE", "my.store %a, %m").replace("LOAD", "%r = my.load %m")
+    text = f"func.func @f(%a: i32, %b: i32, %c: i1, %m: !my.t, %o: memref<i32>) {{\n{body}\nmy.use %r\n}}\n"
+    conditions = ("in_order()", "not may_write_between()", "not may_access_between()")
+    assert tuple("my.use %a" in run(unknown_forwarding(each), text).text for each in conditions) == applies
+
+
+def test_a_rule_that_asks_about_order_finds_the_nearest_store():
+    stores = "func.func @f(%a: i32, %b: i32, %m: !my.t) {\nmy.store %a, %m\nmy.store %b, %m\n"
+    result = run(unknown_forwarding("not may_write_between()"), stores + "%r = my.load %m\nmy.use %r\n}\n")
+    assert result.text == stores + "my.use %b\n}\n"

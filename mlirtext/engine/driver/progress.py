@@ -36,7 +36,7 @@ class Rounds:
         if (first := self._seen.setdefault(state, count)) != count:
             raise _unsettled("rules undo each other", self._rules[first:], offset)
         if count >= MAX_ROUNDS:
-            raise _unsettled(f"rules still apply after {MAX_ROUNDS} rounds", self._rules[-4:], offset)
+            raise _unsettled(f"rules still apply after {MAX_ROUNDS} passes", self._rules[-4:], offset)
 
 
 def _unsettled(reason: str, rules: list[set[str]], offset: int) -> RunFailure:
