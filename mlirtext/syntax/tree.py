@@ -46,7 +46,7 @@ def masked(text: str, slashes: list[int]) -> str:
 
 
 def unmasked(code: str) -> str:
-    return code.replace("/" + MASKED_SLASH, "//")
+    return code.replace("/" + MASKED_SLASH, "//") if MASKED_SLASH in code else code
 
 
 class Span(NamedTuple):

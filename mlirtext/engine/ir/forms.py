@@ -52,9 +52,10 @@ class Form:
         self.pieces = pieces
         self.info = op_info(name)
         self.template = _template(pieces)
-        self.results = range(result_count)
+        self.results = tuple(range(result_count))
         self.definitions: Sequence[int] = self.results
-        self.uses: Sequence[int] = range(result_count, len(pieces) - 1)
+        # Tuples, since a loop over one starts faster than over a range.
+        self.uses: Sequence[int] = tuple(range(result_count, len(pieces) - 1))
         self.operands: Sequence[int] = self.uses
         self.arguments: tuple[tuple[int, int], ...] = ()
         # The index of the value of each name. `%r:2` is one name for two values.
@@ -72,7 +73,7 @@ class Form:
 
     @property
     def has_pack(self) -> bool:
-        return bool(self._respelled) and any(self.mentioned[place] in self.results for place in self._respelled)
+        return bool(self._respelled) and any(self.mentioned[place] < len(self.results) for place in self._respelled)
 
     def text(self, names: tuple[str, ...]) -> str:
         """The op's own text, given the name of each of its values."""
@@ -226,7 +227,10 @@ def _form_by_roles(
 
 def has_labelled_arguments(region: tree.Region) -> bool:
     labels, ops = region.labels, region.ops
-    return bool(labels and ops) and labels[0][1] < ops[0].start and region.chunk.text[labels[0][1] - 2] == ")"
+    if not (labels and ops):
+        return False
+    end = labels[0].end
+    return end < ops[0].start and region.chunk.text[end - 2] == ")"
 
 
 def _new_form(op: tree.Op, pieces: tuple[str, ...], result_count: int) -> Form:

@@ -11,6 +11,7 @@ _names = regex(NAME).findall
 # In a longer text, finding the names with a few stems is much quicker than listing all.
 _LONG = 1 << 14
 _FEW_STEMS = 12
+_MOST_DIGITS = 20
 
 
 class Scope:
@@ -22,7 +23,7 @@ class Scope:
         self.text = text
         self.start = start
         self.end = end
-        # The names that rules have given, and those of the text.
+        # Names that rules have given. Ask `has_given`.
         self.given: set[str] = set()
         # The names inside regions that rules have written.
         self.nested: set[str] = set()
@@ -51,7 +52,7 @@ class Scope:
         if not number:
             self._search(stem)
         name = f"%{stem}_{number}" if number else f"%{stem}"
-        while name in self._taken or name in self.given or name in self.nested or name in besides:
+        while name in self._taken or name in self.nested or name in besides or self.has_given(name):
             number += 1
             name = f"%{stem}_{number}"
         return name, number + 1
@@ -59,12 +60,18 @@ class Scope:
     def take(self, stem: str) -> str:
         number = self._next.get(stem, 0)
         name = f"%{stem}_{number}"
-        if not number or name in self._taken or name in self.given or name in self.nested:
-            name, self._next[stem] = self.unused(stem)
-        else:
+        if number and name not in self._taken and name not in self.given and name not in self.nested:
             self._next[stem] = number + 1
-        self.given.add(name)
+        else:
+            name, self._next[stem] = self.unused(stem)
+            self.given.add(name)
         return name
+
+    def has_given(self, name: str) -> bool:
+        """Most numbered names are not stored, since the count for their stem tells."""
+        stem, _, number = name[1:].rpartition("_")
+        is_counted = number.isdecimal() and len(number) < _MOST_DIGITS and 0 < int(number) < self._next.get(stem, 0)
+        return is_counted or name in self.given
 
     def is_named_outside(self, name: str, spans: Iterable[tuple[int, int]]) -> bool:
         """Whether a rule has given the name, or the text has it anywhere but within one of `spans`."""
@@ -72,4 +79,4 @@ class Scope:
             self._mentions = offsets_by_key(self.text, self.start, self.end)
         found = self._mentions.get(name)
         is_in_text = bool(found and not any(start < found[0] and found[-1] < end for start, end in spans))
-        return is_in_text or name in self.given or name in self.nested
+        return is_in_text or self.has_given(name) or name in self.nested

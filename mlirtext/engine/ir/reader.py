@@ -169,12 +169,15 @@ def _read_ops(
                 value.users[op] = None
         for index in form.definitions:
             value = Value()
-            value.name, value.op, value.users = values[index], op, {}
+            value.name = name = values[index]
+            value.op, value.users = op, {}
             values[index] = value
-        for index in form.definitions if form.name == LABEL else form.results:
-            definitions[values[index].name] = values[index]
-        op.form, op.values, op.regions, op.block = form, values, (), block
-        op.home, op.order, op.place, op.is_new = home, home.start, UNCHANGED, is_new
+            # The arguments in an op's header belong to its regions.
+            if not form.arguments or index < len(form.results) or form.name == LABEL:
+                definitions[name] = value
+        op.form, op.values, op.regions = form, values, ()
+        op.block, op.home, op.order = block, home, home.start
+        op.place, op.is_new = UNCHANGED, is_new
         op.previous = previous
         previous.next = previous = op
     previous.next, head.previous = head, previous

@@ -146,7 +146,7 @@ def known_type_in(module: Module, form: Form, index: int) -> str | None:
 
 
 def _find_type(module: Module, form: Form, index: int) -> str | None:
-    if index in form.results:
+    if index < len(form.results):
         return module.remembered(_known_results, form)[index]
     if form.info.flow == "for" and form.arguments:
         number = [each for each, _ in form.arguments].index(index)
@@ -166,7 +166,7 @@ def stated_type(module: Module, value: Value) -> str | None:
     if (known := known_type(module, value)) or op is None:
         return known
     index = index_of(value)
-    if index in op.form.results:
+    if index < len(op.form.results):
         types = op.form.remembered(_conventional_results)
         return types[index][0] if index < len(types) else None
     if is_loop_or_branch(op):

@@ -73,7 +73,7 @@ def _is_seen_outside(gate: Gate, name: str, new: NewOp) -> bool:
     region = new.anchor.block.region
     outer = lookup(region, name)
     is_visible = outer is not None and outer.op not in gate.removed and obstacle_to_use(outer, new.anchor) is None
-    return (is_visible or name in region.scope.given) and not new.op.form.info.is_isolated
+    return (is_visible or region.scope.has_given(name)) and not new.op.form.info.is_isolated
 
 
 def _rename(value: Value, stem: str) -> None:
