@@ -38,6 +38,11 @@ def exit_status() -> int:
     return status
 
 
+# CPython takes the memory for frames in blocks of 16 KB, and maps and unmaps one at each call across a block's end.
+# That can make a loop twenty times as slow. One large frame gets a block with room for all the others.
+exit_status.__code__ = exit_status.__code__.replace(co_stacksize=1 << 15)
+
+
 def main() -> NoReturn:
     status = exit_status()
     from ..rules.plugins import has_plugins

@@ -29,8 +29,12 @@ REWRITES = {
         lambda: numbered("a.r {\n%y = arith.negf %x : i1\n%z = a.old %y\na.use %z\n}\n"),
     ),
     "a much used value": (
-        rule("where use_count(x) > 1 and used_by(x)", "rewrite { a.new %x }", match="a.old %x"),
+        rule("where use_count(x) > 1", "rewrite { a.new %x }", match="a.old %x"),
         lambda: numbered("a.old %x\n"),
+    ),
+    "the users of a much used value": (
+        rule("where used_by(x)[-1] == name", "rewrite { a.new %x }", match="$name %x"),
+        lambda: numbered("a.old %x\n") + "a.new %x\na.last %x\n",
     ),
     "block arguments": (FOLLOW, lambda: numbered("a.br ^bN\n^bN(%aN: i1):\na.old %aN, 0\n")),
 }

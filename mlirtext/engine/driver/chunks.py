@@ -15,15 +15,17 @@ from ..errors import RunFailure
 from ..ir.edits import Edit, History, Revision, apply_edits
 from ..ir.expectations import line_starts
 from ..ir.module import Module
+from ..ir.names import Scope
 from ..ir.nodes import Region
 from ..ir.printer import Printer
 from ..language.rule_set import RuleSet
 from ..rewrite.change import Finding
 from ..rewrite.context import Context
+from ..rewrite.suspects import NamedSuspect, Suspect, TypesDisagree, by_name, disagreeing, found_again
 from .job import SHORTCUTS, Job
 from .progress import Rounds
 from .report import Report
-from .worklist import TypesDisagree, Worklist
+from .worklist import Worklist
 
 _LARGE = 1 << 18
 
@@ -59,6 +61,7 @@ class _Run:
         self.text = self.original = chunk.code
         self.chunk: Chunk | None = chunk if self.text is chunk.text else None
         self.stages = [each for each in job.rules.stages if not each.stage or each.stage.needs in self.original]
+        self.suspects: set[NamedSuspect] = set()
         self.history = History()
         self.report = Report(self.history)
         self.rounds = Rounds(len(self.text))
@@ -107,7 +110,7 @@ class _Run:
         module, job = self._module(), self.job
         if not any(stage.rules for stage in stages):
             return module, [], len(stages)
-        if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not job.explain:
+        if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not (job.explain or self.suspects):
             from .functions import is_worth_splitting, rewrite_apart
 
             if is_worth_splitting(module.chunk):
@@ -186,14 +189,17 @@ class _Stages:
         self.module = module
         self.settled = 0
         self._is_read_again = stages[-1].edits_text or stages[-1] is not run.stages[-1]
+        self._run = run
+        self._suspects: list[Suspect] = []
         self._worklists = []
         for rules in stages:
             context = Context(module, run.original, run.job.payloads, rules.stage.name if rules.stage else "")
             context.keeps_types = run.keeps_types
-            self._worklists.append(Worklist(run.job, rules, context, run.line_of))
+            self._worklists.append(Worklist(run.job, rules, context, self._suspects, run.line_of))
 
     def run(self, region: Region, report: Report) -> list[Edit]:
         self.settled = 0
+        self._suspects[:] = found_again(self.module, self._run.suspects, self._key) if self._run.suspects else ()
         for worklist in self._worklists:
             report.findings += report.standing
             report.standing = []
@@ -202,5 +208,16 @@ class _Stages:
             self.settled += not self.module.must_be_read_again or (stage is not None and stage.is_once)
             if self.module.must_be_read_again:
                 break
+        self._judge_types()
         is_exact = self._is_read_again or self.module.must_be_read_again or bool(self.module.expected)
         return Printer(self.module, is_exact=is_exact).edits(region) if region.head else []
+
+    def _key(self, scope: Scope) -> int:
+        return self._run.report.key(self.module, scope)
+
+    def _judge_types(self) -> None:
+        """If the rules have yet to settle, they may still mend what disagrees."""
+        wrong = disagreeing(self.module, self._suspects, self._run.job.rules.renamer.renamed)
+        if wrong and self.settled == len(self._worklists):
+            raise TypesDisagree
+        self._run.suspects = by_name(self.module, wrong, self._key)

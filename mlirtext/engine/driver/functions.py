@@ -16,9 +16,9 @@ from ..ir.edits import Edit
 from ..ir.module import Module
 from ..ir.nodes import BEFORE, Region
 from ..ir.reader import nodes_in, read
+from ..rewrite.suspects import TypesDisagree
 from .job import Mapper
 from .report import Report
-from .worklist import TypesDisagree
 
 BATCH_SIZE = 1 << 15
 _LEAST_BATCHES = 8

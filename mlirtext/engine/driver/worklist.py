@@ -20,7 +20,7 @@ from ..rewrite.change import placed
 from ..rewrite.context import Context
 from ..rewrite.plan import Plan
 from ..rewrite.rule import Candidates
-from ..rewrite.type_changes import Suspect, disagree
+from ..rewrite.suspects import Suspect
 from .cleanup import Log, erase_unused
 from .deciding import Attempt, Decision
 from .job import SHORTCUTS, Job
@@ -31,10 +31,6 @@ _order_of = attrgetter("order")
 # Trying all declined ops again is no more than this many tries for each change.
 _RETRIES_PER_CHANGE = 2
 _FEW_USERS = 8
-
-
-class TypesDisagree(Exception):
-    """Rules have changed a value's type where it is defined or where it is used, but not in both places."""
 
 
 class _Queue:
@@ -80,7 +76,9 @@ def _neighbours(log: Log) -> Iterable[Op | None]:
 class Worklist:
     """One for each stage and each reading of a chunk. It remembers decisions from one `settle` to the next."""
 
-    def __init__(self, job: Job, rules: RuleSet, context: Context, line_of: Callable[[int], int]) -> None:
+    def __init__(
+        self, job: Job, rules: RuleSet, context: Context, suspects: list[Suspect], line_of: Callable[[int], int]
+    ) -> None:
         self.job = job
         self.rules = rules
         self.context = context
@@ -88,7 +86,7 @@ class Worklist:
         self._line_of = line_of
         self._is_once = rules.stage is not None and rules.stage.is_once
         self._stopped: set[Scope] = set()
-        self._suspects: list[Suspect] = []
+        self._suspects = suspects
         self._ops = _Queue(lambda form: rules.by_name[form.name], replays=job.replays)
         self._parts = _Queue(rules.parts_for, replays=job.replays)
         self._inference = None
@@ -162,6 +160,7 @@ class Worklist:
         find, standing, waiting = queue.decisions.find, queue.standing, queue.waiting
         written: list[Op] = []
         log: Log = []
+        memo = self.context.memo
         deferred: list[tuple[Decision, Known]] = []
         for op in ops:
             if op.block is NOWHERE:
@@ -193,6 +192,8 @@ class Worklist:
                     self._record(op, decision)
                 plan.apply(known, module, written, self._suspects)
                 log.append((plan, known))
+                if memo:
+                    memo.clear()
         if deferred:
             self._apply_together(queue, deferred, written, log)
         if log:
@@ -263,9 +264,6 @@ class Worklist:
 
     def _close(self) -> None:
         report, module, inference = self._report, self.module, self._inference
-        if self._suspects and disagree(module, self._suspects, self.job.rules.renamer.applies):
-            raise TypesDisagree
-        self._suspects.clear()
         for queue in (self._ops, self._parts):
             for op, decision in queue.standing.items():
                 if not op.is_erased:
@@ -287,4 +285,5 @@ class Worklist:
             inference.clear()
             inference.forget_ops()
         self._stopped.clear()
+        self.context.lasting.clear()
         self.context.memo.clear()

@@ -99,5 +99,7 @@ def replace_uses(replacements: dict[Value, Value]) -> None:
         for index in user.form.uses:
             if (new := replacements.get(values[index])) is not None:
                 values[index] = new
+                # To the end, where `use_count` looks for changes.
+                new.users.pop(user, None)
                 new.users[user] = None
         user.place = user.place or CHANGED

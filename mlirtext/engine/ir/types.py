@@ -22,6 +22,9 @@ _split_details = regex(
 ).split
 _STAND_INS = {"<": "<777%dx", "[": "[777%d]", "{": "{_777%d}"}
 _split_stand_ins = regex(r"(?:[<\[]|\{_)777([0-9]++)[x\]}]").split
+_without_defaults = regex(
+    r",\s*+affine_map<(\([\w, ]*+\))\s*+->\s*+\1>|,\s*+0(?:\s*+:\s*+i[0-9]++)?+(?=\s*+>)|\s*+:\s*+i64(?=\s*+>)"
+).sub
 _NO_ALIASES = Aliases({})
 
 # For a way of reading types and an op's outline, where the types are.
@@ -104,6 +107,17 @@ def _known_results(module: Module, form: Form) -> Sequence[str | None]:
         text, details = form.remembered(_numbered)
         return [each and _with_details(each, details) for each in _declared_results(text, _NO_ALIASES)]
     return _declared_results(sample_text(form), module.aliases if "!" in form.template else _NO_ALIASES)
+
+
+def same_type(module: Module, left: str, right: str) -> bool:
+    """Whether MLIR reads them as one type. A memref's default layout and memory space may be written or left out."""
+    aliases = module.aliases
+    if left == right or aliases.same(left, right):
+        return True
+    plain = [
+        _without_defaults("", aliases.resolve(each)) for each in (left, right) if "memref" in aliases.resolve(each)
+    ]
+    return len(plain) == 2 and aliases.same(*plain)
 
 
 def attributes_in(module: Module, form: Form) -> dict[str, str]:

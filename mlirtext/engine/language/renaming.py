@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...syntax.lexicon import DOTTED
 from ...syntax.regex import regex
-from ..ir.edits import Edit
+from ..ir.edits import Edit, apply_edits
 from ..match.names import NameFinder
 from .data_strings import DataStrings
 
@@ -42,6 +42,9 @@ class Renamer:
 
     def applies(self, text: str) -> bool:
         return any(self._finder.find(text))
+
+    def renamed(self, text: str) -> str:
+        return apply_edits(text, sorted([edit for _, edit in self.edits(text)])) if self.literals else text
 
     def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:
         seen, data = set(), DataStrings(text)

@@ -69,6 +69,8 @@ class Change:
     # Most changes have only `ops`, so the rest start as shared empty tuples.
     replacements: tuple[tuple[Value, str], ...] = ()
     erased: tuple[Op, ...] = ()
+    # The ops that `copy_of` has written again.
+    copied: tuple[Op, ...] = ()
     findings: tuple[Finding, ...] = ()
     inferred: tuple[tuple[Value, Any], ...] = ()
     # Ops to go before the root's parent, and after the definitions of values.

@@ -31,8 +31,10 @@ class Context:
         self._facts: Facts | None = None
         # Whether `text` has one of some regular expressions.
         self.searches: dict[tuple[str, ...], bool] = {}
-        # Answers that many ops ask for. The worklist empties this before each pass over its ops.
+        # Answers that many ops ask for. The worklist empties this after each change.
         self.memo: dict[tuple[Any, ...], Any] = {}
+        # Those that whoever reads them brings up to date.
+        self.lasting: dict[object, Any] = {}
 
     @property
     def facts(self) -> Facts:
@@ -48,7 +50,7 @@ class Context:
         return View(self.module, op, self.payloads)
 
     def remembered(self, work_out: Callable[..., A], *arguments: Any) -> A:
-        """`work_out(*arguments)`, called once in a pass."""
+        """`work_out(*arguments)`, called once until the IR changes."""
         key = (work_out, *arguments)
         if key not in self.memo:
             self.memo[key] = work_out(*arguments)

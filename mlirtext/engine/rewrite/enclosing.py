@@ -32,11 +32,13 @@ def _matches(context: Context, op: Op, searchers: tuple[Searcher, ...]) -> Itera
     for ancestor in op.ancestors():
         if ancestor.form.name in names or None in names:
             # All the ops in a function ask the same of it.
-            known = context.memo.get((searchers, ancestor))
+            known = context.memo.get((searchers, ancestor)) or context.lasting.get((searchers, ancestor))
             if known is None or known[0] is not ancestor.values:
                 view = context.view(ancestor)
                 match = first_match(searchers, ancestor, view)
-                known = context.memo[searchers, ancestor] = (ancestor.values, match and (match.holes, view))
+                is_own_text = not any(each.pattern.links or each.pattern.root.regions for each in searchers)
+                table: Any = context.lasting if is_own_text and view.is_repeatable else context.memo
+                known = table[searchers, ancestor] = (ancestor.values, match and (match.holes, view))
             if known[1]:
                 yield known[1]
 

@@ -11,7 +11,8 @@ from ..ir.reader import users_of, walk
 from ..ir.replay import Known
 from .draft import OWN_RANK, Draft, NewOp
 from .gate import Gate
-from .type_changes import Suspect, TypeChange
+from .suspects import Suspect
+from .type_changes import TypeChange
 
 
 class Extras:

@@ -3,8 +3,7 @@
 It asks the IR through the view, so an op for which the decision is replayed has passed the same check.
 """
 
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice
 
 from ...syntax.values import key
 from ..errors import Decline
@@ -17,13 +16,14 @@ from ..ir.dominance import (
     op_dominates,
     value_lost_by,
 )
-from ..ir.effects import is_within, known_effects, may_touch_memory, ops_between
-from ..ir.forms import LABEL, Form, successors
+from ..ir.effects import is_within
+from ..ir.forms import LABEL, NOTE, Form, successors
 from ..ir.module import Module
 from ..ir.nodes import Op, Region, Value, defining_op, region_of
 from ..ir.reader import nodes_in, users_of, walk
-from ..match.search import Match, touching_memory
+from ..match.search import Match
 from .draft import BELOW, OWN_RANK, Draft, NewOp
+from .memory import check_memory
 from .rule import Rule
 
 _MANY_USERS = 32
@@ -56,8 +56,7 @@ class Gate:
         self._check_lost_values()
         self._check_control_flow()
         self._check_exemptions()
-        if self.match.linked:
-            self._check_memory()
+        check_memory(draft, self.match, self.removed)
 
     def _decline(self, value: Value, problem: str) -> Decline:
         return Decline(f"`{self.view.name_of(self.draft.real.get(value, value))}` {problem}")
@@ -233,7 +232,7 @@ class Gate:
                 if value not in self.replacements and self.is_lost(value) and (user := self._is_still_used(value)):
                     raise self._decline(value, f"is still used by `{user}`")
 
-    # Blocks, comments and memory.
+    # Blocks and comments.
 
     def _check_control_flow(self) -> None:
         new_forms: dict[Op, list[Form]] = {}
@@ -241,8 +240,14 @@ class Gate:
             form, anchor = new.op.form, new.anchor
             if new.rank[0] == BELOW and anchor.form.info.is_terminator and self._still_ends_its_block(anchor):
                 raise Decline(f"no op can follow `{anchor.name}`, which ends its block")
+            if form.info.is_terminator and not anchor.form.info.is_terminator and not self._ends_a_block(new):
+                raise Decline(f"`{form.name}` must end its block, and another op would follow it")
             if "^" in form.template and form.is_op and not set(successors(form)) <= set(successors(anchor.form)):
                 new_forms[anchor] = [each.op.form for each in self.draft.new_ops if each.anchor is anchor]
+        for op in self.draft.erased:
+            is_lost = op.form.info.is_terminator and not any(new.anchor is op for new in self.draft.new_ops)
+            if is_lost and self.view.ask(_ends_a_function, op):
+                raise Decline(f"a function's block would have no terminator without `{op.name}`")
         for anchor, forms in new_forms.items():
             self.view.is_repeatable = False
             region = anchor.block.region
@@ -253,6 +258,15 @@ class Gate:
                     raise Decline(f"there would be {'no block' if name not in names else 'two blocks'} `{name}`")
             if not any(form.name == LABEL for form in forms) and (value := value_lost_by(region, {anchor: forms})):
                 raise Decline(f"`{value.name}` would no longer be defined on every path to its uses")
+
+    def _ends_a_block(self, terminator: NewOp) -> bool:
+        anchor = terminator.anchor
+        beside = [new for new in self.draft.new_ops if new.anchor is anchor and new.op.form.name != NOTE]
+        if later := [new for new in beside if new.rank > terminator.rank]:
+            return min(later, key=lambda new: new.rank).op.form.name == LABEL
+        if terminator.rank < OWN_RANK and anchor not in self.removed:
+            return False
+        return self.view.ask(_is_last_but_for, anchor, *self.draft.erased)
 
     def _still_ends_its_block(self, anchor: Op) -> bool:
         forms = [new.op.form for new in self.draft.new_ops if new.anchor is anchor and new.rank >= OWN_RANK]
@@ -274,40 +288,6 @@ class Gate:
             ):
                 raise Decline("it would change an op that a `mlirtext: skip` comment exempts")
 
-    def _check_memory(self) -> None:
-        """What one op of the pattern read or wrote must still hold at the next, and where new ops use it."""
-        root, module = self.draft.root, self.module
-        ops = touching_memory([*self.match.linked, root], self.view)
-        if ops and root not in ops and self._may_move(ops):
-            self.view.is_repeatable = False
-            ops = [root, *ops] if op_dominates(root, ops[0]) else [*ops, root]
-        for first, last in pairwise(ops):
-            self.view.is_repeatable = False
-            # A write that goes, or moves, must have been seen by nothing and be overwritten on every path.
-            is_write_removed = any(
-                op is not root and op in self.removed and known_effects(module, op) == "write" for op in ops
-            )
-            if not op_dominates(first, last) or (is_write_removed and first.block is not last.block):
-                raise Decline(f"`{first.name}` and `{last.name}` do not always run together")
-            for op in ops_between(first, last):
-                if may_touch_memory(module, op, counts_reads=is_write_removed):
-                    verb = "read or write" if is_write_removed else "write"
-                    raise Decline(f"`{op.name}` may {verb} memory between `{first.name}` and `{last.name}`")
-
-    def _may_move(self, ops: list[Op]) -> bool:
-        """Whether a new op may repeat a load or store of `ops` at the root: it touches memory through its operand."""
-        operands = {value for op in ops for value in op.operands} - {*self.draft.root.operands}
-        return any(
-            may_touch_memory(self.module, node, counts_reads=True)
-            and not operands.isdisjoint(map(self.draft.real.get, node.operands))
-            for node in self._all_new_ops()
-        )
-
-    def _all_new_ops(self) -> Iterator[Op]:
-        for new in self.draft.new_ops:
-            yield new.op
-            yield from walk(self.draft.own_regions(new))
-
 
 def _obstacle_to_replacing(old: Value, new: Value) -> str | None:
     for user in users_of(old):
@@ -323,6 +303,18 @@ def _other_user(value: Value, *ops: Op) -> str | None:
     # A constant may have a user for each op of a long chain, and be asked about after each of them goes.
     users = [user for user in islice(users_of(value), _MANY_USERS + len(ops)) if user not in ops]
     return min(users, key=lambda user: user.order).name if users else None
+
+
+def _is_last_but_for(op: Op, *erased: Op) -> bool:
+    node, head = op.next, op.block.region.head
+    while node is not head and (node.form.name == NOTE or node in erased):
+        node = node.next
+    return node is head or node.form.name == LABEL
+
+
+def _ends_a_function(op: Op) -> bool:
+    parent = op.parent
+    return parent is not None and parent.name.endswith("func")
 
 
 def is_expected_on(module: Module, op: Op) -> bool:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from ...syntax.lexicon import VALUE
+from ...syntax.lexicon import TRIVIA, VALUE
 from ...syntax.regex import regex
 from ...syntax.values import key, rename_values
 from ..ir.nodes import Value
 from .change import MainText, OpChange
 
-_result_list = regex(rf"(?m)^([ \t]*+)({VALUE}(?:[ \t]*+,[ \t]*+{VALUE})*+)(?=\s*+=\s*+[A-Za-z_\"]|\Z)")
+_result_list = regex(rf"(?m)^([ \t]*+)({VALUE}(?:[ \t]*+,[ \t]*+{VALUE})*+)(?={TRIVIA}={TRIVIA}[A-Za-z_\"]|\Z)")
 
 
 def respelled_packs(

@@ -22,7 +22,8 @@ from .gate import Gate
 from .naming import give_names
 from .rule import Rule
 from .site import Site
-from .type_changes import Suspect, TypeChange, type_changes
+from .suspects import Suspect
+from .type_changes import TypeChange, type_changes
 
 # Further places for a step: in the anchor's place as a new op, after the op of the step before, after a definition.
 _REWRITTEN, _NEXT, _FOLLOWING = range(AFTER + 1, AFTER + 4)

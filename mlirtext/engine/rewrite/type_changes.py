@@ -4,50 +4,49 @@ A rule may change the type at one end, since another rule may change it at the o
 judged when no rule applies any more. If the ends then disagree, the rules run again with such changes declined.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ...dialects.table import writes_operand_type
 from ...syntax.fields import signature_of
+from ...syntax.regex import regex
 from ..errors import Decline
 from ..ir.forms import Form, sample
 from ..ir.module import Module
-from ..ir.nodes import Op, Value
+from ..ir.nodes import Value
 from ..ir.reader import users_of
-from ..ir.types import known_type, known_type_in, types_written_in
+from ..ir.types import known_type, known_type_in, same_type, types_written_in
 from .draft import OWN_RANK, NewOp
 from .gate import Gate
 
+_dialect_types = regex(r"![\w.]++").findall
+
 
 class TypeChange(NamedTuple):
-    """`value` had the type `old`. With a `user`, that op now takes it as another. Otherwise it now has another."""
+    """`value` had the type `old`. With a `user`, that op now takes it as one of `new`. Otherwise it now has that."""
 
     value: Value
     old: str
+    new: list[str]
     user: NewOp | None = None
-
-
-class Suspect(NamedTuple):
-    """A value whose type was changed from `old` by its definition, or by a user. `users` has each user's form
-    at that time, to tell later which of them no rule has rewritten.
-    """
-
-    value: Value
-    old: str
-    users: dict[Op, Form]
-    is_by_user: bool
 
 
 def type_changes(gate: Gate, *, must_keep: bool) -> list[TypeChange]:
     """Declines if an op is given a value of the wrong type, or with `must_keep` if there is any change."""
     changes = [*_changed_definitions(gate), *(each for new in gate.draft.new_ops for each in _changed_uses(gate, new))]
     if gate.rule.migration:
-        # A migration may give a dialect's type a new spelling, op by op.
-        changes = [each for each in changes if "!" not in gate.module.aliases.resolve(each.old)]
+        # A migration may give a dialect's type other parameters op by op, and report the ops that it cannot do.
+        changes = [each for each in changes if not _keeps_dialect_type(gate.module, each)]
     if changes and must_keep:
         name = gate.view.name_of(changes[0].value)
         raise Decline(f"`{name}` would be `{changes[0].old}` to one op and have another type in another; use `retype`")
     return changes
+
+
+def _keeps_dialect_type(module: Module, change: TypeChange) -> bool:
+    old, *new = [_dialect_types(module.aliases.resolve(each)) for each in (change.old, *change.new)]
+    return bool(old) and any(each[:1] == old[:1] for each in new)
 
 
 def _type_in_draft(gate: Gate, value: Value) -> str | None:
@@ -69,8 +68,8 @@ def _changed_definitions(gate: Gate) -> Iterator[TypeChange]:
     for old, new in (kept | gate.replacements).items():
         was = _known_type(gate, old)
         now = was and _type_in_draft(gate, new)
-        if was and now and not gate.view.same(was, now) and gate.view.ask(_is_used, old):
-            yield TypeChange(old, was)
+        if was and now and not same_type(gate.module, was, now) and gate.view.ask(_is_used, old):
+            yield TypeChange(old, was, [now])
 
 
 def _is_used(value: Value) -> bool:
@@ -78,7 +77,7 @@ def _is_used(value: Value) -> bool:
 
 
 def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
-    form, old, same = new.op.form, new.anchor, gate.view.same
+    form, old, same = new.op.form, new.anchor, partial(same_type, gate.module)
     is_edited = new.rank == OWN_RANK and form.name == old.name and len(form.operands) == len(old.form.operands)
     if not form.operands or not (is_edited or form.is_generic or writes_operand_type(form.name, 1)):
         return
@@ -101,7 +100,7 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
             is_respelled = len(written) != len(old.form.remembered(types_written_in))
             fits = not before or is_respelled or (same(before, actual) and not was_written)
         if not fits and value in old.operands and value not in gate.definers:
-            yield TypeChange(value, actual, new)
+            yield TypeChange(value, actual, written, new)
         elif not fits:
             raise Decline(f"`{form.name}` would take `{gate.view.name_of(value)}` for another type than `{actual}`")
 
@@ -109,22 +108,3 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
 def _generic_operand_types(form: Form) -> list[str]:
     types = [spelling for spelling, _ in signature_of(sample(form))[0]]
     return types if len(types) == len(form.operands) else []
-
-
-def disagree(module: Module, suspects: list[Suspect], is_renamed: Callable[[str], bool]) -> bool:
-    """Whether some change of a type was not followed at the other end. A rename may yet do that."""
-    return any(_disagrees(module, *each) for each in suspects if not is_renamed(each.old))
-
-
-def _disagrees(module: Module, value: Value, old: str, users: dict[Op, Form], is_by_user: bool) -> bool:
-    def writes(user: Op, type: str) -> bool:
-        return any(module.aliases.same(type, each) for each in user.form.remembered(types_written_in))
-
-    actual = known_type(module, value) or old
-    unchanged = [user for user, form in users.items() if user.form is form and not user.is_erased]
-    if module.aliases.same(actual, old):
-        return is_by_user and known_type(module, value) is not None and any(value in user.values for user in unchanged)
-    return not is_by_user and (
-        any(user.form.info.is_declared or writes(user, old) for user in unchanged)
-        or any(writes(user, old) and not writes(user, actual) for user in users_of(value))
-    )

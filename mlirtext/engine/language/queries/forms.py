@@ -100,6 +100,7 @@ def copy_of(site: Site, value: str, name: str, entries: tuple[str, ...] = (), ty
     op = view.producer(site.value(value), None)
     if op is None or op.regions or len(op.form.results) != 1:
         raise Decline(f"`{value}` is not the one result of an op without regions")
+    site.change.copied += (op,)
     subject, wanted = view.subject(op), {parse_entry(entry)[0]: entry for entry in entries}
     edits = []
     for item in items(subject.text):

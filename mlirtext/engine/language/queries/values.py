@@ -9,7 +9,7 @@ from ....syntax.tokens import spelled
 from ...errors import Decline
 from ...ir.forms import Form, sample
 from ...ir.module import Module
-from ...ir.nodes import Value, defining_op
+from ...ir.nodes import Op, Value, defining_op
 from ...ir.reader import users_of
 from ...ir.types import attributes_in, known_type
 from ...rewrite.context import Context
@@ -19,7 +19,7 @@ from ..functions import query
 
 # How nearly every integer constant is written, which spares reading its op.
 _integer_constant = regex(r"%s = [\w.]+[Cc]onstant (-?+[0-9]{1,20}+) : (?:i[0-9]++|index)").fullmatch
-# Each user of a value may ask about all. With more than this, they are listed once in a pass.
+# Each user of a value may ask about all. With more than this, the answer is kept.
 _MANY_USERS = 256
 
 
@@ -28,15 +28,25 @@ def _uses(value: Value) -> tuple[str, ...]:
     return tuple([user.form.name for user in users for index in user.form.uses if user.values[index] is value])
 
 
-def _repeated_uses(value: Value) -> int:
-    return len(_uses(value)) - len(value.users)
+def _times_used(user: Op, value: Value) -> int:
+    return [user.values[index] for index in user.form.uses].count(value)
 
 
 @query()
 def use_count(context: Context, value: Value) -> int:
     """How many times a value is used."""
-    count = len(users_of(value))
-    return count + (context.remembered(_repeated_uses, value) if count > _MANY_USERS else _repeated_uses(value))
+    users = users_of(value)
+    if len(users) <= _MANY_USERS:
+        return sum([_times_used(user, value) for user in users])
+    # An op that gains a use goes to the end of the users, so only that end has to be looked at again.
+    seen, repeating = context.lasting.setdefault((use_count, value), ({}, set()))
+    for user in reversed(users):
+        if seen.get(user) is user.values:
+            break
+        seen[user] = user.values
+        if _times_used(user, value) > 1:
+            repeating.add(user)
+    return len(users) + sum([_times_used(user, value) - 1 for user in repeating if user in users])
 
 
 @query()
