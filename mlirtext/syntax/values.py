@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from .fields import OpText, items_beside_regions
+from .fields import OpText, has_location, items_beside_regions
 from .lexicon import COMMENT, STRING, VALUE
 from .regex import regex
 from .tokens import Item, inside, is_group, split_items
@@ -99,7 +99,7 @@ def _declarations(sequence: list[Item], *, nested: bool) -> Iterator[Item]:
 def _is_parameter_list(entries: list[list[Item]], before: str, after: str, second_after: str) -> bool:
     if not all(entry and entry[0][0][0] == "%" for entry in entries):
         return False
-    if all(len(entry) == 1 for entry in entries):
+    if all(len(entry) == 1 or (len(entry) == 3 and has_location(entry)) for entry in entries):
         return after == "in" or (after == "=" and second_after.startswith("("))
     # `ins(%a : T)` and `(%a: T)` look alike; only the second kind stands without a keyword.
     is_typed = all(len(entry) > 2 and entry[1][0] == ":" for entry in entries)
