@@ -74,7 +74,7 @@ def command(
             text, _ = file.read()
         except OSError as error:
             return 0, [], [file_error(file.name, "read", error)]
-        hits, errors = find_in(text, rules)
+        hits, errors = find_in(text, rules, has_conditions=bool(conditions))
         locator = Locator(text)
         shown = [] if count or files_with_matches else [_located(hit, locator, file.name, context) for hit in hits]
         return len(hits), shown, [each._replace(path=file.name) for each in errors]

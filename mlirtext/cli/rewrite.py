@@ -204,6 +204,9 @@ def command(**arguments: Any) -> int:
     if references and not files:
         chooser.for_file(Input(STANDARD_INPUT, inputs.configs.of(STANDARD_INPUT), is_named=True))
 
+    # Nothing that start-up has made is garbage.
+    gc.freeze()
+
     def work(file: Input, mapper: Mapper) -> _Done | None:
         return _rewrite_file(request, file, rule_sets.get(file.path) or RuleSet([]), mapper)
 

@@ -1,6 +1,7 @@
 """Structural search: the places at which a rule's pattern matches and its conditions hold."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -10,14 +11,18 @@ from ..engine.ir.nodes import Op
 from ..engine.ir.searching import nodes_where, regions_around
 from ..engine.ir.view import View
 from ..engine.language.rule_set import RuleSet
-from ..engine.match.search import Searcher, nodes_with_parts
+from ..engine.match.patterns import Pattern
+from ..engine.match.roots import matching_roots
+from ..engine.match.search import Match, Searcher, nodes_with_parts
 from ..engine.rewrite.change import Change
 from ..engine.rewrite.context import Context
 from ..engine.rewrite.failures import rule_failure
 from ..engine.rewrite.rule import Rule
 from ..engine.rewrite.site import Site
+from ..syntax import tree
 from ..syntax.diagnostics import Diagnostic, Locator
 from ..syntax.document import Document, refusal
+from ..syntax.garbage import uninterrupted
 from ..syntax.tree import Chunk
 
 
@@ -29,7 +34,8 @@ class Hit(NamedTuple):
     captures: dict[str, Any]
 
 
-def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
+@uninterrupted
+def find_in(text: str, rules: RuleSet, *, has_conditions: bool) -> tuple[list[Hit], list[Diagnostic]]:
     """The hits of all `rules`, and what could not be read."""
     if reason := refusal(text):
         return [], [Diagnostic("error", reason)]
@@ -39,30 +45,51 @@ def find_in(text: str, rules: RuleSet) -> tuple[list[Hit], list[Diagnostic]]:
     hits: list[Hit] = []
     for chunk, rule in product(document.chunks, rules.rules):
         try:
-            hits += _hits(chunk, rule, rules)
+            needs_ir = has_conditions or not all(_is_one_text(each.pattern) for each in rule.searchers)
+            hits += (_hits_in_ir if needs_ir else _hits_in_tree)(chunk, rule, rules)
         except Exception as error:
             failure = fault_in_text(chunk) or rule_failure(error, rule, chunk.start)
             document.diagnostics.append(Locator(text).diagnostic("error", failure.message, failure.offset))
     return sorted(hits, key=lambda hit: hit.start), document.diagnostics
 
 
+def _is_one_text(pattern: Pattern) -> bool:
+    """Whether an op's own text decides a match, whatever its values are and its regions hold."""
+    return not (pattern.links or pattern.root.regions or pattern.equal)
+
+
+def _is_root(rule: Rule, searcher: Searcher, rules: RuleSet, name: str) -> bool:
+    return any(each is rule and searcher in searchers for each, searchers in rules.by_name[name])
+
+
+def _sources(chunk: Chunk, rule: Rule, searcher: Searcher, rules: RuleSet) -> list[tree.Op]:
+    if searcher.name is not None:
+        return [op for op in chunk.ops if op.name == searcher.name]
+    names = {name for name in {op.name for op in chunk.ops} if _is_root(rule, searcher, rules, name)}
+    return [op for op in chunk.ops if op.name in names]
+
+
+def _hits_in_tree(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
+    for searcher in rule.searchers:
+        is_part, sources = searcher.pattern.is_part, _sources(chunk, rule, searcher, rules)
+        if not (sources or is_part):
+            continue
+        view = View(Module(chunk))
+        for subject, layouts in matching_roots(searcher, sources, view):
+            for match in searcher.parts(subject, view, layouts):
+                start, end = map(subject.offset, match.layout.extent) if is_part else _header(subject.op)
+                yield Hit(start, end, _captures(rule, match, view))
+
+
 def _candidates(module: Module, rule: Rule, searcher: Searcher, rules: RuleSet) -> list[Op]:
     chunk = module.chunk
     if searcher.pattern.is_part:
         return nodes_with_parts(module.body, [searcher], chunk.start, chunk.end)
-
-    def is_wanted(name: str) -> bool:
-        return any(each is rule and searcher in searchers for each, searchers in rules.by_name[name])
-
-    sources = (
-        [op for op in chunk.ops if is_wanted(op.name)]
-        if searcher.name is None
-        else [op for op in chunk.ops if op.name == searcher.name]
-    )
+    sources, is_wanted = _sources(chunk, rule, searcher, rules), partial(_is_root, rule, searcher, rules)
     return nodes_where(module.body, is_wanted, regions_around(sources)) if sources else []
 
 
-def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
+def _hits_in_ir(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
     context = Context(Module(chunk, is_pure=rules.is_pure))
     for searcher in rule.searchers:
         is_part = searcher.pattern.is_part
@@ -75,12 +102,17 @@ def _hits(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
                         continue
                 except Exception as error:
                     raise rule_failure(error, rule, site.extent().start) from error
-                end = op.regions[0].source.start + 1 if op.regions else op.home.end
-                extent = site.extent() if is_part else range(op.home.start, end)
-                holes = zip(rule.holes, match.holes, strict=False)
-                yield Hit(
-                    extent.start, extent.stop, {name: _shown(view, hole) for name, hole in holes if hole is not None}
-                )
+                extent = site.extent() if is_part else range(*_header(op.home))
+                yield Hit(extent.start, extent.stop, _captures(rule, match, view))
+
+
+def _header(op: Any) -> tuple[int, int]:
+    """Where an op of the syntax tree starts, and where it ends or its first region opens."""
+    return op.start, op.regions[0].start + 1 if op.regions else op.end
+
+
+def _captures(rule: Rule, match: Match, view: View) -> dict[str, Any]:
+    return {name: _shown(view, hole) for name, hole in zip(rule.holes, match.holes, strict=False) if hole is not None}
 
 
 def _shown(view: View, hole: Any) -> Any:

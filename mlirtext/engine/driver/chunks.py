@@ -104,7 +104,9 @@ class _Run:
     def _run_on_ir(self, stages: list[RuleSet]) -> tuple[Module, list[Edit], int]:
         """Returns the module, its edits, and how many of the stages have settled."""
         module, job = self._module(), self.job
-        if not any(stage.rules for stage in stages):
+        # In a large chunk, replay tells sooner that nothing matches.
+        is_screened = "prefilter" in SHORTCUTS and not job.explain and len(self.text) <= _LARGE
+        if not any(stage.rules and (not is_screened or stage.may_match_an_op(module)) for stage in stages):
             return module, [], len(stages)
         if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not job.explain:
             from .functions import is_worth_splitting, rewrite_apart

@@ -1,10 +1,17 @@
 """The set of rules that a run uses."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+from ...syntax import tree
+from ...syntax.diagnostics import Unreadable
+from ..errors import RunFailure
 from ..ir.forms import Form
+from ..ir.module import Module
+from ..ir.view import View
 from ..match.names import MentionFinder, Signs
+from ..match.roots import matching_roots
 from ..match.search import Searcher
 from ..rewrite.rule import Candidates, Fact, Index, Rule
 from .prefilter import Prefilter
@@ -29,20 +36,22 @@ def _generality(rule: Rule) -> int:
 
 def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
     """Sets of literals, one of which a text must have all of. Migrations go by their names instead."""
-    if rule.migration and searcher.pattern.root.fragment.name:
-        return []
+    pattern = searcher.pattern
+    if rule.migration and (name := pattern.root.fragment.name):
+        # Where none of the words is, the name is no mention, but a near miss must still be explained.
+        return [(name, word) for word in pattern.choices]
     if rule.stage and rule.stage.needs:
         return [(rule.stage.needs,)]
-    return [(name.removesuffix("*"), *searcher.pattern.literals) for name in rule.only] or [searcher.pattern.literals]
+    return [(name.removesuffix("*"), *pattern.literals) for name in rule.only] or [pattern.literals]
 
 
 def _signs(name: str, migrations: list[tuple[Rule, Searcher]]) -> list[Signs] | None:
     """None if every mention of the name counts."""
     signs = []
     for rule, searcher in migrations:
-        if rule.migration is None or name in rule.migration.retired or searcher.pattern.is_part:
+        if rule.migration is None or name in rule.migration.retired:
             return None
-        signs.append(Signs.of(searcher.pattern.root.fragment, rule.migration.current))
+        signs.append(Signs.of(searcher.pattern, rule.migration.current))
     return signs
 
 
@@ -103,6 +112,24 @@ class RuleSet:
         if self._prefilter.may_match(text, explain=explain):
             return True
         return bool(self.migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
+
+    def may_match_an_op(self, module: Module) -> bool:
+        """Whether the root of some pattern fits anywhere in a module. This makes no IR."""
+        chunk, view = module.chunk, View(module)
+        ops: dict[str, list[tree.Op]] = {}
+        for op in chunk.ops:
+            if self.by_name[op.name]:
+                ops.setdefault(op.name, []).append(op)
+        named = ((each, ops[name]) for name in ops for _, searchers in self.by_name[name] for each in searchers)
+        try:
+            return any(
+                all(map(chunk.text.__contains__, searcher.pattern.literals))
+                and any(matching_roots(searcher, some, view))
+                for searcher, some in chain(named, ((part, []) for _, part in self.parts))
+            )
+        except (RunFailure, Unreadable):
+            # The worklist will say whose fault it is.
+            return True
 
     @property
     def edits_text(self) -> bool:

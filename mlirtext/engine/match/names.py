@@ -1,13 +1,13 @@
 """Finds whole names in any text: IR, strings and comments alike; and of those, the ones worth a closer look."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from ...syntax.regex import regex
 from . import patterns
-from .patterns import Fragment, dictionary_keys, is_generic, needed_keys
+from .patterns import Fragment, Pattern, dictionary_keys, is_generic, needed_keys
 
 _REST_OF_NAME = r"(?:\.?+[\w$]++)*+"
 _END_OF_NAME = r"(?![\w$]|\.[\w$])"
@@ -99,21 +99,27 @@ def _ending(name: str) -> str:
 class Signs(NamedTuple):
     """What tells, without reading the IR, that a mention of an op is not in one pattern's form.
 
-    It is in the other of the custom and the generic form, or none of the `keys` is about, or one of the `new_words`
-    follows it.
+    It is in the other of the custom and the generic form, or none of the `keys` or none of the `choices` is about, or
+    one of the `new_words` follows it. A part may be in an op of either form.
     """
 
-    is_generic: bool
+    is_generic: bool | None
     keys: frozenset[str]
     new_words: frozenset[str]
+    choices: frozenset[str]
 
     @classmethod
-    def of(cls, old: Fragment, current: Iterable[Fragment]) -> "Signs":
+    def of(cls, pattern: Pattern, current: Sequence[Fragment]) -> "Signs":
+        old = pattern.root.fragment
+        # If the form changes too, a directive that hides the word is still worth a warning.
+        choices = frozenset(pattern.choices if old in current else ())
+        if pattern.is_part:
+            return cls(None, frozenset(), frozenset(), choices)
         words = frozenset().union(*(_keywords(form) - _keywords(old) for form in current if form.name == old.name))
         if needed := needed_keys(old):
             # A key that has become a keyword is no longer in the dictionary.
-            return cls(is_generic(old), dictionary_keys(old), words & needed)
-        return cls(is_generic(old), frozenset(), words)
+            return cls(is_generic(old), dictionary_keys(old), words & needed, choices)
+        return cls(is_generic(old), frozenset(), words, choices)
 
 
 # The text of an op up to its first comment, string, dictionary or `=`, any of which could hold any word.
@@ -128,34 +134,35 @@ class MentionFinder:
     def __init__(self, signs: dict[str, list[Signs] | None]) -> None:
         self.names = NameFinder(signs)
         self._signs = signs
-        self._earlier: tuple[str, dict[frozenset[str], bool]] = ("", {})
+        self._earlier: tuple[str, dict[Signs, bool]] = ("", {})
 
-    def _had_any(self, earlier: str, keys: frozenset[str]) -> bool:
+    def _was_about(self, earlier: str, signs: Signs) -> bool:
         """Each piece of a large chunk asks about the whole of it."""
         if not earlier:
             return False
         if earlier is not self._earlier[0]:
             self._earlier = (earlier, {})
         answers = self._earlier[1]
-        if keys not in answers:
-            answers[keys] = _has_any(earlier, keys)
-        return answers[keys]
+        if signs not in answers:
+            answers[signs] = _is_about(earlier, signs)
+        return answers[signs]
 
     def find(self, text: str, earlier: str = "") -> Iterator[tuple[str, int]]:
         """A key counts too if the text had it `earlier`: a directive that has it in a gap outlives the IR's."""
-        has_key: dict[frozenset[str], bool] = {frozenset(): True}
+        is_about: dict[Signs, bool] = {}
         for name, offset in self.names.find(text):
             signs = self._signs[name]
             if signs is None:
                 yield name, offset
                 continue
             is_quoted = text[offset - 1 : offset] == '"'
-            for is_generic_form, keys, new_words in signs:
-                if is_generic_form != is_quoted:
+            for each in signs:
+                is_generic_form, keys, new_words, _ = each
+                if is_generic_form not in (is_quoted, None):
                     continue
-                if keys not in has_key:
-                    has_key[keys] = _has_any(text, keys) or self._had_any(earlier, keys)
-                if not has_key[keys]:
+                if each not in is_about:
+                    is_about[each] = _is_about(text, each) or (earlier is not text and self._was_about(earlier, each))
+                if not is_about[each]:
                     continue
                 start_of = _start_outside_braces if keys else _plain_start
                 start = start_of(text, offset, offset + _FARTHEST_SIGN) if new_words else None
@@ -164,8 +171,10 @@ class MentionFinder:
                     break
 
 
-def _has_any(text: str, keys: frozenset[str]) -> bool:
-    return any(_key_finder(key).search(text) for key in keys)
+def _is_about(text: str, signs: Signs) -> bool:
+    if signs.choices and not any(map(text.__contains__, signs.choices)):
+        return False
+    return not signs.keys or any(_key_finder(key).search(text) for key in signs.keys)
 
 
 @cache

@@ -80,6 +80,7 @@ class Pattern(NamedTuple):
     `slots` gives for each of the rule's holes its first slot here: -2 stands for none and -1 for no list.
     `equal` pairs the slots of a repeated name. `literals` must all occur in a text for it to match.
     `alignment` gives, for each token of the rule's `rewrite`, the id of the same token here, or None.
+    Unless `choices` is empty, the rule declines without a reason in a text that has none of those words.
     """
 
     root: OpPattern
@@ -90,6 +91,7 @@ class Pattern(NamedTuple):
     literals: tuple[str, ...]
     is_part: bool = False
     alignment: tuple[int | None, ...] = ()
+    choices: tuple[str, ...] = ()
 
 
 def dictionary_keys(fragment: Fragment) -> frozenset[str]:

@@ -85,6 +85,9 @@ def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> lis
     layouts = []
     # Whether a group has a piece of a number or of a shape is not the same for all subjects with one key.
     literal = "" if not fragment.name or fragment.name[0] in "0123456789?" or fragment.name == "x" else fragment.name
+    first = fragment.elements[0]
+    # A part never starts inside an alias, so a leading word must stand there as it is.
+    word = first.text if first.kind == WORD and first.text == literal else ""
     pending = [items(outline.text)]
     while pending:
         sequence, reached = pending.pop(), -1
@@ -95,7 +98,8 @@ def _attempt_part(fragment: Fragment, matcher: Matcher, outline: Outline) -> lis
             # The tokens of the number `0xf16` are those of the shape in `tensor<0xf16>`.
             if outline.text.endswith("0x", 0, item[1]) and not any(whole_words(outline.text, iter([item]))):
                 continue
-            matches = matcher.match_prefix(fragment.elements, sequence, index)
+            may_start = not word or item[0] == word
+            matches = may_start and matcher.match_prefix(fragment.elements, sequence, index)
             if layout := matches and layout_of(fragment, matcher, outline, is_part=True):
                 layouts.append(layout)
                 reached = matcher.reach
@@ -378,20 +382,28 @@ def subjects_at(chunk: tree.Chunk, *offsets: int) -> list[Subject]:
     return [Subject(chunk.text, start, end, op) for (start, end), op in spans.items()]
 
 
+def part_offsets(part: Searcher, text: str, start: int, end: int) -> list[int]:
+    """An offset in each stretch of the text where a part may be."""
+    if not part.fits(text, start, end):
+        return []
+    # A word with its colon is rarer than a name such as `memref`.
+    rarest = part.words[0] if part.words else re.compile(re.escape(part.pattern.literals[0]))
+    return [found.start() for found in rarest.finditer(text, start, end)]
+
+
 def nodes_with_parts(
     region: Region, parts: Sequence[Searcher], start: int, end: int, *, has_changed: bool = False
 ) -> list[Op]:
     """The ops, labels and aliases in a region, between `start` and `end`, in which a part may be."""
-    chunk, offsets = region.source.chunk, []
-    for part in parts:
-        if part.fits(chunk.text, start, end):
-            # A word with its colon is rarer than a name such as `memref`.
-            rarest = part.words[0] if part.words else re.compile(re.escape(part.pattern.literals[0]))
-            offsets += [found.start() for found in rarest.finditer(chunk.text, start, end)]
+    chunk = region.source.chunk
+    offsets = [offset for part in parts for offset in part_offsets(part, chunk.text, start, end)]
     if not (offsets or has_changed):
         return []
     sources = {*filter(None, map(chunk.op_at, offsets))}
     worth_reading = regions_around(sources) | {inner for op in sources for inner in op.regions if inner.labels}
     nodes = nodes_where(region, NOTE.__ne__, worth_reading)
-    forms = {form for form in {node.form for node in nodes} if any(part.fits(form.template) for part in parts)}
+    forms = {node.form for node in nodes}
+    # Most parts are in no op, which one search tells.
+    templates = "\n".join([form.template for form in forms])
+    forms = {form for part in parts if part.fits(templates) for form in forms if part.fits(form.template)}
     return [node for node in nodes if node.form in forms]

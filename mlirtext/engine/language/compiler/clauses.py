@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...errors import RuleError
+from .conditions import words_asked_for
 from .expressions import Scope
 from .forms import new_forms
 from .matching import Alternative
@@ -112,6 +113,8 @@ class Body:
         if is_only_replaced and self._replaces_root():
             lines.append(Line("site.rewrite([])"))
         lines = with_frame(lines, scope)
+        for each in compiled:
+            each.choices = words_asked_for(self.clauses[0], self.alternatives.holes, scope.globals)
         self.lines = [
             Line(f"def {self.function}(site, {parameters}):"),
             *indented([Line("view = site.view"), *lines]),

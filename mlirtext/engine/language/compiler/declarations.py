@@ -171,6 +171,8 @@ class _Compiler:
             Scope(where, self.globals, "").fact(name)
         for declaration in by_kind["define"]:
             self.globals.defines[declaration.name.text] = _parameters(declaration)
+            if not declaration.otherwise:
+                self.globals.bodies[declaration.name.text] = declaration.node.parts[2]
         lines = [
             Line(f"DOC, OPTIONS, PURE = {self.docs[source.path]!r}, {options!r}, {self.pure!r}"),
             Line("RULES, RENAMES, FACTS = [], [], []"),

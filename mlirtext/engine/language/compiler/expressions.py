@@ -38,6 +38,8 @@ class Globals:
     library: Functions
     options: set[str] = field(default_factory=set)
     defines: dict[str, list[str] | None] = field(default_factory=dict)
+    # The expression of each `define` that no option can override.
+    bodies: dict[str, Node] = field(default_factory=dict)
     # For each fact, whether it is a backward one.
     facts: dict[str, bool] = field(default_factory=dict)
     used: dict[str, Function] = field(default_factory=dict)

@@ -28,6 +28,7 @@ class Alternative:
         self.is_part = is_part
         self.occurrences: list[Occurrence] = []
         self.literals: list[str] = []
+        self.choices: tuple[str, ...] = ()
         self.links: list[Link] = []
         self.opens_regions = False
         # The root's tokens, for alignment, and their ids.
@@ -69,6 +70,7 @@ class Alternative:
             literals,
             self.is_part,
             tuple(alignment),
+            self.choices,
         )
 
     def _part(self, pieces: list[Piece]) -> OpPattern:

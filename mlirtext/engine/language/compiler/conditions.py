@@ -1,0 +1,44 @@
+"""Finds words that a rule's first condition asks for, so that a text without any of them need not be read."""
+
+from collections.abc import Collection
+
+from ....syntax.regex import regex
+from .expressions import Globals
+from .source import Node
+
+# A word has one spelling, which a number, a type or a dictionary need not have.
+_is_quoted_word = regex(r'"[A-Za-z_][\w.]*+"').fullmatch
+
+
+def words_asked_for(clause: Node, holes: Collection[str], globals_: Globals) -> tuple[str, ...]:
+    """For `where kind in ["min", "max"] else ""`, those two. A rule that gives a reason must be run to give it."""
+    if clause.kind != "where" or clause.parts[2].kind != "string" or clause.parts[2].text != '""':
+        return ()
+    return _needed(clause.parts[0], holes, globals_)
+
+
+def _needed(node: Node, holes: Collection[str], globals_: Globals) -> tuple[str, ...]:
+    """Words one of which is in some hole if the expression is true, or none if that cannot be told."""
+
+    def is_hole(each: Node) -> bool:
+        return each.kind == "name" and each.text in holes
+
+    if node.kind == "call" and (name := node.parts[0].text) in globals_.bodies and name not in globals_.facts:
+        pairs = zip(globals_.defines[name] or (), node.parts[1], strict=False)
+        return _needed(globals_.bodies[name], [parameter for parameter, given in pairs if is_hole(given)], globals_)
+    if node.kind != "binary":
+        return ()
+    sign, left, right = node.parts
+    if sign in ("and", "or"):
+        first, second = (_needed(side, holes, globals_) for side in (left, right))
+        return first if sign == "and" else first + second if first and second else ()
+    if sign in ("in", "==") and is_hole(right):
+        return _words([left])
+    if sign == "in" and is_hole(left) and right.kind == "list":
+        return _words(right.parts[0])
+    return _words([right]) if sign == "==" and is_hole(left) else ()
+
+
+def _words(nodes: list[Node]) -> tuple[str, ...]:
+    are_words = all(each.kind == "string" and _is_quoted_word(each.text) for each in nodes)
+    return tuple([each.text[1:-1] for each in nodes]) if are_words else ()
