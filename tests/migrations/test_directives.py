@@ -476,3 +476,25 @@ def test_a_migration_that_asks_about_the_ir_reports_a_directive():
     rules = "migration m { match { a.old %x }\n where is_pure(x)\n rewrite { a.new %x } }"
     result = run(rules, "%c = arith.constant 1 : i32\n// CHECK: a.old %c\na.old %c\n")
     assert (result.text.count("a.new"), result.failed, result.left) == (1, False, 1)
+
+
+@pytest.mark.parametrize(
+    ("checks", "op", "wrong"),
+    [
+        (
+            "CHECK: bufferization.copy_tensor %t, %u : | + 4x{{.*}}",
+            "%a = bufferization.copy_tensor %t, %u : tensor<4xf32>",
+            "(4x",
+        ),
+        (
+            "CHECK: #xegpu.sg_map<wi_layout = [1, 16{{[^ ]+}}, wi_data =",
+            "a.b #xegpu.sg_map<wi_layout = [1, 16], wi_data = [1, 1]>",
+            "lane_layout = [1, 16{{",
+        ),
+    ],
+    ids=["line starts in a shape", "regex takes a bracket"],
+)
+def test_a_piece_of_a_hole_is_not_taken_for_all_of_it(checks, op, wrong):
+    result = mlirtext.rewrite(f"{lines(checks)}{op}\n", mlirtext.load_rules("upgrade", {"llvm": 24}))
+    assert op not in result.text
+    assert wrong not in result.text

@@ -26,6 +26,7 @@ NO_ALIASES = Aliases({})
 FILL = "fill"
 HOLES = (patterns.TEXT, patterns.TEXTS, patterns.VALUE, patterns.VALUES)
 _is_like_a_key = regex(r"(?!(?:true|false|index|[a-z]{1,2}[0-9]++)\Z)[A-Za-z][\w.]*+").fullmatch
+_continues_a_type = regex(r"<|[0-9?]++x").match
 _spaced_wildcard = regex(rf" \t{re.escape(WILDCARD)}[0-9]++_\t ").match
 
 
@@ -111,7 +112,7 @@ class GapMatcher(Matcher):
                 if not is_gap(run[-1][0]) and (may_be_word_start(self.text, run[-1]) or self._may_go_on(element, run)):
                     yield end, end, REST_OF_WORD
                 # A `-SAME` line may start in the middle of a type.
-                gaps = ("_\t", NEWLINE) if run[0][0][0] == "<" else ("_\t",)
+                gaps = ("_\t", NEWLINE) if _continues_a_type(self.text, start) else ("_\t",)
                 if self.text.endswith(gaps, 0, start) and run[0][0][0] != "%" and not is_gap(run[0][0]):
                     yield start, start, REST_OF_WORD
 

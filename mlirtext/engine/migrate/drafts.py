@@ -21,10 +21,11 @@ from ..rewrite.site import Site
 from ..rewrite.spelling import Partial
 from .completion import levels_at, results_length
 from .recognition import Forms
-from .sketch import BREAK, LONG_VARIABLE, may_have_closed
+from .sketch import BREAK, CUT, LONG_VARIABLE, may_have_closed
 
 _NEEDS_IR = "the migration needs the IR around it"
 _long_variable = regex(LONG_VARIABLE)
+_keys = regex(r",\s*+([\w.]++)\s*+=").findall
 
 
 class Reported(Decline):
@@ -107,7 +108,7 @@ def _applied(forms: Forms, match: Match, op: Op | None, view: View) -> str:
     """The new text of the match's subject."""
     for hole in match.holes:
         text = view.with_regions(", ".join(hole) if isinstance(hole, tuple) else hole or "")
-        if may_have_closed(text) or _has_a_spare_piece(forms, text):
+        if may_have_closed(text) or _has_a_spare_piece(forms, text) or _has_a_later_key(forms, text):
             raise Undecided
     change = Change()
     site = Site(match, op, view, Context(view.module), change)
@@ -130,6 +131,11 @@ def _has_a_spare_piece(forms: Forms, text: str) -> bool:
         "=" not in each and forms.spare_words.intersection(each) and (len(each) == 1 or OPAQUE in "".join(each))
         for each in entries
     )
+
+
+def _has_a_later_key(forms: Forms, text: str) -> bool:
+    """Whether a regex took the `]` in `[1, 16{{[^ ]+}}, data =`, so that the hole ran on into the pattern's `data`."""
+    return CUT in text and not forms.words.isdisjoint(_keys(text.partition(OPAQUE)[2]))
 
 
 def _may_be_several(member: str) -> bool:
