@@ -11,6 +11,7 @@ from ..engine.ir.skips import skips_file
 from ..engine.language.rule_set import RuleSet
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from ..syntax.document import Document, chunk_spans
+from ..syntax.garbage import uninterrupted
 from ..syntax.regex import regex
 from ..syntax.tree import Span
 from .expected import against_expectations
@@ -36,6 +37,7 @@ class Checked(NamedTuple):
 Judge = Callable[[str, list[Diagnostic]], Iterable[Diagnostic]]
 
 
+@uninterrupted
 def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: found) -> Checked:
     document = Document(text)
     if not document.chunks:

@@ -62,7 +62,7 @@ def _names_are_known(op: Op, code: str) -> bool:
             first = {name: index for index, name in reversed(list(enumerate(names))) if name in declared}
             names = [name for index, name in enumerate(names) if first.get(name) != index]
     else:
-        names = _value_names(code, op.name_start, op.end)
+        names = _value_names(code, code.find("=", start) if code[start] == "%" else start, op.end)
     for name in names:
         value = definitions.get(name) or lookup(region, name)
         if value is None or value.offset >= start:

@@ -45,3 +45,26 @@ def test_splitting_a_list_agrees_with_its_tokens():
 def test_a_caller_may_change_the_items_that_it_gets():
     items("a b").clear()
     assert items("a b") == [("a", 0), ("b", 2)]
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_screened"),
+    [
+        ('kind == "low" else ""', True),
+        ('kind in ["low", "lower"] else ""', True),
+        ('is_low(kind) else ""', True),
+        ('"low" in kind and x else ""', True),
+        ('kind == "low" or kind == "lower" else ""', True),
+        ('kind == "low" or len(kind) == 3 else ""', False),
+        ('kind != "high" else ""', False),
+        ('kind == "low" else "it is not low"', False),
+        ('kind == "low"', False),
+    ],
+)
+def test_a_text_without_the_words_of_a_silent_condition_is_not_read(condition, is_screened):
+    migration = f'migration m {{ match {{ a.op $kind %x }} where {condition} set kind = "high" }}'
+    source = f'define is_low(word) = word == "low"\n{migration}'
+    rules = load(source)
+    assert rules.may_apply("a.op high %0\n") is not is_screened
+    assert rules.may_apply("a.op high %0\n", explain=True)
+    assert rewritten(source, "a.op low %0\n") == "a.op high %0\n"

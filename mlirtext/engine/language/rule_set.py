@@ -11,6 +11,7 @@ from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.view import View
 from ..match.names import MentionFinder, Signs
+from ..match.patterns import Pattern
 from ..match.roots import matching_roots
 from ..match.search import Searcher
 from ..rewrite.rule import Candidates, Fact, Index, Rule
@@ -43,6 +44,11 @@ def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
     if rule.stage and rule.stage.needs:
         return [(rule.stage.needs,)]
     return [(name.removesuffix("*"), *pattern.literals) for name in rule.only] or [pattern.literals]
+
+
+def _has_literals(pattern: Pattern, text: str) -> bool:
+    has = text.__contains__
+    return all(map(has, pattern.literals)) and (not pattern.choices or any(map(has, pattern.choices)))
 
 
 def _signs(name: str, migrations: list[tuple[Rule, Searcher]]) -> list[Signs] | None:
@@ -123,8 +129,7 @@ class RuleSet:
         named = ((each, ops[name]) for name in ops for _, searchers in self.by_name[name] for each in searchers)
         try:
             return any(
-                all(map(chunk.text.__contains__, searcher.pattern.literals))
-                and any(matching_roots(searcher, some, view))
+                _has_literals(searcher.pattern, chunk.text) and any(matching_roots(searcher, some, view))
                 for searcher, some in chain(named, ((part, []) for _, part in self.parts))
             )
         except (RunFailure, Unreadable):

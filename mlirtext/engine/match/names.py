@@ -1,7 +1,7 @@
 """Finds whole names in any text: IR, strings and comments alike; and of those, the ones worth a closer look."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -109,10 +109,8 @@ class Signs(NamedTuple):
     choices: frozenset[str]
 
     @classmethod
-    def of(cls, pattern: Pattern, current: Sequence[Fragment]) -> "Signs":
-        old = pattern.root.fragment
-        # If the form changes too, a directive that hides the word is still worth a warning.
-        choices = frozenset(pattern.choices if old in current else ())
+    def of(cls, pattern: Pattern, current: Iterable[Fragment]) -> "Signs":
+        old, choices = pattern.root.fragment, frozenset(pattern.choices)
         if pattern.is_part:
             return cls(None, frozenset(), frozenset(), choices)
         words = frozenset().union(*(_keywords(form) - _keywords(old) for form in current if form.name == old.name))
@@ -174,7 +172,7 @@ class MentionFinder:
 def _is_about(text: str, signs: Signs) -> bool:
     if signs.choices and not any(map(text.__contains__, signs.choices)):
         return False
-    return not signs.keys or any(_key_finder(key).search(text) for key in signs.keys)
+    return not signs.keys or any(key in text and _key_finder(key).search(text) for key in signs.keys)
 
 
 @cache

@@ -10,15 +10,14 @@ from .captures import Layout
 from .search import Searcher, part_offsets, subjects_at
 
 
-def matching_roots(
-    searcher: Searcher, ops: Iterable[tree.Op], view: View
-) -> Iterator[tuple[Subject, list[Layout]]]:
+def matching_roots(searcher: Searcher, ops: Iterable[tree.Op], view: View) -> Iterator[tuple[Subject, list[Layout]]]:
     """Those of `ops` that the root fits or, for a part, all that holds it in the view's chunk."""
     chunk, pattern = view.module.chunk, searcher.pattern
     if pattern.is_part:
-        subjects: Iterable[Subject] = subjects_at(chunk, *part_offsets(searcher, chunk.text, chunk.start, chunk.end))
+        around = subjects_at(chunk, *part_offsets(searcher, chunk.text, chunk.start, chunk.end))
+        subjects = (each for each in around if searcher.fits(each.text, each.starts[0], each.starts[-2]))
     else:
-        subjects = map(Subject.of, ops)
+        subjects = (Subject.of(op) for op in ops)
     for subject in subjects:
         found: Any = searcher.layout(pattern.root.fragment, subject, view, is_label=False)
         if found:

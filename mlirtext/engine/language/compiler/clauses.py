@@ -13,6 +13,7 @@ from .source import Node
 from .templates import Templates
 
 _EDITS = ("rewrite", "replace", "erase", "set", "insert", "each", "retype", "retype-by", "redirect")
+_NEW_FORMS = {"rewrite", "erase", "replace"}
 _HEADINGS = ("doc", "when", "match", "current", "only", "forward")
 
 
@@ -113,8 +114,10 @@ class Body:
         if is_only_replaced and self._replaces_root():
             lines.append(Line("site.rewrite([])"))
         lines = with_frame(lines, scope)
-        for each in compiled:
-            each.choices = words_asked_for(self.clauses[0], self.alternatives.holes, scope.globals)
+        # If a migration changes the form, a directive that hides the word is still worth a warning.
+        if not (scope.is_migration and self.kinds & _NEW_FORMS):
+            for each in compiled:
+                each.choices = words_asked_for(self.clauses[0], self.alternatives.holes, scope.globals)
         self.lines = [
             Line(f"def {self.function}(site, {parameters}):"),
             *indented([Line("view = site.view"), *lines]),
@@ -131,7 +134,7 @@ class Body:
         stated = [_pattern(self.scope, clause.parts[0]) for clause in clauses if clause.kind == "current"]
         forms = [Alternative(source, pieces, is_part=self.is_part) for pieces in stated]
         forms += new_forms(source, self._written_forms(), is_part=self.is_part)
-        if not self.kinds & {"rewrite", "erase", "replace"}:
+        if not self.kinds & _NEW_FORMS:
             forms += compiled
         written = {
             word for form in forms for word in (form.root.fragment.name, *(form.literals if self.is_part else ()))
