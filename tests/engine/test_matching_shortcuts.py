@@ -55,7 +55,7 @@ def test_a_caller_may_change_the_items_that_it_gets():
         ('is_low(kind) else ""', True),
         ('"low" in kind and x else ""', True),
         ('kind == "low" or kind == "lower" else ""', True),
-        ('kind == "low" or len(kind) == 3 else ""', False),
+        ('kind == "low" or kind != "high" else ""', False),
         ('kind != "high" else ""', False),
         ('kind == "low" else "it is not low"', False),
         ('kind == "low"', False),
