@@ -4,15 +4,16 @@ Nearly all text is right, so each check has a quick screen, and looks closely on
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from ..syntax.brackets import read_brackets
 from ..syntax.checks import Fault, mismatched_brackets
+from ..syntax.diagnostics import Unreadable
 from ..syntax.lexicon import ALIAS, COMMENT, STRING, SUFFIX, VALUE
 from ..syntax.regex import regex
 from ..syntax.tokens import Item
-from ..syntax.tree import Chunk, Op, Region, lookup
+from ..syntax.tree import Chunk, Op, Region, header_arguments, lookup
 from ..syntax.values import key, mentions
 
 # Ops of these dialects see the values around them, so their regions cannot reuse those names.
@@ -25,6 +26,7 @@ _reference = regex(rf"{STRING}|{COMMENT}|(?<![\w$.])({ALIAS})(<)?+|\^((?:{SUFFIX
 _prose = regex(rf"{STRING}|{COMMENT}")
 _plain_aliases = regex(r"[#!][A-Za-z_][A-Za-z0-9_$\-]*+(?![.<])").findall
 _value_names = regex(VALUE).findall
+_one_result = regex(r"(%[\w$.\-]++) =").match
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()[]{}<>")
 
 
@@ -36,34 +38,83 @@ def faults_in(chunk: Chunk) -> Iterator[Fault]:
     has_successors = bare.count("^") > sum([len(region.labels) for region in regions])
     if has_successors or not {alias.name for alias in chunk.alias_definitions}.issuperset(_plain_aliases(bare)):
         yield from _undefined_aliases_and_blocks(chunk)
-    twice = [fault for region in regions for fault in _redefinitions(region)]
+    is_plain = _defines_before_use(chunk)
+    twice = [] if is_plain else [fault for region in regions for fault in _redefinitions(region)]
     yield from twice
     yield from (fault for region in regions if len(region.labels) > 1 for fault in _repeated_labels(region))
     code, redefined = chunk.code, {fault.word for fault in twice}
     for op in chunk.ops:
         if code.endswith((":", ",", "=", "->"), 0, op.end):
             yield Fault(f"this `{op.name}` stops in the middle", op.end - 1)
-        if not _names_are_known(op, code):
+        if not (is_plain or _names_are_known(op, code)):
             yield from _repeated_parameters(op)
             yield from _bad_uses(op, redefined)
     yield from _repeated([(alias.name, alias.start) for alias in chunk.alias_definitions], "alias ")
+
+
+def _defines_before_use(chunk: Chunk) -> bool:
+    """Whether each name is defined above its uses, and hides no other. This takes only sets of names."""
+    code = chunk.code
+    visible: set[str] = set()
+
+    def is_plain(region: Region, own: list[str]) -> bool:
+        """`own` starts as the arguments, and gains the results."""
+        if not _add_new(visible, own):
+            return False
+        for op in region.ops:
+            if op.regions:
+                headers = [header_arguments(inner, visible.__contains__) for inner in op.regions]
+                if not visible.issuperset(_names_used(op, code, headers[0])):
+                    return False
+                for inner, header in zip(op.regions, headers, strict=True):
+                    labelled = [item for label in inner.labels for item in mentions(code, *label)]
+                    if not is_plain(inner, [name for name, _ in header + labelled]):
+                        return False
+            elif not visible.issuperset(_names_used(op, code)):
+                return False
+            if code[op.start] == "%":
+                if one := _one_result(code, op.start):
+                    results = [one[1]]
+                else:
+                    results = [each.name for each in op.results]
+                    results += [key(name) for name in results if name.endswith("#0")]
+                if not _add_new(visible, results):
+                    return False
+                own += results
+        visible.difference_update(own)
+        return True
+
+    try:
+        return not chunk.body.labels and is_plain(chunk.body, [])
+    except (RecursionError, Unreadable):
+        return False
+
+
+def _add_new(visible: set[str], names: list[str]) -> bool:
+    """Add the names, and tell whether none was there or is repeated."""
+    count = len(visible) + len(names)
+    visible.update(names)
+    return len(visible) == count
+
+
+def _names_used(op: Op, code: str, arguments: Sequence[Item] = ()) -> list[str]:
+    """The names after the op's own, less the first mention of each of its first region's `arguments`."""
+    if not op.regions:
+        return _value_names(code, code.find("=", op.start) if code[op.start] == "%" else op.start, op.end)
+    (_, end), *others = op.own_spans()
+    names = [name for span in [(op.name_start, end), *others] for name in _value_names(code, *span)]
+    if declared := {name for name, offset in arguments if offset < end}:
+        first = {name: index for index, name in reversed(list(enumerate(names))) if name in declared}
+        return [name for index, name in enumerate(names) if first.get(name) != index]
+    return names
 
 
 def _names_are_known(op: Op, code: str) -> bool:
     """Whether each name after the op's own is defined above it, or is an argument that the op declares."""
     region, start = op.region, op.start
     definitions = region.definitions
-    if op.regions:
-        (_, end), *others = op.own_spans()
-        spans = [(op.name_start, end), *others]
-        names = [name for span in spans for name in _value_names(code, *span)]
-        if declared := {argument.name for argument in op.regions[0].arguments if argument.offset < end}:
-            # Only the first mention of each declares it.
-            first = {name: index for index, name in reversed(list(enumerate(names))) if name in declared}
-            names = [name for index, name in enumerate(names) if first.get(name) != index]
-    else:
-        names = _value_names(code, code.find("=", start) if code[start] == "%" else start, op.end)
-    for name in names:
+    arguments = [(each.name, each.offset) for each in op.regions[0].arguments] if op.regions else ()
+    for name in _names_used(op, code, arguments):
         value = definitions.get(name) or lookup(region, name)
         if value is None or value.offset >= start:
             return False
