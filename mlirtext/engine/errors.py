@@ -34,6 +34,10 @@ class RuleError(Exception):
         return cls(Diagnostic("error", message, help=help, path=path))
 
 
+class TypesDisagree(Exception):
+    """Rules have changed a value's type where it is defined or where it is used, but not in both places."""
+
+
 class RunFailure(Exception):
     """A fault that shows only when rules run. The chunk is then left as it was."""
 

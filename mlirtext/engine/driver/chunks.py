@@ -11,21 +11,15 @@ from typing import NamedTuple
 from ...syntax.diagnostics import Unreadable
 from ...syntax.skeleton import read_chunk
 from ...syntax.tree import Chunk, unmasked
-from ..errors import RunFailure
+from ..errors import RunFailure, TypesDisagree
 from ..ir.edits import Edit, History, Revision, apply_edits
 from ..ir.expectations import line_starts
 from ..ir.module import Module
-from ..ir.names import Scope
-from ..ir.nodes import Region
-from ..ir.printer import Printer
 from ..language.rule_set import RuleSet
 from ..rewrite.change import Finding
-from ..rewrite.context import Context
-from ..rewrite.suspects import NamedSuspect, Suspect, TypesDisagree, by_name, disagreeing, found_again
 from .job import SHORTCUTS, Job
-from .progress import Rounds
 from .report import Report
-from .worklist import Worklist
+from .rounds import Rounds
 
 _LARGE = 1 << 18
 
@@ -61,7 +55,6 @@ class _Run:
         self.text = self.original = chunk.code
         self.chunk: Chunk | None = chunk if self.text is chunk.text else None
         self.stages = [each for each in job.rules.stages if not each.stage or each.stage.needs in self.original]
-        self.suspects: set[NamedSuspect] = set()
         self.history = History()
         self.report = Report(self.history)
         self.rounds = Rounds(len(self.text))
@@ -112,15 +105,23 @@ class _Run:
         is_screened = "prefilter" in SHORTCUTS and not job.explain and len(self.text) <= _LARGE
         if not any(stage.rules and (not is_screened or stage.may_match_an_op(module)) for stage in stages):
             return module, [], len(stages)
-        if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not (job.explain or self.suspects):
+        # A run with only renames does not pay for importing this.
+        from .stages import Stages
+
+        def stages_on(module: Module) -> Stages:
+            is_last = stages[-1] is self.stages[-1]
+            return Stages(
+                job, module, stages, self.original, self.line_of, is_last=is_last, keeps_types=self.keeps_types
+            )
+
+        if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not (job.explain or self.report.suspects):
             from .functions import is_worth_splitting, rewrite_apart
 
             if is_worth_splitting(module.chunk):
-                apart = _Stages(self, module, stages)
-                if (edits := rewrite_apart(module, apart.run, self.report, job.mapper)) is not None:
+                if (edits := rewrite_apart(module, stages_on(module).run, self.report, job.mapper)) is not None:
                     return module, edits, len(stages)
                 module = self._module()
-        whole = _Stages(self, module, stages)
+        whole = stages_on(module)
         return module, whole.run(module.body, self.report), whole.settled
 
     def _run_on_text(self, rules: RuleSet, module: Module) -> list[Edit]:
@@ -182,44 +183,3 @@ class _Run:
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, self.start + self.history.origin(offset)[0])
-
-
-class _Stages:
-    """Some stages, one after the other on the same IR."""
-
-    def __init__(self, run: _Run, module: Module, stages: list[RuleSet]) -> None:
-        self.module = module
-        self.settled = 0
-        self._is_read_again = stages[-1].edits_text or stages[-1] is not run.stages[-1]
-        self._run = run
-        self._suspects: list[Suspect] = []
-        self._worklists = []
-        for rules in stages:
-            context = Context(module, run.original, run.job.payloads, rules.stage.name if rules.stage else "")
-            context.keeps_types = run.keeps_types
-            self._worklists.append(Worklist(run.job, rules, context, self._suspects, run.line_of))
-
-    def run(self, region: Region, report: Report) -> list[Edit]:
-        self.settled = 0
-        self._suspects[:] = found_again(self.module, self._run.suspects, self._key) if self._run.suspects else ()
-        for worklist in self._worklists:
-            report.findings += report.standing
-            report.standing = []
-            worklist.settle(region, report)
-            stage = worklist.rules.stage
-            self.settled += not self.module.must_be_read_again or (stage is not None and stage.is_once)
-            if self.module.must_be_read_again:
-                break
-        self._judge_types()
-        is_exact = self._is_read_again or self.module.must_be_read_again or bool(self.module.expected)
-        return Printer(self.module, is_exact=is_exact).edits(region) if region.head else []
-
-    def _key(self, scope: Scope) -> int:
-        return self._run.report.key(self.module, scope)
-
-    def _judge_types(self) -> None:
-        """If the rules have yet to settle, they may still mend what disagrees."""
-        wrong = disagreeing(self.module, self._suspects, self._run.job.rules.renamer.renamed)
-        if wrong and self.settled == len(self._worklists):
-            raise TypesDisagree
-        self._run.suspects = by_name(self.module, wrong, self._key)

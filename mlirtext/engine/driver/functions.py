@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 from ...syntax import tree
 from ...syntax.garbage import collect_leftovers
 from ...syntax.values import is_function_or_module
-from ..errors import RunFailure
+from ..errors import RunFailure, TypesDisagree
 from ..ir.edits import Edit
 from ..ir.module import Module
 from ..ir.nodes import BEFORE, Region
 from ..ir.reader import nodes_in, read
-from ..rewrite.suspects import TypesDisagree
 from .job import Mapper
 from .report import Report
 

@@ -1,47 +1,14 @@
-"""Tells rules that are getting somewhere from rules that will never settle, and names the second kind."""
+"""Tells rules that are getting somewhere from rules that will never settle."""
 
-from collections.abc import Iterable
-
-from ..errors import RunFailure
 from ..ir.module import Module
 from ..ir.nodes import Op, Region
 from ..ir.printer import Printer
 from ..ir.reader import walk
 from .cleanup import Log
+from .rounds import Rounds
 
-MAX_ROUNDS = 256
-MAX_GROWTH = 64
 # Most rules settle in fewer passes than this, and are not watched at all.
 _UNWATCHED = 6
-
-
-class Rounds:
-    """Counts the rounds of rewriting on some text that did not get anywhere, and looks for a state met before."""
-
-    def __init__(self, length: int) -> None:
-        self._most_growth = length * (MAX_GROWTH - 1) + (1 << 18)
-        self._growth = 0
-        self._rules: list[set[str]] = []
-        self._seen: dict[int, int] = {}
-
-    def grow(self, growth: int, rules: Iterable[str], offset: int) -> None:
-        self._growth += growth
-        if self._growth > self._most_growth:
-            raise _unsettled(f"rules made the text {MAX_GROWTH} times as long", [set(rules), *self._rules[-4:]], offset)
-
-    def add(self, state: int, rules: Iterable[str], offset: int) -> None:
-        """`state` is a hash of the text after the round."""
-        self._rules.append(set(rules))
-        count = len(self._rules)
-        if (first := self._seen.setdefault(state, count)) != count:
-            raise _unsettled("rules undo each other", self._rules[first:], offset)
-        if count >= MAX_ROUNDS:
-            raise _unsettled(f"rules still apply after {MAX_ROUNDS} passes", self._rules[-4:], offset)
-
-
-def _unsettled(reason: str, rules: list[set[str]], offset: int) -> RunFailure:
-    names = ", ".join(f"`{name}`" for name in sorted(set().union(*rules)))
-    return RunFailure(f"{reason}: {names}", offset, "add a `where` that the rule's own output fails")
 
 
 class Progress:

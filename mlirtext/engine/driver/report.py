@@ -23,6 +23,8 @@ class Report:
         # The functions that an error has stopped, and those in which no use disputes a fact, by `key`.
         self.stopped: set[int] = set()
         self.undisputed: set[tuple[int, str]] = set()
+        # The values whose types disagreed when the chunk had to be read again. See `rewrite/suspects.py`.
+        self.suspects: set[tuple[int, str, str, bool]] = set()
         # These two have offsets into the latest text. `changes` has the start and the rule of some recent changes.
         self.declined: Declined = {}
         self.changes: list[tuple[int, str]] = []

@@ -58,6 +58,10 @@ class Subject:
         self.parts: list[str] = parts
         self.key = "\0".join(parts[::2]) + "".join([_KINDS[part[0]] for part in parts[1::2]])
 
+    @classmethod
+    def of(cls, op: Op) -> "Subject":
+        return cls(op.region.chunk.text, op.start, op.end, op)
+
     def details(self) -> str:
         """What the key leaves out and a pattern could tell apart."""
         return " ".join([part for part in self.parts[1::2] if part[0] != "%"])

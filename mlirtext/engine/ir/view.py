@@ -151,8 +151,8 @@ class View:
         if "%" not in message and MARK not in message:
             return message
         self.is_repeatable = False
-        others = {key(name): value.name for value, name in self._names.items() if name != value.name}
         message = self.payloads.restored(self.with_regions(message))
+        others = {key(name): value.name for value, name in self._names.items() if name != value.name}
         return rename_values(message, others) if others else message
 
     # Text.

@@ -11,10 +11,6 @@ from ..ir.reader import users_of, walk
 from ..ir.types import known_type, same_type, types_written_in
 
 
-class TypesDisagree(Exception):
-    """Rules have changed a value's type where it is defined or where it is used, but not in both places."""
-
-
 class Suspect(NamedTuple):
     """A value whose type was changed from `old`, by its definition or by a user.
 
@@ -27,13 +23,8 @@ class Suspect(NamedTuple):
     is_by_user: bool
 
 
-class NamedSuspect(NamedTuple):
-    """A suspect while its chunk is read again. `function` tells its function from the others."""
-
-    function: int
-    name: str
-    old: str
-    is_by_user: bool
+# A suspect while its chunk is read again: a key for its function, its name, its old type, and `is_by_user`.
+NamedSuspect = tuple[int, str, str, bool]
 
 
 def disagreeing(module: Module, suspects: list[Suspect], renamed: Callable[[str], str]) -> list[Suspect]:
@@ -73,7 +64,7 @@ def _disagrees(module: Module, suspect: Suspect, same: Callable[[str, str], bool
 def by_name(module: Module, suspects: list[Suspect], key: Callable[[Scope], int]) -> set[NamedSuspect]:
     resolve = module.aliases.resolve
     return {
-        NamedSuspect(key(value.op.scope), value.name, resolve(old), is_by_user)
+        (key(value.op.scope), value.name, resolve(old), is_by_user)
         for value, old, _, is_by_user in suspects
         if value.op and not value.op.is_erased
     }
@@ -86,11 +77,11 @@ def found_again(module: Module, named: set[NamedSuspect], key: Callable[[Scope],
         wanted.setdefault(each[:2], []).append(each)
     for op in walk([module.body]):
         for value in (op.values[index] for index in op.form.definitions):
-            for each in wanted.get((key(op.scope), value.name), ()):
-                actual = known_type(module, value) or each.old
+            for _, _, old, is_by_user in wanted.get((key(op.scope), value.name), ()):
+                actual = known_type(module, value) or old
                 users = {
                     user: user.form
                     for user in users_of(value)
                     if not any(same_type(module, actual, type) for type in user.form.remembered(types_written_in))
                 }
-                yield Suspect(value, each.old, users, each.is_by_user)
+                yield Suspect(value, old, users, is_by_user)
