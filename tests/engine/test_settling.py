@@ -1,8 +1,12 @@
 """What rules ask is answered for the IR as it is by then, and types are judged only once the rules have settled."""
 
+import gc
+
 import pytest
 from near_misses import both, check, function, lines, normal
 from rewriting import rewritten, rule, run, simple
+
+from mlirtext.engine.ir.nodes import Op
 
 WIDEN = "rule widen { match { %r = arith.constant $v : f32 } rewrite { %r = arith.constant $v : f64 } }\n"
 FOLLOW = """rule follow { match { vector.print %x : f32 } where stated_type(x) == "f64"
@@ -89,3 +93,14 @@ def test_a_pack_may_have_a_comment_before_its_op():
     text = function("%a: i32", "%p:2 = // Both.; arith.mulsi_extended %a, %a : i32; return %p#1 : i32", "i32")
     result = rewritten(rules, lines(text))
     assert "// Both." in result and "arith.addi" in normal(result)
+
+
+def test_nothing_holds_on_to_the_ir_of_a_text_that_is_done():
+    def count():
+        gc.collect()
+        return sum(isinstance(each, Op) for each in gc.get_objects())
+
+    text = function(", ".join(f"%x{number}: i1" for number in range(50)), "a.use %x49")
+    before = count()
+    assert run(rule('where type_of(x) == "i1"', "erase", match="a.use %x"), lines(text)).applied
+    assert count() <= before

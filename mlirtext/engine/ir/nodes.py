@@ -107,7 +107,18 @@ class Region:
     is the region in which to look for other names; neither follows later changes. `erased` are spans of the source.
     """
 
-    __slots__ = ("definitions", "dominators", "erased", "head", "is_sealed", "op", "outer", "scope", "source")
+    __slots__ = (
+        "definitions",
+        "dominators",
+        "erased",
+        "head",
+        "indexed",
+        "is_sealed",
+        "op",
+        "outer",
+        "scope",
+        "source",
+    )
 
     def __init__(self, source: tree.Region, op: Op | None, outer: Region | None, scope: Scope) -> None:
         self.source = source
@@ -118,6 +129,8 @@ class Region:
         self.definitions: dict[str, Value] = {}
         self.erased: list[RegionText] | None = None
         self.dominators: dict[Block, range] | None = None
+        # For `index_of`: the values of one of its ops, and the index of each.
+        self.indexed: tuple[Sequence[Value], dict[Value, int]] | None = None
         # Set on a module whose functions are rewritten apart from each other.
         self.is_sealed = False
 
@@ -148,18 +161,14 @@ def _regions_of_arguments(form: Form) -> dict[int, int]:
     return dict(form.arguments)
 
 
-_last_indexed: list[Any] = [(), {}]
-
-
 def index_of(value: Value) -> int:
     """Where `value` is among the values of the op that defines it."""
     assert value.op is not None
-    values = value.op.values
-    if len(values) < 32:
+    values, block = value.op.values, value.op.block
+    if len(values) < 32 or block is NOWHERE:
         return values.index(value)
     # A function may have thousands of arguments, each of which is asked about.
-    indexed, indexes = _last_indexed
-    if indexed is not values:
-        indexes = {each: index for index, each in reversed(list(enumerate(values)))}
-        _last_indexed[:] = values, indexes
-    return int(indexes[value])
+    region = block.region
+    if region.indexed is None or region.indexed[0] is not values:
+        region.indexed = values, {each: index for index, each in reversed(list(enumerate(values)))}
+    return region.indexed[1][value]
