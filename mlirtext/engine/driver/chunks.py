@@ -101,8 +101,9 @@ class _Run:
     def _run_on_ir(self, stages: list[RuleSet]) -> tuple[Module, list[Edit], int]:
         """Returns the module, its edits, and how many of the stages have settled."""
         module, job = self._module(), self.job
+        needs_all = job.explain or self.report.suspects
         # In a large chunk, replay tells sooner that nothing matches.
-        is_screened = "prefilter" in SHORTCUTS and not job.explain and len(self.text) <= _LARGE
+        is_screened = "prefilter" in SHORTCUTS and not needs_all and len(self.text) <= _LARGE
         if not any(stage.rules and (not is_screened or stage.may_match_an_op(module)) for stage in stages):
             return module, [], len(stages)
         # A run with only renames does not pay for importing this.
@@ -114,7 +115,7 @@ class _Run:
                 job, module, stages, self.original, self.line_of, is_last=is_last, keeps_types=self.keeps_types
             )
 
-        if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not (job.explain or self.report.suspects):
+        if len(self.text) > _LARGE and "functions apart" in SHORTCUTS and not needs_all:
             from .functions import is_worth_splitting, rewrite_apart
 
             if is_worth_splitting(module.chunk):
