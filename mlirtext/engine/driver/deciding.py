@@ -62,7 +62,7 @@ class Attempt:
                     break
             except Exception as error:
                 raise rule_failure(error, rule, module.name_span(op)[0]) from error
-        self.decision.may_change = bool(view.answers) or not view.is_repeatable
+        self.decision.may_change = not view.rests_on_the_root_alone
         return self.decision
 
     def _try_op(self, rule: Rule, searchers: Sequence[Searcher]) -> bool:

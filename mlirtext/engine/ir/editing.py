@@ -88,8 +88,8 @@ def adopt(region: Region, around: Region, order: float) -> None:
             node = node.next
 
 
-def replace_uses(replacements: dict[Value, Value]) -> None:
-    """All at once, so that two values can change places."""
+def replace_uses(replacements: dict[Value, Value], written: list[Op]) -> None:
+    """All at once, so that two values can change places. An op that now has a value twice is added to `written`."""
     users: dict[Op, None] = {}
     for old in replacements:
         users |= users_of(old)
@@ -98,6 +98,9 @@ def replace_uses(replacements: dict[Value, Value]) -> None:
         values = user.values = list(user.values)
         for index in user.form.uses:
             if (new := replacements.get(values[index])) is not None:
+                if new in values:
+                    written.append(user)
+                    user.form = user.form.with_pieces(user.form.pieces) if new.op is user else user.form
                 values[index] = new
                 # To the end, where `use_count` looks for changes.
                 new.users.pop(user, None)

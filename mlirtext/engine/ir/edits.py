@@ -16,13 +16,15 @@ _rest_of_line = regex(r"[ \t]*+(\r?+\n|\Z)?+").match
 def apply_edits(text: str, edits: list[Edit], base: int = 0) -> str:
     """`edits` are in order, and `base` is the offset that they give to the start of `text`."""
     pieces: list[str] = []
-    position = 0
+    position = base
     for start, end, replacement in edits:
-        if start - base < position:
+        if start > position:
+            pieces.append(text[position - base : start - base])
+        elif start < position:
             raise RunFailure("two actions change the same text", start)
-        pieces += (text[position : start - base], replacement)
-        position = end - base
-    pieces.append(text[position:])
+        pieces.append(replacement)
+        position = end
+    pieces.append(text[position - base :])
     return "".join(pieces)
 
 

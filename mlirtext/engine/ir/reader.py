@@ -197,8 +197,8 @@ def _resolve(region: Region, unresolved: list[tuple[Op, int]], undefined: Undefi
         value.users[op] = None
         if value.name != name:
             op.form = op.form.respelled(index, name)
-        if value.op is None and undefined is None:
-            # What rules decide for such an op says nothing of valid ones.
+        if value.op is op or (value.op is None and undefined is None):
+            # What rules decide for an op that uses its own result, or an undefined one, says nothing of others.
             op.form = op.form.with_pieces(op.form.pieces)
 
 

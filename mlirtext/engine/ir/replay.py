@@ -48,6 +48,8 @@ def _bound(question: Callable[..., Any], *arguments: Any) -> Callable[[Known], A
             return lambda known: question(a, known[b])
         case "pp":
             return lambda known: question(known[a], known[b])
+        case "pcc":
+            return lambda known: question(known[a], b, c)
         case "kpc":
             return lambda known: question(known, known[b], c)
         case "cpp":
@@ -83,7 +85,8 @@ class Decisions(Generic[D]):
             node = self.trees.get(op.form)
         try:
             while node.__class__ is Guard:
-                node = node.branches.get(node.ask(known))
+                ask = node.ask
+                node = node.branches.get(ask(known))
         except Exception:
             # Running the rules will meet the same exception, and say whose it is.
             return None

@@ -87,8 +87,14 @@ class View:
 
     def compare_values(self) -> None:
         """Note which of the root's values are the same. This comes before any other question."""
-        if len(self.known) > 2:
+        # An op that uses its own result has a form to itself, so one use can repeat nothing.
+        if self.known and len(self.known[0].form.uses) > 1:
             self.ask(_repeats, KNOWN)
+
+    @property
+    def rests_on_the_root_alone(self) -> bool:
+        """Whether nothing was asked of other ops."""
+        return self.is_repeatable and len(self.answers) == ((_repeats, KNOWN) in self.answers)
 
     def producer(self, value: Value, name: str | None) -> Op | None:
         """The op that has `value` as a result, if it is called `name` or that is None."""

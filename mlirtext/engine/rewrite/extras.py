@@ -97,4 +97,4 @@ class Extras:
                 written += (inner := list(walk([region])))
                 if module.written is not None:
                     module.written.update([node.name for node in inner])
-        replace_uses({stand_in: real for stand_in, real in draft.real.items() if stand_in is not real})
+        replace_uses({stand_in: real for stand_in, real in draft.real.items() if stand_in is not real}, written)

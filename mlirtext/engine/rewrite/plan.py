@@ -115,7 +115,7 @@ class Plan:
         if extras := self._extras:
             extras.before_steps(known, suspects)
         if self._replacements:
-            replace_uses({known[old]: known[new] for old, new in self._replacements})
+            replace_uses({known[old]: known[new] for old, new in self._replacements}, written)
         for anchor, where, form, pick in self._steps:
             if where == BEFORE:
                 op = insert_op(form, pick(known), known[anchor], BEFORE)

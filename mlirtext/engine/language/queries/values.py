@@ -72,7 +72,9 @@ def defined_by(value: Value) -> str | None:
 def is_new(module: Module, value: Value) -> bool:
     """Whether a rule wrote the op that defines a value, earlier in this run."""
     op = value.op
-    return op is not None and module.is_new(op) and not (op.form.arguments and defining_op(value) is None)
+    return (
+        op is not None and (op.is_new or module.is_new(op)) and not (op.form.arguments and defining_op(value) is None)
+    )
 
 
 @query()
