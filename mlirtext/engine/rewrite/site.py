@@ -17,6 +17,7 @@ from ..ir.view import View, check_unsealed, region_tokens
 from ..match.search import Match, Searcher, first_match
 from .change import AT_ROOT, Change, Finding, OpChange
 from .context import Context
+from .definitions import Definitions
 from .dictionaries import entry_spans
 from .enclosing import enclosing_holes
 from .holes import hole_edits, outside_aliases, part_replacement
@@ -40,6 +41,7 @@ class Site(Budget):
     has_asked_of_order = False
     # Each value that `retype` changes, with its old and its new type.
     _retypes: dict[Value, tuple[str | None, str]] | None = None
+    _definitions: Definitions | None = None
 
     def __init__(self, match: Match, node: Op | None, view: View, context: Context, change: Change) -> None:
         self.match = match
@@ -88,6 +90,16 @@ class Site(Budget):
             change.fresh_by_identity[asked, identity] = name
         return name
 
+    def defined(self, call: tuple[Any, ...], stem: Any, template: Callable[[str], list[str]]) -> str:
+        """The value that a define gives. `template` writes its ops, given the value's name."""
+        if self.match.layout.is_part:
+            raise Decline("a rule that matches a part cannot add ops")
+        definitions = self._definitions = self._definitions or Definitions()
+        if (name := definitions.by_call.get(spelling := repr(call))) is None:
+            name = definitions.by_call[spelling] = self.fresh(spell(stem))
+            definitions.unwritten[name] = template(name)
+        return name
+
     def fact(self, name: str, names: Any) -> Any:
         """The fact of a value, or the facts of a list of values. None where there is none."""
         if isinstance(names, tuple):
@@ -132,6 +144,7 @@ class Site(Budget):
         if self.parent is None:
             self.change.hoisted += tuple(lines)
         else:
+            lines = self._definitions.woven(lines) if self._definitions else lines
             moved = (reindented(self.view.with_regions(line), self.newline, self.parent.newline) for line in lines)
             self.parent.insert_before(list(moved))
 
@@ -263,9 +276,18 @@ class Site(Budget):
                 inner.parent = self
                 if body(inner, *match.holes) is None:
                     inner.finish()
+                    self._define_for(self.change.ops.get(op))
                 else:
                     self.change.ops.pop(op, None)
         return self._detached(region, replaced) if detach else token
+
+    def _define_for(self, nested: OpChange | None) -> None:
+        """A value of this rule's that a nested rule uses is defined outside the region."""
+        if self._definitions and nested:
+            before, own, after = nested.written()
+            root = self.change_of()
+            root.before = self._definitions.woven(root.before)
+            root.before += self._definitions.needed_by([*before, own or "", *after])
 
     def _detached(self, region: Region, first_replacement: int) -> str:
         """The region's text with the nested rule's changes made, which then leave the change."""
@@ -290,6 +312,8 @@ class Site(Budget):
             from .retyping import edits_everywhere
 
             self._add_edits(edits_everywhere(self._retypes, self.view))
+        if self._definitions:
+            self._definitions.write(self.change, self.change_of(), is_nested=self.parent is not None)
         change = self.change.ops.get(self.node)  # type: ignore[arg-type]
         if change is None:
             return

@@ -1,6 +1,7 @@
 """Compiles the clauses of a rule into a Python function, and checks that they make sense together."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from ...errors import RuleError
@@ -45,7 +46,7 @@ def _flattened(clauses: list[Node]) -> list[Node]:
     return [
         each
         for clause in clauses
-        for each in (_flattened(clause.parts[1]) if clause.kind in ("for", "if") else [clause])
+        for each in (_flattened([*chain(*clause.parts[1:])]) if clause.kind in ("for", "if") else [clause])
     ]
 
 
@@ -128,7 +129,7 @@ class Body:
     def edits(self) -> bool:
         return bool(self.kinds & set(_EDITS))
 
-    def migration(self, clauses: list[Node]) -> str:
+    def migration(self, clauses: list[Node], *, adds_ops: bool) -> str:
         """The code for what tells a mention that was left from one in the new form."""
         source, compiled = self.source, self.alternatives.compiled
         stated = [_pattern(self.scope, clause.parts[0]) for clause in clauses if clause.kind == "current"]
@@ -140,7 +141,7 @@ class Body:
             word for form in forms for word in (form.root.fragment.name, *(form.literals if self.is_part else ()))
         }
         retired = sorted({name for each in compiled if (name := each.root.fragment.name) and name not in written})
-        is_local = all(not each.links and not each.opens_regions for each in compiled)
+        is_local = not adds_ops and all(not each.links and not each.opens_regions for each in compiled)
         is_local &= not self.kinds & {"replace", "insert", "each", "retype", "retype-by", "redirect", "inside"}
         return f"Migration({tuple(form.root.fragment for form in forms)!r}, {tuple(retired)!r}, {is_local})"
 
@@ -215,6 +216,9 @@ class Body:
                 if scope.is_migration and parts[2].kind != "absent":
                     reason = f"Objection({reason})"
                 code = f"if not {scope.compile(parts[0])}: return {reason}"
+            case "guard":
+                reason = 'Objection("")' if scope.is_migration else '""'
+                code = f"if not {scope.compile(parts[0])}: return {reason}"
             case "inside":
                 return [Line(code, place) for code in self._inside(clause)]
             case "for" | "if":
@@ -262,8 +266,11 @@ class Body:
             head, condition = self.scope.loop_parts(clause.parts[0], numbered=True)
         guard = [Line(f"if not {condition}: continue", place)] * bool(condition)
         inner = [line for each in clause.parts[1] for line in self._clause(each)]
+        self.scope = outer.inner()
+        otherwise = [line for each in chain(*clause.parts[2:]) for line in self._clause(each)]
         self.scope = outer
-        return [Line(f"{head}:", place), *indented([*guard, *inner, Line("pass")])]
+        lines = [Line(f"{head}:", place), *indented([*guard, *inner, Line("pass")])]
+        return lines + [Line("else:"), *indented(otherwise)] if otherwise else lines
 
     def _insert(self, clause: Node) -> str:
         side = "_".join(clause.parts[0].split())

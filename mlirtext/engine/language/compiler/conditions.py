@@ -11,10 +11,9 @@ _is_quoted_word = regex(r'"[A-Za-z_][\w.]*+"').fullmatch
 
 
 def words_asked_for(clause: Node, holes: Collection[str], globals_: Globals) -> tuple[str, ...]:
-    """For `where kind in ["min", "max"] else ""`, those two. A rule that gives a reason must be run to give it."""
-    if clause.kind != "where" or clause.parts[2].kind != "string" or clause.parts[2].text != '""':
-        return ()
-    return _needed(clause.parts[0], holes, globals_)
+    """For `only if kind in ["min", "max"]`, those two. A rule that gives a reason must be run to give it."""
+    has_no_reason = clause.kind == "where" and clause.parts[2].kind == "string" and clause.parts[2].text == '""'
+    return _needed(clause.parts[0], holes, globals_) if clause.kind == "guard" or has_no_reason else ()
 
 
 def _needed(node: Node, holes: Collection[str], globals_: Globals) -> tuple[str, ...]:

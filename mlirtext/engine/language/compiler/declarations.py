@@ -16,7 +16,7 @@ from .expressions import Functions, Globals, Scope
 from .grammar import parse_file
 from .snippets import read_snippet
 from .source import Node, Source
-from .templates import Templates
+from .templates import Templates, defines_value
 
 
 class Library(Functions, Protocol):
@@ -71,6 +71,7 @@ class _Compiler:
         self._fact_names: list[tuple[Source, Node]] = []
         self._reading: list[str] = []
         self._calls: dict[str, set[str]] = {}
+        self._adding_ops: set[str] = set()
 
     def gather(self, source: Source, conditions: Conditions, stage: Stage | None = None) -> None:
         nodes = parse_file(source, 0, len(source.text))
@@ -223,6 +224,9 @@ class _Compiler:
         variables = ", ".join(["site", "view", *(scope.bind(parameter) for parameter in parameters or ())])
         if body.kind == "snippet":
             value = f"Ops({Templates().ops(read_snippet(source, body), scope)})"
+        elif body.kind == "valued":
+            self._adding_ops.add(name.text)
+            value = _valued(body, scope, [repr(name.text), *(each.code for each in scope.variables.values())])
         else:
             value = scope.compile(body)
         self._calls.setdefault(name.text, set()).update(scope.calls)
@@ -278,10 +282,12 @@ class _Compiler:
         if not scope.is_migration and (current := next((each for each in clauses if each.kind == "current"), None)):
             raise declaration.source.error("`current` belongs in a migration", current.at, len("current"))
         body = Body(clauses, scope, name.at)
-        migration = body.migration(clauses) if scope.is_migration and not body.infers else None
+        reached = self._reached(scope.calls)
+        adds_ops = not reached.isdisjoint(self._adding_ops)
+        migration = body.migration(clauses, adds_ops=adds_ops) if scope.is_migration and not body.infers else None
         condition = self._condition(_conditions(declaration))
         when = self._when([condition, *overridden_unless])
-        called = [self.globals.used[each] for each in self._reached(scope.calls) if each in self.globals.used]
+        called = [self.globals.used[each] for each in reached if each in self.globals.used]
         values = {
             "name": name.text,
             "kind": kind,
@@ -300,6 +306,17 @@ class _Compiler:
         if declaration.otherwise:
             lines += self._rule(declaration.otherwise, [*overridden_unless, f"not ({condition})"])
         return lines
+
+
+def _valued(body: Node, scope: Scope, call: list[str]) -> str:
+    """The code for `-> %x named STEM { OPS }`."""
+    result, named, snippet = body.parts
+    name, pieces = result.text[1:], read_snippet(scope.source, snippet)
+    if name in scope.variables or not defines_value(pieces, name):
+        help = f"end the template with `%{name} = ...`, and give no parameter that name"
+        raise scope.source.error(f"no op here defines `{result.text}`", result.at, len(result.text), help)
+    stem = repr(name) if named.kind == "absent" else scope.compile(named)
+    return f"site.defined(({', '.join(call)},), {stem}, lambda {scope.bind(name)}: {Templates().ops(pieces, scope)})"
 
 
 def _conditions(declaration: Declaration) -> Conditions:

@@ -159,6 +159,9 @@ def _declarations(
     when = _node("when", _word("when") - expression)
 
     body = _forward("`{`")
+    branch = _forward("`if`")
+    otherwise = pp.Opt(_word("else") - (pp.Group(branch) | body).set_name("`if` or `{`"))
+    branch <<= _node("if", _word("if") - expression - body + otherwise)
     clause = (
         doc
         | when
@@ -178,8 +181,9 @@ def _declarations(
             - _maybe(hole)
             + snippet,
         )
+        | _node("guard", _word("only") + _word("if") + expression)
         | _node("only", _word("only") - pp.DelimitedList(op_name))
-        | _node("if", _word("if") - expression - body)
+        | branch
         | _node("forward", _word("forward"))
         | _node("infer", _word("infer") - name - _mark("(") - expression - _mark(")") - _mark("=") - expression)
         | _node("for", _word("for") - loop - body)
@@ -208,11 +212,12 @@ def _declarations(
         | _unknown("stage setting")
     )
     parameters = _maybe(_mark("(") - _listed(name) - _mark(")"))
+    valued = _node("valued", _mark("->") - sigil.set_name("a value") + _maybe(_word("named") - expression) - snippet)
     overridable = (
         _node("rule", pp.Regex(r"(?:rule|migration)(?![\w-])") - title - body)
         | _node(
             "define",
-            _word("define") - name + parameters - (_mark("=") - expression | snippet).set_name("`=` or `{`"),
+            _word("define") - name + parameters - (_mark("=") - expression | valued | snippet).set_name("`=` or `{`"),
         )
         | _node(
             "fact",

@@ -95,6 +95,11 @@ def _unrepeated_ops(pieces: list[Piece]) -> list[list[Piece]]:
     return ops
 
 
+def defines_value(pieces: list[Piece], name: str) -> bool:
+    results = (piece for op in _unrepeated_ops(pieces) for piece in split_results(op)[0])
+    return any(piece.kind == "value" and piece.text == name for piece in results)
+
+
 def _last_ops(pieces: list[Piece]) -> list[list[Piece]]:
     last = statements(pieces)[-1] if pieces else []
     if last and last[0].kind == "if":
