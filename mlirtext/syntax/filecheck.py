@@ -1,50 +1,30 @@
-"""FileCheck directives and commented-out IR, read as the MLIR that they describe and written back.
-
-A passage is a directive with its `-SAME` lines, or the comment lines that hold one op. Its `plain` text has a
-placeholder word for each variable and regex, and a newline between its lines.
-"""
+"""Finds the directives of a test as FileCheck does, in a file of any language."""
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
-from .lexicon import OPAQUE, WILDCARD
+from .lexicon import STRING
 from .regex import regex
+from .run_lines import Command, run_lines
 
 _SUFFIX = r"-(?:NEXT|SAME|DAG|NOT|LABEL|EMPTY|COUNT-[0-9]++)"
-_directive = regex(rf"//[ \t/]*+([A-Za-z][\w-]*?)({_SUFFIX})?+(\{{LITERAL\}})?+:[ \t]*+").match
-_declared_prefixes = regex(r"""check-prefix(?:es)?+[= ]["']?+([\w,-]++)""").findall
-_before_comment = regex(r'(?:[^"/\n]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"|/(?!/))*+(?=//)').match
-_REMARKS = frozenset(["RUN", "COM", "TODO", "FIXME", "NOTE", "NB", "XXX", "REQUIRES", "UNSUPPORTED", "XFAIL", "HACK"])
-
-# An opaque piece whose regex may run on past one token, as in `%{{.*}}` and `[[X:.+]]`.
-ELASTIC = OPAQUE + "e"
-# What a rule may write for all that is inside a list, as long as that has no `]`.
-ANY_MEMBERS = OPAQUE + "m_"
-PLACEHOLDER = rf"{re.escape(OPAQUE)}[a-z]++[0-9]*+_"
-
-_special = regex(
-    r"\{\{(?!\{\.)(.*?)\}\}"
-    r"|\[\[(?!\[)(?:(\$?+[A-Za-z_]\w*+)(?::((?:[^\[\]\\]|\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\])*+))?+"
-    r"|#(?:%[^,\]]*+,)?+ *+(\$?+\w++) *+:[^\]]*+|[#@][^\]]*+)\]\]"
-    # FileCheck rejects a piece that is never closed. The rest of the line is text, and is not tried again.
-    r"|(\{\{(?!\{\.)|\[\[(?:\$?+[A-Za-z_]\w*+:|[#@])).*+"
-).finditer
-_escaped_text = regex(r"(?:\\[^\w]|\[[^\w^]\]|[\w <>,:=@#!%-])++").fullmatch
-_escape = regex(r"\\(.)|\[(.)\]")
-_only_space = regex(r"(?:(?:[ ]|\[[ ]\]|\[\[:space:\]\])[*+]?+|[$^])++").fullmatch
-_runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]{1,100}+\])[*+]").search
-# A shape is a unit apart from its element type.
-_SHAPE = r"(?:[0-9]++x|(?<=[?*\]])x)++"
-_units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|{_SHAPE}|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
-_ends_in_a_gap = regex(rf"{re.escape(WILDCARD)}[0-9]*+_\s*+\Z").search
-_LINE_END = "{{$}}"
-_ESCAPED = {"[": "{{\\[}}", "{": "{{[{]}}"}
+_MODIFIERS = r"\{[ \t]*+LITERAL[ \t]*+(?:,[ \t]*+LITERAL[ \t]*+)*+\}"
+# A whole word before a colon. Whether it is a directive depends on the prefixes.
+_heads = regex(rf"(?<![\w-])([\w-]++)({_MODIFIERS})?+:[ \t]*+").finditer
+_is_suffix = regex(_SUFFIX).fullmatch
+_without_suffix = regex(rf"([A-Za-z][\w-]*?)({_SUFFIX})?+").fullmatch
+_REMARKS = frozenset(["TODO", "FIXME", "NOTE", "NB", "XXX", "HACK", "COM"])
+_LIT_KEYWORDS = frozenset(["RUN", "DEFINE", "REDEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL"])
 
 
 class Line(NamedTuple):
-    """A comment that starts at `start`, with its content from `content` to `end`. Prose has no `prefix`."""
+    """A comment or a directive, with its content from `content` to `end`. Prose has no `prefix`.
+
+    `start` is that of the comment's marker, and `head` that of the prefix. A directive outside a comment starts at its
+    prefix. It `is_live` if a RUN line makes FileCheck read it, and not if it only looks like a directive.
+    """
 
     start: int
     content: int
@@ -52,6 +32,10 @@ class Line(NamedTuple):
     prefix: str = ""
     suffix: str = ""
     is_literal: bool = False
+    head: int = 0
+    is_live: bool = False
+    # Under `--match-full-lines`, it must match from the start of a line to its end.
+    is_full_line: bool = False
 
     @property
     def is_pattern(self) -> bool:
@@ -59,49 +43,109 @@ class Line(NamedTuple):
         return bool(self.prefix) and not self.is_literal
 
 
-class Directives:
-    """Tells the directives of one file from its other comments."""
+class Options(NamedTuple):
+    """What decides which lines one run of FileCheck reads, and how."""
 
-    def __init__(self, file_text: str) -> None:
+    prefixes: tuple[str, ...] = ("CHECK",)
+    comment_prefixes: tuple[str, ...] = ("COM", "RUN")
+    matches_full_lines: bool = False
+
+    @classmethod
+    def of(cls, command: Command) -> "Options":
+        def listed(*names: str) -> tuple[str, ...]:
+            return tuple(each for value in command.option(*names) for each in value.split(",") if each)
+
+        return cls(
+            listed("check-prefix", "check-prefixes") or cls().prefixes,
+            listed("comment-prefixes") or cls().comment_prefixes,
+            command.has_flag("match-full-lines"),
+        )
+
+    def first_directive(self, heads: list[re.Match[str]]) -> tuple[re.Match[str], str] | None:
+        """Of the words before colons on a line, the one that FileCheck takes for a directive, and its prefix."""
+        for head in heads:
+            # FileCheck tries only the longest prefix that fits.
+            prefix = max(filter(head[1].startswith, self.prefixes + self.comment_prefixes), key=len, default="")
+            suffix = head[1][len(prefix) :]
+            if prefix in self.comment_prefixes:
+                if not (suffix or head[2]):
+                    return None
+            elif prefix and (not suffix or _is_suffix(suffix)):
+                return head, prefix
+        return None
+
+
+class Directives:
+    """Tells the directives of one file from its other comments, which start with `marker`.
+
+    The text that a method is given may be a part of the file, or the file after some edits.
+    """
+
+    def __init__(self, file_text: str, marker: str = "//") -> None:
         self._file_text = file_text
-        self._names_the_tool = "FileCheck" in file_text
-        self._declared: set[str] | None = None
+        self._marker = marker
+        sign = re.escape(marker[0])
+        self._before_comment = regex(rf'(?:[^"{sign}\n]++|{STRING}|(?!{re.escape(marker)}){sign})*+(?={sign})').match
         # The last line asked about: the text that it is in, its extent and its comment.
         self._last: tuple[str, range, Line | None] = ("", range(0), None)
 
-    def _is_prefix(self, word: str) -> bool:
-        # A text that says how FileCheck is run has said what its prefixes are.
-        if word.isupper() and ("CHECK" in word or not self._names_the_tool):
-            return word not in _REMARKS
-        if self._declared is None:
-            self._declared = {name for names in _declared_prefixes(self._file_text) for name in names.split(",")}
-        return word in self._declared
+    @cached_property
+    def runs(self) -> list[Options]:
+        """Each way in which the file's RUN lines start FileCheck, or a script that passes prefixes on to it."""
+        commands = (command for line in run_lines(self._file_text) for command in line.commands)
+        checks = (each for each in commands if each.is_filecheck or each.option("check-prefix", "check-prefixes"))
+        return list(dict.fromkeys(map(Options.of, checks)))
+
+    def lines(self, text: str) -> Iterator[Line]:
+        """Every directive, in order."""
+        offset = 0
+        while (offset := text.find(":", offset)) >= 0:
+            if (line := self.line_at(text, offset)) and line.prefix:
+                yield line
+            offset = self._last[1].stop
 
     def line_at(self, text: str, offset: int) -> Line | None:
-        """The comment on the line of `offset`, if it has one."""
+        """The directive or else the comment on the line of `offset`, if it has one."""
         if text is not self._last[0] or offset not in self._last[1]:
             start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset)
             end = len(text) if end < 0 else end
-            self._last = (text, range(start, end + 1), self._comment(text, start, end))
+            self._last = (text, range(start, end + 1), self._line(text, start, start + len(text[start:end].rstrip())))
         return self._last[2]
 
-    def _comment(self, text: str, start: int, end: int) -> Line | None:
-        code = _before_comment(text, start)
+    def _line(self, text: str, start: int, end: int) -> Line | None:
+        heads = list(_heads(text, start, end))
+        code = self._before_comment(text, start, end)
+        comment = code.end() if code else end
+        readers = [(run, found) for run in self.runs if (found := run.first_directive(heads))] if heads else []
+        if readers:
+            head, prefix = min([found for _, found in readers], key=lambda found: found[0].start())
+            is_full_line = any(run.matches_full_lines for run, _ in readers) and head[1] != prefix + "-NOT"
+            return _directive(head, prefix, comment, end)._replace(is_live=True, is_full_line=is_full_line)
         if code is None:
             return None
-        start = code.end()
-        end = start + len(text[start:end].rstrip())
-        found = _directive(text, start, end)
-        if found and (found[2] or found[3] or self._is_prefix(found[1])):
-            return Line(start, found.end(), end, found[1], found[2] or "", bool(found[3]))
-        return Line(start, end - len(text[start:end].lstrip("/ \t")), end)
+        content = end - len(text[comment:end].lstrip(self._marker + " \t"))
+        if found := self._look_alike([head for head in heads if head.start() >= content], content):
+            return _directive(*found, comment, end)
+        return Line(comment, content, end)
+
+    def _look_alike(self, heads: list[re.Match[str]], content: int) -> tuple[re.Match[str], str] | None:
+        """A directive that is switched off, or that another file's RUN line may use."""
+        if not heads or heads[0][1] in _LIT_KEYWORDS:
+            return None
+        if heads[0].start() == content and (word := _without_suffix(heads[0][1])):
+            # A text that says how FileCheck is run has said what its prefixes are.
+            is_prefix = word[1].isupper() and word[1] not in _REMARKS and ("CHECK" in word[1] or not self.runs)
+            if is_prefix or word[2] or heads[0][2]:
+                return heads[0], word[1]
+        prefixes = ("CHECK", *(prefix for run in self.runs for prefix in run.prefixes))
+        return Options(prefixes, comment_prefixes=()).first_directive(heads)
 
     def neighbours(self, text: str, line: Line, step: int) -> Iterator[Line]:
         """The directives with the prefix of `line` that come after it, or with `step` -1 before it."""
         offset = line.end if step > 0 else line.start
         while (offset := text.find(line.prefix, offset) if step > 0 else text.rfind(line.prefix, 0, offset)) >= 0:
             other = self.line_at(text, offset)
-            if other and other.prefix == line.prefix and other.start < offset < other.content:
+            if other and (other.prefix, other.head, other.is_live) == (line.prefix, offset, line.is_live):
                 yield other
                 offset = other.end if step > 0 else other.start
             elif step > 0:
@@ -120,222 +164,13 @@ class Directives:
         return lines
 
 
+def _directive(head: re.Match[str], prefix: str, comment: int, end: int) -> Line:
+    suffix = head[1][len(prefix) :]
+    return Line(min(comment, head.start()), head.end(), end, prefix, suffix, bool(head[2]), head.start())
+
+
 def uses_variable(text: str, variable: str) -> bool:
     """Whether `text` uses a variable before it defines it anew."""
     name = re.escape(variable)
     found = re.search(rf"\[\[(?:#(?:[^\][]*[^\][\w])?)?{name}\b *(:)?", text)
     return found is not None and not found[1]
-
-
-class Unit(NamedTuple):
-    """A word, a sign, some spacing or a placeholder, and its spelling.
-
-    An escape that stands for several units is the `source` of the first. `escape` has the indexes of all.
-    """
-
-    text: str
-    source: str
-    escape: range | None = None
-
-
-@lru_cache(maxsize=4096)
-def _text_unit(source: str) -> Unit:
-    return Unit(source.replace("\t", " "), source)
-
-
-class Passage:
-    """`lines` as MLIR. `sources` has the spelling of each placeholder, and `definitions` the variable it defines."""
-
-    def __init__(self, text: str, lines: list[Line]) -> None:
-        self.text = text
-        self.lines = lines
-        self.start, self.end = lines[0].content, lines[-1].end
-        self.sources: dict[str, str] = {}
-        self.definitions: dict[str, str] = {}
-        # The placeholders whose source matches a value's `%` too.
-        self._with_sigil: set[str] = set()
-        # The placeholder of each spelling of a variable, so that its uses read as one word.
-        self._variables: dict[str, str] = {}
-        # Stretches of text, each with its spelling if that differs, and whether it is an escape.
-        # Only a passage that changes has them cut into units.
-        self._pieces: list[tuple[str, str | None, bool]] = []
-        for index, line in enumerate(lines):
-            if index:
-                self._pieces.append(("\n", text[lines[index - 1].end : line.content], False))
-            position = line.content
-            for found in _special(text, line.content, line.end) if line.is_pattern else ():
-                if found[5]:
-                    break
-                self._add_text(text[position : found.start()])
-                self._add_special(found)
-                position = found.end()
-            self._add_text(text[position : line.end])
-        self.plain = "".join([plain for plain, _, _ in self._pieces]).replace("\t", " ")
-
-    @cached_property
-    def units(self) -> list[Unit]:
-        units: list[Unit] = []
-        for plain, source, is_escape in self._pieces:
-            if source is None:
-                units += map(_text_unit, _units(plain))
-            elif is_escape:
-                texts = _units(plain)
-                escape = range(len(units), len(units) + len(texts))
-                units += [Unit(each, "" if index else source, escape) for index, each in enumerate(texts)]
-            else:
-                units.append(Unit(plain, source))
-        return units
-
-    @property
-    def may_go_on(self) -> bool:
-        """Whether the text described may have more on its line."""
-        return bool(self.lines[0].prefix) and not self.text.endswith("$}}", 0, self.end)
-
-    def _add_text(self, text: str) -> None:
-        if text:
-            self._pieces.append((text, None, False))
-
-    def _add_special(self, found: re.Match[str]) -> None:
-        expression = found[1]
-        if expression is not None and _only_space(expression):
-            self._pieces.append((" ", found[0], False))
-        elif expression and _escaped_text(expression):
-            self._pieces.append((_escape.sub(r"\1\2", expression), found[0], True))
-        else:
-            self._add_placeholder(found)
-
-    def _add_placeholder(self, found: re.Match[str]) -> None:
-        expression, variable, definition, numeric, _ = found.groups()
-        source, before = found[0], self.text[found.start() - 1]
-        has_sigil = before != "%" and self._matches_the_sigil(found)
-        earlier = "".join([plain for plain, _, _ in self._pieces[-2:]]) if before == "#" else ""
-        if earlier[-2:-1].strip(" \t,([<{=:\n"):
-            # The number in `%[[X]]#[[N]]` is a piece of the value's name.
-            source = "#" + source
-            self._add_text(self._pieces.pop()[0][:-1])
-        if not _runs_on(expression or definition or ""):
-            kind = OPAQUE + "v"
-        else:
-            kind = ELASTIC if variable or has_sigil or before in "%#@^!" else WILDCARD
-        placeholder = f"{kind}{len(self.sources)}_"
-        if variable:
-            placeholder = self._variables.setdefault(source, placeholder)
-        self.sources[placeholder] = source
-        if numeric or definition is not None:
-            self.definitions[placeholder] = numeric or variable
-        if has_sigil:
-            self._with_sigil.add(placeholder)
-            self._pieces.append(("%", "", False))
-        self._pieces.append((placeholder, source, False))
-
-    def _matches_the_sigil(self, found: re.Match[str]) -> bool:
-        """Whether a piece such as `[[X:%.+]]`, or a later `[[X]]`, stands for a value with its `%`."""
-        expression, variable, definition, *_ = found.groups()
-        if variable and definition is None:
-            defined = self.text.rfind(f"[[{variable}:", 0, found.start())
-            return defined >= 0 and self.text.startswith("%", defined + len(variable) + 3)
-        return (definition or expression or "").startswith("%")
-
-    def offset_in_plain(self, offset: int) -> int:
-        position, reached = 0, self.start
-        for plain, source, _ in self._pieces:
-            length = len(plain if source is None else source)
-            if reached + length > offset:
-                return position + (offset - reached if source is None else 0)
-            position, reached = position + len(plain), reached + length
-        return position
-
-    def respelled(self, plain: str) -> str | None:
-        """The source for a changed `plain`, or None if it cannot be written. What is unchanged keeps its spelling."""
-        lines: list[list[tuple[str, int | None]]] = [[]]
-        for text, origin in self._aligned(plain):
-            if text == "\n":
-                lines.append([])
-            else:
-                lines[-1].append((text, origin))
-        breaks = ["", *(unit.source for unit in self.units if unit.text == "\n")]
-        is_anchored = self.text.endswith(_LINE_END, 0, self.end)
-        written = ""
-        for line, separator, units in zip(self.lines, breaks, lines, strict=True):
-            source = self._line_source(units, line)
-            if source and is_anchored:
-                source = source.replace(_LINE_END, " ").strip()
-            if source is None or not (source or _is_plain_break(separator)):
-                return None
-            written += separator + source if source else ""
-        if not is_anchored:
-            return written
-        # The end of the line moves with the end of the op, if that is in sight.
-        if not source or _ends_in_a_gap(self.plain) or _ends_in_a_gap(plain):
-            return written.removesuffix(" {{.*}}")
-        return written + _LINE_END
-
-    def _aligned(self, plain: str) -> list[tuple[str, int | None]]:
-        """The units of `plain`, each with the index of the old one that it is, and as many breaks as there were.
-
-        A `-SAME` line may pass over text, so a break that the new text has lost stays where it was.
-        """
-        from difflib import SequenceMatcher
-
-        from .comparison import Alignment
-
-        old = [unit.text for unit in self.units]
-        new = ["\n" if "\n" in text else text for text in _units(plain)]
-        lost = old.count("\n") - new.count("\n")
-        for _ in range(-lost):
-            new[len(new) - 1 - new[::-1].index("\n")] = " "
-        aligned: list[tuple[str, int | None]] = []
-        # difflib alone finds the better pairing, but in more than quadratic time.
-        pairing = SequenceMatcher(None, old, new, autojunk=False) if len(old) < 500 else Alignment(old, new)
-        for tag, first, last, start, end in pairing.get_opcodes():
-            if tag == "equal":
-                aligned += zip(new[start:end], range(first, last), strict=True)
-                continue
-            texts = new[start:end]
-            for _ in range(min(lost, old[first:last].count("\n"))):
-                texts.insert(max((at + 1 for at, text in enumerate(texts) if text in "([{<"), default=0), "\n")
-                lost -= 1
-            aligned += [(text, None) for text in texts]
-        return aligned
-
-    def _line_source(self, units: list[tuple[str, int | None]], line: Line) -> str | None:
-        # A line may start and end anywhere, so it needs no wildcard to say so.
-        needed = [
-            index
-            for index, (text, origin) in enumerate(units)
-            if origin is not None or text in self.sources or (text.strip() and not text.startswith(WILDCARD))
-        ]
-        units = units[needed[0] : needed[-1] + 1] if needed else []
-        if not line.is_pattern:
-            source = "".join([text for text, _ in units]).strip()
-            return None if OPAQUE in source else source
-        sources = [self._spelling(units, index) for index in range(len(units))]
-        for index, (_, origin) in enumerate(units[:-1]):
-            if sources[index] in _ESCAPED and "".join(sources[index + 1 : index + 3]).startswith(sources[index]):
-                was_so = origin is not None and units[index + 1][1] == origin + 1 and not self._is_literal(origin)
-                sources[index] = sources[index] if was_so else _ESCAPED[sources[index]]
-        return "".join(sources).strip()
-
-    def _is_literal(self, index: int) -> bool:
-        return self.lines[sum(unit.text == "\n" for unit in self.units[:index])].is_literal
-
-    def _spelling(self, units: list[tuple[str, int | None]], index: int) -> str:
-        text, origin = units[index]
-        if text == "%" and index + 1 < len(units) and units[index + 1][0] in self._with_sigil:
-            return ""
-        if text.startswith(OPAQUE):
-            return self.sources.get(text, "{{[^]]+}}" if text == ANY_MEMBERS else "{{.*}}")
-        if origin is None:
-            return text
-        _, source, escape = self.units[origin]
-        if escape is None:
-            return source or text
-        # An escape serves only if all that it stands for has stayed together.
-        first = max(0, index - escape.index(origin))
-        is_whole = [each for _, each in units[first : first + len(escape)]] == list(escape)
-        return source if is_whole else _ESCAPED.get(text, text)
-
-
-def _is_plain_break(separator: str) -> bool:
-    """Whether nothing but the next line's own prefix lies between two lines."""
-    return separator.count("\n") == 1 and separator.lstrip().startswith("//")

@@ -498,3 +498,13 @@ def test_a_piece_of_a_hole_is_not_taken_for_all_of_it(checks, op, wrong):
     result = mlirtext.rewrite(f"{lines(checks)}{op}\n", mlirtext.load_rules("upgrade", {"llvm": 24}))
     assert op not in result.text
     assert wrong not in result.text
+
+
+def test_a_run_line_keeps_the_rule_that_it_tests():
+    own = (
+        "// DEFINE: %{rule} = --rename a.old a.new\n"
+        "// RUN: mlirtext rewrite %s %{rule} \\\n// RUN:   | FileCheck %s --implicit-check-not=a.old\n"
+    )
+    other = "// RUN: a-opt %s | FileCheck %s --implicit-check-not=a.old\na.old\n"
+    assert run("rename a.old -> a.new", own + other)[:2] == (own + other.replace("a.old", "a.new"), [])
+    assert run("migration m { match { a.old } rewrite { a.new } }", own + "a.old\n")[:2] == (own + "a.new\n", [])

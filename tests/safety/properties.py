@@ -10,7 +10,8 @@ import mlirtext
 from mlirtext.check.checking import check_text
 from mlirtext.rules.loading import RuleText
 from mlirtext.syntax.diagnostics import Unreadable
-from mlirtext.syntax.filecheck import Directives, Passage
+from mlirtext.syntax.filecheck import Directives
+from mlirtext.syntax.passages import Passage
 from mlirtext.syntax.stripping import strip_comments
 
 RULE_SETS = {

@@ -141,7 +141,7 @@ class _Run:
             edits, report.changes = migrator.edits, migrator.changes
         if not edits:
             for rename, edit in rules.renamer.edits(self.text):
-                if not (module.skips and module.skips.cover(edit[0], ("rename", rename.old, rename.origin))):
+                if not module.skips.cover_text(edit[0], ("rename", rename.old, rename.origin)):
                     edits.append(edit)
                     report.changes.append((edit[0], rename.name))
             module.needs_check |= not rules.renamer.keeps_structure

@@ -9,7 +9,8 @@ from itertools import chain
 
 from ...syntax.document import chunk_spans, marker_is_a_comment
 from ...syntax.fields import REGION
-from ...syntax.filecheck import Directives, Line, Passage
+from ...syntax.filecheck import Directives, Line
+from ...syntax.passages import Passage
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import without_comments
@@ -52,7 +53,7 @@ class File:
 
     def comment_at(self, text: str, offset: int) -> Line | None:
         line = self.directives.line_at(text, offset)
-        return line if line and line.start <= offset else None
+        return line if line and line.start <= offset and text.startswith("//", line.start) else None
 
     def lines_around(self, text: str, line: Line, offset: int) -> list[Line]:
         """The lines of the passage that has the mention at `offset` of `line`."""

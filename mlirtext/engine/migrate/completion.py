@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ...syntax.aliases import Aliases
-from ...syntax.filecheck import ELASTIC
 from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
+from ...syntax.passages import ELASTIC
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items
 from ..ir.edits import Edit, apply_edits

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ...syntax.filecheck import ELASTIC, Directives, Passage, uses_variable
+from ...syntax.filecheck import Directives, uses_variable
 from ...syntax.lexicon import WILDCARD
+from ...syntax.passages import ELASTIC, Passage
 from ...syntax.regex import regex
 from ..errors import Decline
 from ..ir.edits import Edit
@@ -77,5 +78,5 @@ def _erased(passage: Passage, directives: Directives) -> Iterator[Edit]:
             yield start, text.find("\n", line.end) + 1 or len(text), ""
     # The next line was pinned to the erased one, which could itself stand anywhere.
     if following and following.suffix == "-NEXT" and first.suffix not in ("-NEXT", "-NOT"):
-        at = text.index("-NEXT", following.start)
+        at = following.head + len(following.prefix)
         yield at, at + len("-NEXT"), ""

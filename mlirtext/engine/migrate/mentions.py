@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...syntax.filecheck import ANY_MEMBERS, ELASTIC, PLACEHOLDER
 from ...syntax.lexicon import OPAQUE, WILDCARD
+from ...syntax.passages import ANY_MEMBERS, ELASTIC, PLACEHOLDER
 from ...syntax.regex import regex
 from ...syntax.tokens import is_group, items
 from ..errors import Decline, Undecided

@@ -1,6 +1,6 @@
 """Applies migrations to the comments of a chunk, and reports the mentions that are left."""
 
-from ...syntax.filecheck import Passage
+from ...syntax.passages import Passage
 from ..errors import Decline
 from ..ir.edits import Edit, Revision
 from ..ir.module import Module
@@ -53,9 +53,7 @@ class Migrator:
 
     def _is_skipped(self, name: str, offset: int) -> bool:
         skips = self.module.skips
-        return bool(skips) and any(
-            skips.cover(offset, (each.name, each.origin)) for each, _ in self.rules.migrations[name]
-        )
+        return any(skips.cover_text(offset, (each.name, each.origin)) for each, _ in self.rules.migrations[name])
 
     def _edit_comments(self) -> list[tuple[str, int]]:
         """Returns the mentions that are not in comments."""

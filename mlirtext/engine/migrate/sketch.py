@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ...syntax.filecheck import ELASTIC, PLACEHOLDER
 from ...syntax.lexicon import CLOSER_OF, DOTTED, OPAQUE, WILDCARD
+from ...syntax.passages import ELASTIC, PLACEHOLDER
 from ...syntax.regex import regex
 from ...syntax.tokens import TOKEN, Item, end_of, inside, items
 from ..ir.edits import Edit, apply_edits
