@@ -18,6 +18,7 @@ from ..syntax.values import key
 _MOST_LINES = 40
 
 _name = regex(rf"({VALUE})|(\^(?:{SUFFIX}))|{STRING}|{COMMENT}")
+_numbered = regex(rf"([%^]) ?_([0-9]{{1,9}})|{STRING}")
 _parenthesis = regex(rf"(\bloc\(|\()|\)|{STRING}")
 _angle = regex(rf"(?:([#!][\w$]++\.[\w$.]++) )?+(<)|{STRING}")
 
@@ -47,18 +48,27 @@ class Difference(NamedTuple):
 def _statement(
     chunk: Chunk, start: int, end: int, outer: Region, inner: Region | None, results: Op | None
 ) -> Statement:
-    names: list[Hashable] = [*results.results] if results else []
+    written: list[Hashable] = []
 
     def blank(found: re.Match[str]) -> str:
         if found[2]:
-            names.append((outer, found[2]))
-            return "^"
+            written.append((outer, found[2]))
+            return f"^_{len(written) - 1}"
         if not found[1]:
             return found[0]
         declared = inner.definitions.get(key(found[1])) if inner else None
         is_declared = declared is not None and declared.op is None and declared.offset == first + found.start()
-        names.append((declared if is_declared else lookup(outer, found[1])) or declared or (results, key(found[1])))
-        return "%_"
+        written.append((declared if is_declared else lookup(outer, found[1])) or declared or (results, key(found[1])))
+        return f"%_{len(written) - 1}"
+
+    # The names are listed only once dictionaries are sorted, so that each stays with its key.
+    names: list[Hashable] = [*results.results] if results else []
+
+    def take_name(found: re.Match[str]) -> str:
+        if not found[1] or int(found[2]) >= len(written):
+            return found[0]
+        names.append(written[int(found[2])])
+        return found[1]
 
     heads: list[str] = []
 
@@ -69,7 +79,7 @@ def _statement(
 
     first = results.name_start if results else start
     text = _with_flat_locations(chunk.aliases.resolve(_name.sub(blank, chunk.code[first:end])))
-    form = f"{len(results.results) if results else 0} {_angle.sub(behead, canonical(text))}"
+    form = f"{len(results.results) if results else 0} {_angle.sub(behead, _numbered.sub(take_name, canonical(text)))}"
     return Statement(form, tuple(names), start, end, tuple(heads))
 
 

@@ -96,15 +96,24 @@ def canonical(text: str) -> str:
     return _canonical(items(text, unclosed=True))
 
 
-def _canonical(sequence: list[Item]) -> str:
+def _canonical(sequence: list[Item], *, is_parameter: bool = False) -> str:
+    """`is_parameter` is set inside `name<...>`."""
     words = []
     for item in sequence:
         spelling = item[0]
-        if is_dictionary(spelling):
-            entries = split_items(inside(item))
+        if is_dictionary(spelling) and not _may_be_a_list(entries := split_items(inside(item)), is_parameter):
             keyed = sorted(f"{run[0][0].strip(chr(34))} {_canonical(run[1:])}" for run in entries if run)
             spelling = "{" + ", ".join(entry.removesuffix("= unit").rstrip() for entry in keyed) + "}"
         elif len(spelling) > 1 and spelling[-1] == CLOSER_OF.get(spelling[0]):
-            spelling = spelling[0] + _canonical(inside(item)) + spelling[-1]
+            content = inside(item)
+            are_parameters = spelling[0] == "<" and not (len(content) == 1 and is_dictionary(content[0][0]))
+            spelling = spelling[0] + _canonical(content, is_parameter=is_parameter or are_parameters) + spelling[-1]
         words.append(spelling.removesuffix("#0") if spelling[0] == "%" else spelling)
     return " ".join(words)
+
+
+def _may_be_a_list(entries: list[list[Item]], is_parameter: bool) -> bool:
+    """Whether braces may hold a dialect's own list, whose order counts, as in `#sdy.sharding<@m, [{"x", "y"}]>`."""
+    if len(entries) < 2 or any(len(entry) != 1 for entry in entries):
+        return False
+    return is_parameter or all(entry[0][0][0] == '"' for entry in entries)
