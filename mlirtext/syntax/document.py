@@ -1,15 +1,17 @@
-"""A whole file: its `// -----` chunks, and what could not be read."""
+"""A whole file: its chunks, and what could not be read."""
 
 from collections.abc import Iterator
-from itertools import chain, pairwise, starmap
+from itertools import chain
 
 from .diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from .garbage import uninterrupted
 from .regex import regex
 from .skeleton import read_chunk
-from .tree import Chunk, Op, Span, masked
+from .splitting import OtherText, chunk_spans
+from .tree import Chunk, Op, masked
 
-_marker = regex(r"// -----(?!-)[^\n]*+").finditer
+__all__ = ["Document", "chunk_spans", "is_on_purpose", "parse", "refusal"]
+
 _expects_error = regex(r"expected-error\b").search
 
 
@@ -24,35 +26,13 @@ def refusal(text: str) -> str | None:
     return None
 
 
-def chunk_spans(text: str) -> list[Span]:
-    """The chunks of `text`. Each but the first starts with its marker."""
-    return list(starmap(Span, pairwise(_boundaries(text))))
-
-
-def _boundaries(text: str) -> list[int]:
-    starts = [0]
-    for marker in _marker(text):
-        start = marker.start()
-        if start and (text[start - 1] == "\n" or text[text.rfind("\n", 0, start) + 1 : start].strip() in ("", "}")):
-            starts.append(start)
-    return [*starts, len(text)]
-
-
-def marker_is_a_comment(text: str, failed: Chunk) -> bool:
-    """Whether the chunk `failed` only because its file uses `// -----` as a plain comment inside a region."""
-    if failed.error is None or failed.text[failed.error.offset] not in "{}" or "split-input-file" in text:
-        return False
-    indented_marker = " // -----" in text or "\t// -----" in text
-    return indented_marker and read_chunk(text, 0, len(text)).error is None
-
-
 def is_on_purpose(error: Unreadable, text: str, start: int, end: int) -> bool:
     """Whether the chunk `text[start:end]` is a test that expects to be rejected."""
     return not isinstance(error, PastLimit) and _expects_error(text, start, end) is not None
 
 
 class Document:
-    """The tree of one text. A chunk that cannot be read has no ops, and costs the others nothing."""
+    """The tree of one text. A chunk that cannot be read, or is not MLIR, has no ops and costs the others nothing."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -62,11 +42,11 @@ class Document:
             self.diagnostics.append(Diagnostic("error", reason))
             return
         locator = Locator(text)
-        self.chunks = [read_chunk(text, start, end, None, locator) for start, end in pairwise(_boundaries(text))]
+        self.chunks = [
+            (Chunk if span.__class__ is OtherText else read_chunk)(text, *span, None, locator)
+            for span in chunk_spans(text)
+        ]
         unusual = [chunk for chunk in self.chunks if chunk.error or chunk.slashes]
-        failed = next((chunk for chunk in unusual if chunk.error), None) if unusual else None
-        if failed and marker_is_a_comment(text, failed):
-            self.chunks = unusual = [read_chunk(text, 0, len(text), None, locator)]
         # One masked copy serves all chunks.
         code = masked(text, [slash for chunk in unusual for slash in chunk.slashes]) if unusual else text
         for chunk in unusual:

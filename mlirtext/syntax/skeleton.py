@@ -14,7 +14,7 @@ from .brackets import (
     read_brackets,
 )
 from .diagnostics import Locator, PastLimit, Unreadable
-from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULT, RESULTS, STRING, SUFFIX, TRIVIA, WORD, group
+from .lexicon import ALIAS, BARE_OP, COMMENT, DOTTED, NOT_A_REGION, RESULT, RESULTS, STRING, SUFFIX, TRIVIA, WORD, group
 from .regex import regex
 from .tree import Alias, Chunk, Op, Region, Span
 
@@ -46,6 +46,7 @@ _trivia = regex(TRIVIA).match
 _lines_of_values = regex(rf"(?:{RESULT},{TRIVIA})+{RESULT},(?=[ \t]*+[\r\n/])").match
 _label = regex(rf"\^(?:{SUFFIX}){TRIVIA}").match
 _resources = regex(rf'\{{-#(?:[^"#/]++|{STRING}|//[^\n]*+|/|#(?!-\}}))*+#-\}}').match
+_colour_codes = regex(rf"(\x1b\[)|{STRING}|{COMMENT}").finditer
 _word = regex(r"[\w$.]++").match
 _string = regex(STRING).match
 _results = regex(RESULTS).match
@@ -78,8 +79,17 @@ def read_chunk(text: str, start: int, end: int, parent: Op | None = None, locato
         _Reader(chunk).read()
     except Unreadable as error:
         chunk = Chunk(text, start, end, parent, locator)
-        chunk.error = error
+        chunk.error = _colour_code(text, start, end) or error
     return chunk
+
+
+def _colour_code(text: str, start: int, end: int) -> Unreadable | None:
+    """An error for the first escape sequence outside strings and comments, which is then the likely cause of any."""
+    if text.find("\x1b[", start, end) < 0:
+        return None
+    found = next((each for each in _colour_codes(text, start, end) if each[1]), None)
+    message = "this is a terminal colour code; print the IR without colours, or strip them from the file"
+    return found and Unreadable(message, found.start())
 
 
 def read_region(text: str) -> Region:

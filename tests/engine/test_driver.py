@@ -37,6 +37,7 @@ def test_a_marker_inside_a_module_is_a_comment_unless_the_file_is_split():
         ("a.old".encode("utf-16"), "UTF-16"),
         ("a.old".encode("utf-16-be"), "UTF-16"),
         (b"// a\ra.old\r", "CR alone"),
+        (b"\x1b[0;32m%0\x1b[0m = a.old\n", "terminal colour code"),
     ],
 )
 def test_what_is_not_text_is_refused_by_name(text, cause):

@@ -4,10 +4,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...syntax.diagnostics import Diagnostic, Locator, Unreadable
-from ...syntax.document import chunk_spans, is_on_purpose, marker_is_a_comment, refusal
+from ...syntax.document import is_on_purpose, refusal
 from ...syntax.garbage import uninterrupted
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
+from ...syntax.splitting import OtherText, chunk_spans
 from ...syntax.tree import Chunk, Span
 from ..ir.payloads import NO_PAYLOADS, Payloads
 from ..ir.skips import skips_file
@@ -65,12 +66,8 @@ def _rewrite(job: Job) -> Result:
         return Result(text, [], {})
     # A byte order mark is no part of the first line.
     first = int(text.startswith("\ufeff"))
-    spans = [Span(max(first, start), end) for start, end in chunk_spans(text)]
+    spans = [span._replace(start=max(first, span.start)) for span in chunk_spans(text)]
     outcomes = _rewrite_chunks(job, spans)
-    failed = next((span for span, outcome in outcomes.items() if outcome.failed), None)
-    if failed and len(spans) > 1 and marker_is_a_comment(text, read_chunk(text, *failed)):
-        spans = [Span(first, len(text))]
-        outcomes = _rewrite_chunks(job, spans)
 
     locator = Locator(payloads.whole)
     diagnostics = []
@@ -101,6 +98,8 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
     @uninterrupted
     def rewrite_one(span: Span) -> Outcome:
         piece = text[span.start : span.end]
+        if isinstance(span, OtherText):
+            return Outcome(piece, [Finding("note", "this part is not MLIR, and stays as it is", 0)], {})
         chunk = read_chunk(piece, 0, len(piece))
         if (error := chunk.error) is None:
             outcome = rewrite_chunk(chunk, job, span.start)

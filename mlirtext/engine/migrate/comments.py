@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 
-from ...syntax.document import chunk_spans, marker_is_a_comment
+from ...syntax.document import chunk_spans
 from ...syntax.fields import REGION
 from ...syntax.filecheck import Directives, Line
 from ...syntax.passages import Passage
@@ -179,9 +179,7 @@ class File:
     def _chunk_at(self, offset: int) -> Chunk:
         span = self._spans[bisect_right(self._spans, offset, key=lambda span: span.start) - 1]
         if span not in self._chunks:
-            chunk = read_chunk(self.text, *span)
-            is_whole = marker_is_a_comment(self.text, chunk)
-            self._chunks[span] = read_chunk(self.text, 0, len(self.text)) if is_whole else chunk
+            self._chunks[span] = read_chunk(self.text, *span)
         return self._chunks[span]
 
 
