@@ -22,7 +22,7 @@ from ..syntax.regex import regex
 from ..syntax.tree import Op
 from . import derived
 from .forms import Captures, Form, parse_form, readings
-from .table import clauses_of
+from .old_table import clauses_of
 
 _FUNCTIONS: dict[str, Callable[..., str | None]] = {
     "element": derived.element,

@@ -1,86 +1,124 @@
-"""What is known of each op, by its name.
+"""Declarations by name: the user's, over upstream's.
 
-The folder `ops` has a file for each dialect, and the file a line for each op:
-
-    op memref.load { effects read; form % [..] {..}? : $memref => element($memref) }
-
-The clauses are `effects` and `flow`, with a word each; `isolated`, `graph` and `terminator`; `undeclared`, for an op
-of which only these few facts are known; and any number of `form`, which `results.py` reads.
+The folder `upstream` has a rule file for each of LLVM's dialects. One is opened when one of its names is asked about,
+and only that name's declaration is read.
 """
 
+from __future__ import annotations
+
 import os
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-_FOLDER = os.path.join(os.path.dirname(__file__), "ops")
+from .declarations import Declaration, Definition, Extension, Statement, dialect_of, extended
+from .reading import read_statement
 
+if TYPE_CHECKING:
+    from .formats import Format
 
-class OpInfo(NamedTuple):
-    """`effects` is one of:
-
-    - "none": it touches no memory. Allocating counts as none.
-    - "read": it may read memory, and writes none.
-    - "write": it may write or free memory, and read it too.
-    - "buffers": as "write" if it has a memref operand, and otherwise as "regions".
-    - "regions": it does only what the ops in its regions do.
-    - "unknown": it may do anything.
-
-    `flow` says how it passes values on: "for", "while", "branch", "yield", "condition", or "" for not at all.
-    With `derives_types`, a result's type is computed from the op's text, and not copied from it.
-    """
-
-    is_declared: bool = False
-    effects: str = "unknown"
-    is_isolated: bool = False
-    is_graph: bool = False
-    is_terminator: bool = False
-    flow: str = ""
-    derives_types: bool = False
+_FOLDER = os.path.join(os.path.dirname(__file__), "upstream")
+_MOST_NAMES = 8192
 
 
 @lru_cache(maxsize=256)
-def _declarations(dialect: str) -> str:
+def upstream_text(dialect: str) -> str:
     # A generic op's name is any string, and must not be taken for a path.
-    path = os.path.join(_FOLDER, dialect + ".ops")
+    path = os.path.join(_FOLDER, dialect + ".rules")
     if not dialect.isidentifier() or not os.path.isfile(path):
         return ""
     with open(path, "rb") as file:
         return file.read().decode()
 
 
-def clauses_of(name: str) -> list[tuple[str, str]]:
-    """Each clause of the op's declaration: its keyword, and what follows that."""
-    dialect, dot, _ = name.partition(".")
-    text = _declarations(dialect if dot else "builtin")
-    head = f"\nop {name} {{"
-    start = text.find(head)
-    if start < 0:
-        return [("undeclared", "")]
-    body = text[start + len(head) : text.index("\n", start + 1)].rstrip().removesuffix("}")
-    return [clause.strip().partition(" ")[::2] for clause in body.split(";")]
+def _upstream(keyword: str, name: str) -> Statement | None:
+    text = upstream_text(dialect_of(name))
+    start = text.find(f"\n{keyword} {name} {{")
+    return None if start < 0 else read_statement(text, start)[0]
 
 
-@lru_cache(maxsize=8192)
-def op_info(name: str) -> OpInfo:
-    """`name` is as written, so `return` is known as well as `func.return`."""
-    listed = clauses_of(name)
-    clauses = dict(listed)
-    return OpInfo(
-        is_declared="undeclared" not in clauses,
-        effects=clauses.get("effects", "unknown"),
-        is_isolated="isolated" in clauses,
-        is_graph="graph" in clauses,
-        is_terminator="terminator" in clauses,
-        flow=clauses.get("flow", ""),
-        derives_types=any("(" in text.rpartition("=> ")[2] for keyword, text in listed if keyword == "form"),
-    )
+def is_named(name: str, patterns: Iterable[str]) -> bool:
+    """Whether one of `patterns`, in which a `*` is any text, is `name`."""
+    if name in patterns:
+        return True
+    globs = [pattern for pattern in patterns if "*" in pattern]
+    if not globs:
+        return False
+    from fnmatch import fnmatchcase
+
+    return any(fnmatchcase(name, glob) for glob in globs)
 
 
-def has_dictionary_first(name: str) -> bool:
-    """Whether the op's custom form has its dictionary before a literal, where a guess would put it after."""
-    return name in ("arith.constant", "index.constant", "index.bool.constant")
+class Table:
+    """Of two statements that declare one name, the later holds. Every `extend op` is applied after that, in order."""
+
+    def __init__(self, statements: Iterable[Statement] = (), *, has_upstream: bool = True) -> None:
+        self.statements = tuple(statements)
+        self._has_upstream = has_upstream
+        self._extensions = [each for each in self.statements if isinstance(each, Extension)]
+        self._own: dict[tuple[str, str], Statement | None] = {
+            ("op" if isinstance(each, Declaration) else each.keyword, each.name): each
+            for each in self.statements
+            if not isinstance(each, Extension)
+        }
+        self._ops: dict[str, Declaration] = {}
+        self._definitions: dict[tuple[str, str], Statement | None] = {}
+        self._formats: dict[str, tuple[Format, ...]] = {}
+
+    def _find(self, keyword: str, name: str) -> Statement | None:
+        return self._own.get((keyword, name)) or (_upstream(keyword, name) if self._has_upstream else None)
+
+    def declaration(self, name: str) -> Declaration:
+        """`name` is as written, so `return` gives the declaration of `func.return`."""
+        if name not in self._ops:
+            if len(self._ops) >= _MOST_NAMES:
+                self._ops.clear()
+            self._ops[name] = self._declared(name, may_be_short=True)
+        return self._ops[name]
+
+    def _declared(self, name: str, *, may_be_short: bool) -> Declaration:
+        found = self._find("op", name) or self._find("extend op", name)
+        op = found if isinstance(found, Declaration) else Declaration(name, is_declared=False)
+        if op.short_for and may_be_short:
+            return self._declared(op.short_for, may_be_short=False)
+        for extension in [found, *self._extensions]:
+            if isinstance(extension, Extension) and is_named(name, extension.patterns):
+                op = extended(op, extension.fields)
+        return op
+
+    def definition(self, keyword: str, name: str) -> Definition | None:
+        if (keyword, name) not in self._definitions:
+            self._definitions[keyword, name] = self._find(keyword, name)
+        found = self._definitions[keyword, name]
+        return found if isinstance(found, Definition) else None
+
+    def formats(self, name: str) -> tuple[Format, ...]:
+        """The op's `syntax` clauses, parsed, with the bodies of the directives that are declared."""
+        op = self.declaration(name)
+        if op.syntax and op.name not in self._formats:
+            self._formats[op.name] = tuple(self.parsed(text, dialect_of(op.name)) for text in op.syntax)
+        return self._formats.get(op.name, ())
+
+    def parsed(self, syntax: str, dialect: str) -> Format:
+        from .formats import parse_format
+
+        def directive(name: str) -> tuple[list[str], tuple[str, ...]] | None:
+            found = self.definition("directive", f"{dialect}.{name}") or self.definition("directive", name)
+            return found and ([part.name for part in found.parameters], found.syntax)
+
+        return parse_format(syntax, directive)
 
 
-def writes_operand_type(name: str, operand: int) -> bool:
-    """Whether the op's custom form is known to have the type of its operand of this number."""
-    return name.startswith(("arith.", "math.")) and op_info(name).is_declared and (name, operand) != ("arith.select", 0)
+UPSTREAM = Table()
+_active = UPSTREAM
+
+
+def active_table() -> Table:
+    return _active
+
+
+def declaration(name: str) -> Declaration:
+    return _active.declaration(name)
+
+
+from .old_table import has_dictionary_first, op_info, writes_operand_type  # noqa: E402, F401

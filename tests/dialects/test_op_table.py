@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from references import ROOT, print_each, texts_in, tool, verify
 
-from mlirtext.dialects.table import OpInfo, op_info
+from mlirtext.dialects.old_table import OpInfo, op_info
 from mlirtext.syntax.document import chunk_spans, parse
 
 OPS = ROOT / "mlirtext/dialects/ops"
@@ -25,7 +25,7 @@ def test_the_table_is_what_the_script_writes(tmp_path):
             pytest.skip(f"needs {needed}, from libmlir-22-dev and llvm-22-dev")
     script = ROOT / "scripts/generate_op_table.py"
     subprocess.run([sys.executable, script, "--tblgen", tool("llvm-tblgen-22"), "--output", tmp_path], check=True)
-    assert contents(tmp_path) == contents(OPS)
+    assert contents(tmp_path) == contents(OPS.parent / "upstream")
 
 
 def test_the_table_is_in_the_wheel(tmp_path):
