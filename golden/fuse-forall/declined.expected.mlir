@@ -2,7 +2,7 @@
 !all = tensor<4x4xf32>
 !line = tensor<4xf32>
 func.func @counts(%input: !all, %line: !line) {
-  %empty = tensor.empty() : !all
+  %empty = arith.constant dense<0.0> : !all
   %rows = scf.forall (%i) in (2) shared_outs(%out = %empty) -> (!all) {
     scf.forall.in_parallel {
       tensor.parallel_insert_slice %line into %out[%i, 0] [1, 4] [1, 1] : !line into !all

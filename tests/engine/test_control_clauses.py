@@ -83,3 +83,30 @@ def test_a_part_cannot_add_ops():
 def test_a_define_must_define_its_value():
     with pytest.raises(RuleError, match="no op here defines `%c`"):
         load(dedent("define one() -> %c { %d = arith.constant 1 : i32 }"))
+
+
+def test_a_name_that_every_branch_binds_is_known_afterwards():
+    branches = "if n == 1 { let k = 10 } else if n == 2 { let k = 20 } else { let k = 30 }"
+    rules = rule(branches, "rewrite { my.done $k }", match="my.count $n")
+    assert rewritten(rules, "my.count 1\nmy.count 2\nmy.count 3\n") == "my.done 10\nmy.done 20\nmy.done 30\n"
+    with pytest.raises(RuleError, match="`\\$k` is not bound"):
+        load(rule("if n == 1 { let k = 10 }", "rewrite { my.done $k }", match="my.count $n"))
+
+
+def test_a_producer_counts_as_an_op_of_the_pattern():
+    producer = 'producer x { %_ = arith.addi %y, %y : $_ } or { %_ = arith.muli %y, %y : $_ } else "no such source"'
+    rules = rule(producer, "rewrite { my.new %y }", match="my.old %x")
+    assert rewritten(rules, function("%0 = arith.muli %a, %a : i32", "my.old %0")) == function("my.new %a")
+    assert "no such source" in reasons(rules, function("%0 = arith.subi %a, %a : i32", "my.old %0"))
+    assert "no such source" in reasons(rules, function("my.old %a"))
+
+
+def test_a_producer_that_loads_is_not_moved_across_a_write():
+    rules = rule(
+        "producer x { %_ = memref.load %m[] : $type }",
+        "rewrite { %r = memref.load %m[] : $type }",
+        match="%r = my.id %x",
+    )
+    before = ["%m = memref.alloc() : memref<i32>", "%0 = memref.load %m[] : memref<i32>"]
+    assert "my.id" not in rewritten(rules, function(*before, "%1 = my.id %0"))
+    assert "write" in reasons(rules, function(*before, "memref.store %a, %m[] : memref<i32>", "%1 = my.id %0"))

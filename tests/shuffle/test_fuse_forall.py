@@ -98,6 +98,117 @@ def test_generic_form_fuses_as_the_custom_form_does(name, tool):
     assert verify(generic, tool) == verify(custom, tool)
 
 
+def with_reshape(text):
+    """The consumers read the same rows through another shape."""
+    wide = "tensor<6x2x2xi32>"
+    reshape = f"%wide = tensor.expand_shape %made [[0], [1, 2]] output_shape [6, 2, 2] : {TYPE} into {wide}\n  "
+    row = f"""%square = tensor.extract_slice %wide[%1, 0, 0] [1, 2, 2] [1, 1, 1] : {wide} to tensor<2x2xi32>
+    %2 = tensor.collapse_shape %square [[0, 1]] : tensor<2x2xi32> into tensor<4xi32>"""
+    return re.sub(r"%2 = tensor.extract_slice %made.*", row, text).replace("%empty =", reshape + "%empty =")
+
+
+def with_warps(text):
+    """Two warps of three lanes each do what six threads did."""
+    head, _, consumer = text.partition("%used = ")
+    half, read = "tensor<3x4xi32>", consumer[consumer.index("%0 =") : consumer.index("scf.forall.in_parallel")]
+    return f"""{head}%used = scf.forall (%j) in (2) shared_outs(%out = %empty) -> ({TYPE}) {{
+    %top = affine.apply affine_map<(d0) -> (d0 * 3)>(%j)
+    %part = tensor.extract_slice %out[%top, 0] [3, 4] [1, 1] : {TYPE} to {half}
+    %lanes = scf.forall (%i) in (3) shared_outs(%rows = %part) -> ({half}) {{
+      {read}scf.forall.in_parallel {{
+        tensor.parallel_insert_slice %2 into %rows[%i, 0] [1, 4] [1, 1] : tensor<4xi32> into {half}
+      }}
+    }} {{mapping = [#iree_gpu.lane_id<0>]}}
+    scf.forall.in_parallel {{
+      tensor.parallel_insert_slice %lanes into %out[%top, 0] [3, 4] [1, 1] : {half} into {TYPE}
+    }}
+  }} {{mapping = [#gpu.warp<x>]}}
+  return %used : {TYPE}
+}}
+"""
+
+
+def unmapped(text):
+    return re.sub(r"\{mapping = .*\}", "", text)
+
+
+def with_one_buffer(text, *, waits):
+    """Each worker starts from the buffer and writes it back. One that `waits` runs after all the others have done so."""
+    shared = TYPE.replace("tensor", "memref")
+    text = re.sub(r'(%buffer) = "bufferization.alloc_tensor".*', rf"\1 = memref.alloc() : {shared}", text)
+    text = re.sub(
+        r"iree_gpu.value_barrier %buffer .*", f"bufferization.to_tensor %buffer restrict : {shared} to {TYPE}", text
+    )
+    write = rf"""bufferization.materialize_in_destination \2 in writable %buffer : ({TYPE}, {shared}) -> ()
+      \1 = tensor.cast \2 : {TYPE} to {TYPE}"""
+    text = re.sub(r"(%\w+) = iree_gpu.value_barrier (%\w+) .*", write, text)
+    loop = text[text.index("%used = ") : text.index("return %used")]
+    return unmapped(text.replace(loop, loop.replace("%used", "%unused_result") + loop) if waits else text)
+
+
+TWELVE = program("(6, 2)", "(2, 3)", height=1).replace("(d0 * 2)", "(d0)")
+STAGED = {
+    "more producers": TWELVE,
+    "a remainder": program("(4, 2)", "(2, 3)", row="(d0 mod 3)"),
+    "fewer producers": program("(1, 2)", "(6, 1)", height=6),
+    "a reshape": with_reshape(program("(3, 2)", "(3, 2)")),
+    "lanes in warps": with_warps(TWELVE),
+    "all three": with_warps(with_reshape(TWELVE)),
+}
+
+
+@pytest.mark.parametrize("name", STAGED)
+def test_loops_of_other_workers_compute_the_same_through_a_barrier_region(name):
+    result = mlirtext.rewrite(STAGED[name], ["fuse-forall", "shuffle"])
+    assert result.applied == {"fuse-forall": 1, "barrier-region-to-barriers": 1}
+    verify(result.text, "iree-opt")
+    [expected] = numbers_printed(compiled(unmapped(STAGED[name]) + MAIN))
+    assert len(set(expected)) == 24
+    assert numbers_printed(compiled(with_one_buffer(result.text, waits=True) + MAIN)) == [expected]
+    if name != "fewer producers":
+        assert numbers_printed(compiled(with_one_buffer(result.text, waits=False) + MAIN)) != [expected]
+
+
+def test_generic_form_of_lanes_in_warps_fuses_alike():
+    _, generic, _ = run("iree-opt", "--mlir-print-op-generic", text=STAGED["all three"])
+    custom, generic = (mlirtext.rewrite(text, "fuse-forall").text for text in (STAGED["all three"], generic))
+    assert "barrier_region" in generic
+    assert verify(generic, "iree-opt") == verify(custom, "iree-opt")
+
+
+AFTER_FUSION = [
+    "iree-codegen-gpu-fuse-and-hoist-parallel-loops",
+    "canonicalize,cse,iree-loop-invariant-code-motion,iree-codegen-gpu-combine-value-semantic-barriers",
+    "iree-codegen-generic-vectorization,canonicalize,cse",
+    "iree-codegen-optimize-tensor-insert-extract-slices{fold-identity-slices=true},canonicalize,cse",
+    "iree-eliminate-empty-tensors,empty-tensor-to-alloc-tensor,iree-codegen-gpu-infer-memory-space",
+    "iree-codegen-iree-comprehensive-bufferize",
+]
+
+
+def test_irees_own_passes_take_the_fused_matmul_to_the_same_barriers_and_buffers():
+    def bufferized(text):
+        pipeline = f"--pass-pipeline=builtin.module(func.func({','.join(AFTER_FUSION)}))"
+        status, output, errors = run("iree-opt", "--iree-gpu-test-target=gfx942", pipeline, text=text)
+        assert status == 0, errors
+        return sorted(
+            re.findall(r"gpu\.barrier|barrier_region|memref\.alloc\(\) : \S+ \S+|linalg\.copy|memref\.copy", output)
+        )
+
+    text = read(shared("faults/sets/fuse-forall-today/in.mlir"))
+    result = mlirtext.rewrite(text, "fuse-forall")
+    assert result.applied == {"fuse-forall": 2}
+    assert sum("workgroup" in each for each in bufferized(text)) == 2
+    assert bufferized(result.text) == bufferized(text)
+
+
+def test_a_consumer_that_is_not_the_whole_workgroup_is_left():
+    text = read(shared("faults/sets/fuse-forall-today/in.mlir")).replace("[256, 1, 1]", "[512, 1, 1]")
+    result = mlirtext.rewrite(text, "fuse-forall", explain=True)
+    assert result.text == text
+    assert any("the workgroup's 512 threads" in each.message for each in result.diagnostics)
+
+
 def cases_of_iree(version):
     return read(shared(f"shuffle/{version}/transform_fuse_forall.mlir")).split("// -----")
 
@@ -126,10 +237,10 @@ def test_first_case_of_iree_meets_its_check_lines(tmp_path):
     ("version", "verdicts"),
     [
         ("iree-2024-05", ["applied", "is a block argument"]),
-        ("iree-2024-06", ["applied", "is a block argument", "not the result", "mappings differ"]),
+        ("iree-2024-06", ["applied", *["is a block argument"] * 3]),
         (
             "iree-2026-08",
-            ["applied", "applied", "not the result", "mappings differ", "mappings differ", "not static", "not static"],
+            ["applied", "applied", "applied", "applied", "applied", "not static", "not static"],
         ),
     ],
 )
@@ -140,4 +251,5 @@ def test_each_case_of_iree_is_fused_or_declined_for_its_reason(version, verdicts
         assert any(verdict in each.message for each in result.diagnostics)
         assert (result.text != code) == (verdict == "applied")
         if verdict == "applied":
-            assert verify(mlirtext.rewrite(result.text, "shuffle").text).count("= scf.forall") == 1
+            lowered = verify(mlirtext.rewrite(result.text, "shuffle").text, "iree-opt")
+            assert lowered.count("= scf.forall") == code.count("= scf.forall") - 1

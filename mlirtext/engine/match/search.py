@@ -163,6 +163,16 @@ class Searcher:
             if not (pattern.equal and _difference(pattern, values, view)):
                 yield Match(pattern, subject, layout, self._pick(values))
 
+    def matches_beside(self, op: Op, root: Op, match: Match, view: View) -> Iterator[Match]:
+        """Each way in which the pattern fits `op`, as a further op of the `match` that `root` has."""
+        search = _Search(self, view)
+        search.found.append((root, match.subject, match.layout))
+        for _ in search.whole(op):
+            if not search.objection():
+                _, subject, layout = search.found[1]
+                holes, linked = self._pick(search.values), [*search.linked(), op]
+                yield Match(self.pattern, subject, layout, holes, search.found[1:], linked)
+
     def parts(self, subject: Subject, view: View, layouts: list[Layout] | None = None) -> Iterator[Match]:
         for layout in layouts or self._root.get(subject, view.aliases):
             values = layout.values(subject)

@@ -112,6 +112,18 @@ class Site(Budget):
         found = enclosing_holes(self.context, self.view, self.op, searchers) if is_op else ()
         return next((holes for holes in found if self._agrees(holes, bound)), None)
 
+    def producer(self, name: Any, searchers: tuple[Searcher, ...], bound: Bound) -> tuple[Any, ...] | None:
+        """The holes of the op that defines a value, if it matches. From then on it is one of the matched ops."""
+        match, view, value = self.match, self.view, self.value(name)
+        for searcher in searchers:
+            op = view.producer(value, searcher.name)
+            for found in searcher.matches_beside(op, self.op, match, view) if op else ():
+                if self._agrees(found.holes, bound):
+                    match.others = [*match.others, *found.others]
+                    match.linked = [*(each for each in found.linked if each not in match.linked), *match.linked]
+                    return found.holes
+        return None
+
     def _agrees(self, holes: tuple[Any, ...], bound: Bound) -> bool:
         return all(equal(self.view, holes[hole], value) for hole, value in bound)
 

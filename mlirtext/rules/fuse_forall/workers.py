@@ -8,10 +8,12 @@ from ...engine.language.functions import function
 from ...syntax.affine import AffineMap
 from ...syntax.attributes import is_integer, parse_integer
 from ...syntax.regex import regex
+from ...syntax.tokens import split_list
 
 # In the generic form, this stands for a bound that is an operand.
 _DYNAMIC = -(2**63)
 _memref = regex(r"(?<![\w.%$])memref\s*+<").search
+_workgroup_size = regex(r"\bworkgroup_size\s*+=\s*+\[([0-9, ]++)\]").search
 
 
 class Workers(NamedTuple):
@@ -35,6 +37,13 @@ def count_workers(role: str, lower: list[str], upper: list[str], steps: list[str
     ids = tuple(f"d{axis}" for axis in range(len(counts)))
     terms = [f"{id} * {prod(counts[axis + 1 :])}" for axis, id in enumerate(ids[:-1])] + [ids[-1]]
     return Workers(counts, prod(counts), str(AffineMap(ids, (), (" + ".join(terms),))))
+
+
+@function
+def workgroup_threads(translation_info: str | None) -> int | None:
+    """How many threads IREE's `translation_info` gives a workgroup, or none if it does not say."""
+    found = _workgroup_size(translation_info or "")
+    return found and prod(map(parse_integer, split_list(found[1])))
 
 
 @function

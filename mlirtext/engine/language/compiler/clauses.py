@@ -64,6 +64,10 @@ class Alternatives:
                 message = f"`{name}` is a list in one place and not in another"
                 raise scope.source.error(message, piece.at, piece.end - piece.at, "give the two holes different names")
 
+    @property
+    def op_names(self) -> str:
+        return " or ".join(dict.fromkeys(f"`{each.root.fragment.name or 'op'}`" for each in self.compiled))
+
     def bind(self, scope: Scope, *, is_root: bool) -> tuple[str, str]:
         """Bind the holes in `scope`. Returns their variables, and the values of those that were bound before."""
         variables, known = [], []
@@ -142,7 +146,16 @@ class Body:
         }
         retired = sorted({name for each in compiled if (name := each.root.fragment.name) and name not in written})
         is_local = not adds_ops and all(not each.links and not each.opens_regions for each in compiled)
-        is_local &= not self.kinds & {"replace", "insert", "each", "retype", "retype-by", "redirect", "inside"}
+        is_local &= not self.kinds & {
+            "replace",
+            "insert",
+            "each",
+            "retype",
+            "retype-by",
+            "redirect",
+            "inside",
+            "producer",
+        }
         return f"Migration({tuple(form.root.fragment for form in forms)!r}, {tuple(retired)!r}, {is_local})"
 
     def _written_forms(self) -> list[list[Piece]]:
@@ -179,7 +192,7 @@ class Body:
         if any(is_part) and (self.is_nested or not all(is_part)):
             raise self._fail(matches[is_part.index(True)], "`match part` cannot stand beside or inside a match of ops")
         for clause in self.clauses if is_part[0] else ():
-            if clause.kind in ("replace", "insert", "each", "retype", "retype-by", "redirect", "infer"):
+            if clause.kind in ("replace", "insert", "each", "retype", "retype-by", "redirect", "infer", "producer"):
                 raise self._fail(clause, f"`{clause.kind}` needs a whole op, and this rule matches a part")
         whole = [c for c in self.clauses if c.kind == "rewrite" or (c.kind == "erase" and c.parts[0].kind == "absent")]
         if len(whole) > 1 or (whole and "set" in self.kinds):
@@ -221,6 +234,8 @@ class Body:
                 code = f"if not {scope.compile(parts[0])}: return {reason}"
             case "inside":
                 return [Line(code, place) for code in self._inside(clause)]
+            case "producer":
+                return [Line(code, place) for code in self._producer(clause)]
             case "for" | "if":
                 return self._block(clause, place)
             case "infer":
@@ -257,7 +272,7 @@ class Body:
         return [Line(code, place)]
 
     def _block(self, clause: Node, place: str) -> list[Line]:
-        """What is bound inside a `for` or an `if` is not known after it."""
+        """What is bound inside a `for` or an `if` is known after it only if every branch binds it."""
         outer = self.scope
         self.scope = outer.inner()
         if clause.kind == "if":
@@ -266,8 +281,13 @@ class Body:
             head, condition = self.scope.loop_parts(clause.parts[0], numbered=True)
         guard = [Line(f"if not {condition}: continue", place)] * bool(condition)
         inner = [line for each in clause.parts[1] for line in self._clause(each)]
-        self.scope = outer.inner()
+        bound, self.scope = self.scope.variables, outer.inner()
         otherwise = [line for each in chain(*clause.parts[2:]) for line in self._clause(each)]
+        for name, variable in self.scope.variables.items():
+            if name in bound and name not in outer.variables:
+                joined = outer.bind(name)
+                inner.append(Line(f"{joined} = {bound[name].code}"))
+                otherwise.append(Line(f"{joined} = {variable.code}"))
         self.scope = outer
         lines = [Line(f"{head}:", place), *indented([*guard, *inner, Line("pass")])]
         return lines + [Line("else:"), *indented(otherwise)] if otherwise else lines
@@ -294,7 +314,7 @@ class Body:
         negation, *snippets = clause.parts
         alternatives = Alternatives(self.scope, [(snippet, False) for snippet in snippets])
         self.constants.append(alternatives.constant())
-        names = " or ".join(dict.fromkeys(f"`{each.root.fragment.name or 'op'}`" for each in alternatives.compiled))
+        names = alternatives.op_names
         if negation == "not":
             _, known = alternatives.bind(self.scope.inner(), is_root=False)
             return [f"if site.inside({alternatives.name}, {known}): return {f'it is inside a matching {names}'!r}"]
@@ -302,6 +322,20 @@ class Body:
         return [
             f"found = site.inside({alternatives.name}, {known})",
             f"if not found: return {f'it is not inside a matching {names}'!r}",
+            f"[{variables}] = found",
+        ]
+
+    def _producer(self, clause: Node) -> list[str]:
+        value, snippets, given_reason = clause.parts
+        alternatives = Alternatives(self.scope, [(snippet, False) for snippet in snippets])
+        self.constants.append(alternatives.constant())
+        code, reason = self.scope.compile(value), repr(f"a value does not come from a matching {alternatives.op_names}")
+        if given_reason.kind != "absent":
+            reason = f"interpolated(view, {self.scope.compile(given_reason)})"
+        variables, known = alternatives.bind(self.scope, is_root=False)
+        return [
+            f"found = site.producer({code}, {alternatives.name}, {known})",
+            f"if not found: return {reason}",
             f"[{variables}] = found",
         ]
 

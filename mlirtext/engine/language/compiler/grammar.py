@@ -13,7 +13,7 @@ from .source import Node, Source
 
 DECLARATIONS = ("rule", "migration", "rename", "option", "define", "fact", "stage", "use", "override", "pure", "doc")
 CLAUSES = (
-    *("doc", "when", "match", "current", "let", "where", "inside", "rewrite", "replace", "erase"),
+    *("doc", "when", "match", "current", "let", "where", "inside", "producer", "rewrite", "replace", "erase"),
     *("set", "insert", "each", "retype", "only", "forward", "infer", "for", "if", "redirect", "error", "warning"),
 )
 _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewrite|rule|migration|define"
@@ -158,6 +158,7 @@ def _declarations(
     doc = _node("doc", _word("doc") - pp.OneOrMore(text))
     when = _node("when", _word("when") - expression)
 
+    patterns = pp.DelimitedList(snippet, _word("or"))
     body = _forward("`{`")
     branch = _forward("`if`")
     otherwise = pp.Opt(_word("else") - (pp.Group(branch) | body).set_name("`if` or `{`"))
@@ -169,7 +170,8 @@ def _declarations(
         | _node("current", _word("current") - snippet)
         | _node("let", _word("let") - pp.Group(pp.DelimitedList(name)) - _mark("=") - expression)
         | _node("where", _word("where") - _with_end(expression) + _maybe(_word("else") - expression))
-        | _node("inside", _maybe(pp.Keyword("not")) + _word("inside") - pp.DelimitedList(snippet, _word("or")))
+        | _node("inside", _maybe(pp.Keyword("not")) + _word("inside") - patterns)
+        | _node("producer", _word("producer") - expression - pp.Group(patterns) + _maybe(_word("else") - expression))
         | _node("rewrite", _word("rewrite") - snippet)
         | _node("replace", _word("replace") - expression - _word("with") - expression)
         | _node("erase", _word("erase") + _maybe(sigil))
