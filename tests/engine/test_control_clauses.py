@@ -110,3 +110,9 @@ def test_a_producer_that_loads_is_not_moved_across_a_write():
     before = ["%m = memref.alloc() : memref<i32>", "%0 = memref.load %m[] : memref<i32>"]
     assert "my.id" not in rewritten(rules, function(*before, "%1 = my.id %0"))
     assert "write" in reasons(rules, function(*before, "memref.store %a, %m[] : memref<i32>", "%1 = my.id %0"))
+
+
+def test_a_users_define_leaves_that_of_a_built_in_set_alone():
+    text = function("%w = arith.constant 8 : i32", "%r, %ok = gpu.shuffle up %a, %a, %w : i32", "my.old %ok")
+    own = "define i32(n) = n + 1\n" + rule("rewrite { my.new %x, ${i32(1)} }", match="my.old %x")
+    assert rewritten("use shuffle\n" + own, text) == rewritten("use shuffle", text).replace("old %ok", "new %ok, 2")

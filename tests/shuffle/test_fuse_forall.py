@@ -133,7 +133,7 @@ def unmapped(text):
 
 
 def with_one_buffer(text, *, waits):
-    """Each worker starts from the buffer and writes it back. One that `waits` runs after all the others have done so."""
+    """Each worker starts from the buffer and writes it back. One that `waits` runs after all have done so."""
     shared = TYPE.replace("tensor", "memref")
     text = re.sub(r'(%buffer) = "bufferization.alloc_tensor".*', rf"\1 = memref.alloc() : {shared}", text)
     text = re.sub(

@@ -122,7 +122,7 @@ class Body:
         # If a migration changes the form, a directive that hides the word is still worth a warning.
         if not (scope.is_migration and self.kinds & _NEW_FORMS):
             for each in compiled:
-                each.choices = words_asked_for(self.clauses[0], self.alternatives.holes, scope.globals)
+                each.choices = words_asked_for(self.clauses[0], self.alternatives.holes, scope)
         self.lines = [
             Line(f"def {self.function}(site, {parameters}):"),
             *indented([Line("view = site.view"), *lines]),

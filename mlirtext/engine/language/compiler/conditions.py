@@ -3,33 +3,36 @@
 from collections.abc import Collection
 
 from ....syntax.regex import regex
-from .expressions import Globals
+from .expressions import Scope
 from .source import Node
 
 # A word has one spelling, which a number, a type or a dictionary need not have.
 _is_quoted_word = regex(r'"[A-Za-z_][\w.]*+"').fullmatch
 
 
-def words_asked_for(clause: Node, holes: Collection[str], globals_: Globals) -> tuple[str, ...]:
+def words_asked_for(clause: Node, holes: Collection[str], scope: Scope) -> tuple[str, ...]:
     """For `only if kind in ["min", "max"]`, those two. A rule that gives a reason must be run to give it."""
     has_no_reason = clause.kind == "where" and clause.parts[2].kind == "string" and clause.parts[2].text == '""'
-    return _needed(clause.parts[0], holes, globals_) if clause.kind == "guard" or has_no_reason else ()
+    return _needed(clause.parts[0], holes, scope) if clause.kind == "guard" or has_no_reason else ()
 
 
-def _needed(node: Node, holes: Collection[str], globals_: Globals) -> tuple[str, ...]:
+def _needed(node: Node, holes: Collection[str], scope: Scope) -> tuple[str, ...]:
     """Words one of which is in some hole if the expression is true, or none if that cannot be told."""
 
     def is_hole(each: Node) -> bool:
         return each.kind == "name" and each.text in holes
 
-    if node.kind == "call" and (name := node.parts[0].text) in globals_.bodies and name not in globals_.facts:
-        pairs = zip(globals_.defines[name] or (), node.parts[1], strict=False)
-        return _needed(globals_.bodies[name], [parameter for parameter, given in pairs if is_hole(given)], globals_)
+    known = scope.globals
+    if node.kind == "call" and (key := scope.define_key(node.parts[0].text)) in known.bodies:
+        body, source = known.bodies[key]
+        pairs = zip(known.defines[key] or (), node.parts[1], strict=False)
+        given_holes = [parameter for parameter, given in pairs if is_hole(given)]
+        return () if node.parts[0].text in known.facts else _needed(body, given_holes, Scope(source, known, ""))
     if node.kind != "binary":
         return ()
     sign, left, right = node.parts
     if sign in ("and", "or"):
-        first, second = (_needed(side, holes, globals_) for side in (left, right))
+        first, second = (_needed(side, holes, scope) for side in (left, right))
         return first if sign == "and" else first + second if first and second else ()
     if sign in ("in", "==") and is_hole(right):
         return _words([left])

@@ -12,7 +12,7 @@ from ..data_strings import is_built_in
 from ..functions import Function
 from ..rule_set import Option
 from .clauses import Body, Line, indented, with_frame
-from .expressions import Functions, Globals, Scope
+from .expressions import Functions, Globals, Scope, key_of_define
 from .grammar import parse_file
 from .snippets import read_snippet
 from .source import Node, Source
@@ -40,6 +40,11 @@ class Declaration(NamedTuple):
     @property
     def name(self) -> Node:
         return self.node.parts[self.node.kind == "rule"]  # type: ignore[no-any-return]
+
+    @property
+    def key(self) -> tuple[str, str]:
+        kind, name = self.node.kind, self.name.text
+        return kind, key_of_define(name, self.source) if kind == "define" else name
 
 
 def compile_rules(source: Source, prelude: Source, library: Library) -> tuple[CodeType, dict[str, Function]]:
@@ -133,7 +138,9 @@ class _Compiler:
                 raise self._no_such("rule", name, source)
 
     def _no_such(self, kind: str, name: Node, source: Source) -> RuleError:
-        help = suggestion(name.text, [known for each, known in self.declarations if each == kind], "there are")
+        help = suggestion(
+            name.text, [each.name.text for key, each in self.declarations.items() if key[0] == kind], "there are"
+        )
         return source.error(f"no {kind} `{name.text}` comes before this", name.at, len(name.text), help)
 
     def _declare(self, declaration: Declaration) -> None:
@@ -141,7 +148,7 @@ class _Compiler:
         if not name.text.isascii():
             raise declaration.source.error("a name is written in ASCII", name.at, len(name.text))
         is_conditional = kind == "rename" and (declaration.conditions or declaration.node.parts[2].kind != "absent")
-        key = (kind, f"{name.text} {len(self.declarations)}" if is_conditional else name.text)
+        key = (kind, f"{name.text} {len(self.declarations)}") if is_conditional else declaration.key
         earlier = self.declarations.get(key)
         if earlier and kind == "fact" and earlier.node.parts[1] == declaration.node.parts[1]:
             return
@@ -154,7 +161,9 @@ class _Compiler:
 
     def _override(self, declaration: Declaration) -> None:
         """The new declaration takes the old one's place in the order."""
-        key = (declaration.node.kind, declaration.name.text)
+        key = (
+            declaration.key if declaration.key in self.declarations else (declaration.node.kind, declaration.name.text)
+        )
         if key not in self.declarations:
             raise self._no_such(key[0], declaration.name, declaration.source)
         is_conditional = bool(_conditions(declaration))
@@ -170,17 +179,18 @@ class _Compiler:
         self.globals.facts = {each.name.text: each.node.parts[1] == "backward" for each in by_kind["fact"]}
         for where, name in self._fact_names:
             Scope(where, self.globals, "").fact(name)
-        for declaration in by_kind["define"]:
-            self.globals.defines[declaration.name.text] = _parameters(declaration)
+        defines = {key: declaration for (kind, key), declaration in self.declarations.items() if kind == "define"}
+        for key, declaration in defines.items():
+            self.globals.defines[key] = _parameters(declaration)
             if not declaration.otherwise:
-                self.globals.bodies[declaration.name.text] = declaration.node.parts[2]
+                self.globals.bodies[key] = declaration.node.parts[2], declaration.source
         lines = [
             Line(f"DOC, OPTIONS, PURE = {self.docs[source.path]!r}, {options!r}, {self.pure!r}"),
             Line("RULES, RENAMES, FACTS = [], [], []"),
         ]
-        for declaration in by_kind["define"]:
-            lines += self._define(declaration, f"d_{declaration.name.text}")
-        self._check_no_recursion(by_kind["define"])
+        for key, declaration in defines.items():
+            lines += self._define(declaration, key, f"d_{key}")
+        self._check_no_recursion(defines)
         lines += [self._rename(declaration) for declaration in by_kind["rename"]]
         for declaration in by_kind["fact"]:
             lines += self._fact(declaration)
@@ -215,27 +225,27 @@ class _Compiler:
         holds = " and ".join(condition for condition in conditions if condition)
         return f"lambda site=Budget(), view=NO_VIEW: {holds}" if holds else "None"
 
-    def _define(self, declaration: Declaration, function: str) -> list[Line]:
+    def _define(self, declaration: Declaration, key: str, function: str) -> list[Line]:
         name, body, source = declaration.name, declaration.node.parts[2], declaration.source
         parameters = _parameters(declaration)
-        if len(parameters or ()) != len(self.globals.defines[name.text] or ()):
+        if len(parameters or ()) != len(self.globals.defines[key] or ()):
             raise source.error("an override takes as many parameters as this", name.at, len(name.text))
         scope = Scope(source, self.globals, f"the parameters of `{name.text}`")
         variables = ", ".join(["site", "view", *(scope.bind(parameter) for parameter in parameters or ())])
         if body.kind == "snippet":
             value = f"Ops({Templates().ops(read_snippet(source, body), scope)})"
         elif body.kind == "valued":
-            self._adding_ops.add(name.text)
-            value = _valued(body, scope, [repr(name.text), *(each.code for each in scope.variables.values())])
+            self._adding_ops.add(key)
+            value = _valued(body, scope, [repr(key), *(each.code for each in scope.variables.values())])
         else:
             value = scope.compile(body)
-        self._calls.setdefault(name.text, set()).update(scope.calls)
+        self._calls.setdefault(key, set()).update(scope.calls)
         lines, earlier = with_frame([Line(f"return {value}", source.place(name.at))], scope), []
         if not scope.calls.isdisjoint(self.globals.defines):
             lines.insert(0, Line("site.loop((0,))", source.place(name.at)))
         if declaration.otherwise:
             fallback = f"d{next(self.globals.numbers)}"
-            earlier = self._define(declaration.otherwise, fallback)
+            earlier = self._define(declaration.otherwise, key, fallback)
             lines.insert(0, Line(f"if not ({self._condition(declaration.conditions)}): return {fallback}({variables})"))
         return [*earlier, Line(f"def {function}({variables}):"), *indented(lines)]
 
@@ -248,10 +258,10 @@ class _Compiler:
                 pending += self._calls.get(name, ())
         return reached
 
-    def _check_no_recursion(self, defines: list[Declaration]) -> None:
-        for declaration in defines:
+    def _check_no_recursion(self, defines: dict[str, Declaration]) -> None:
+        for key, declaration in defines.items():
             name = declaration.name
-            if name.text in self._reached(self._calls[name.text]):
+            if key in self._reached(self._calls[key]):
                 help = "use a comprehension, or a function from a plugin"
                 raise declaration.source.error(f"`{name.text}` calls itself", name.at, len(name.text), help)
 

@@ -8,12 +8,15 @@ from keyword import iskeyword
 from typing import NamedTuple, Protocol
 
 from ...errors import RuleError, suggestion
+from ..data_strings import is_built_in
 from ..functions import Function
 from .grammar import parse_expression
 from .source import Node, Source
 
 _string_piece = re.compile(r'\$\$|\$\{(?:[^}"\n]|"[^"\n]*")*\}|\\.|[^\\$]+|\$')
 _ESCAPES = {"$$": "$", "\\n": "\n", "\\t": "\t", '\\"': '"', "\\\\": "\\"}
+# No name starts with it.
+_USERS = "0"
 
 
 class Functions(Protocol):
@@ -39,11 +42,16 @@ class Globals:
     options: set[str] = field(default_factory=set)
     defines: dict[str, list[str] | None] = field(default_factory=dict)
     # The expression of each `define` that no option can override.
-    bodies: dict[str, Node] = field(default_factory=dict)
+    bodies: dict[str, tuple[Node, Source]] = field(default_factory=dict)
     # For each fact, whether it is a backward one.
     facts: dict[str, bool] = field(default_factory=dict)
     used: dict[str, Function] = field(default_factory=dict)
     numbers: "count[int]" = field(default_factory=count)
+
+
+def key_of_define(name: str, source: Source) -> str:
+    """Users' defines are kept apart from those of built-in sets, so that a set can gain one of any name."""
+    return name if is_built_in(source.path) else _USERS + name
 
 
 class Scope:
@@ -67,6 +75,15 @@ class Scope:
         scope.is_migration = self.is_migration
         return scope
 
+    def define_key(self, name: str) -> str:
+        """The key in `Globals.defines` of what `name` means here."""
+        key = key_of_define(name, self.source)
+        return key if key in self.globals.defines else name
+
+    @property
+    def _define_names(self) -> list[str]:
+        return [key.removeprefix(_USERS) for key in self.globals.defines]
+
     def lazily(self, code: str) -> str:
         """`code`, which in a migration may come out unknown."""
         return f"attempt(lambda: {code})" if self.is_migration else code
@@ -77,7 +94,7 @@ class Scope:
         return code
 
     def unbound(self, name: str, spelling: str, at: int) -> RuleError:
-        known = [*self.variables, *self.globals.options, *self.globals.defines]
+        known = [*self.variables, *self.globals.options, *self._define_names]
         sigil = spelling[0] if spelling[0] in "$%" else ""
         help = suggestion(name, known, "it binds", sigil)
         if not sigil and self.globals.library.function(name):
@@ -98,9 +115,9 @@ class Scope:
             return self.variables[name].code
         if name in self.globals.options:
             return f"o_{name}"
-        if self.globals.defines.get(name, []) is None:
-            self.calls.add(name)
-            return f"d_{name}(site, view)"
+        if self.globals.defines.get(key := self.define_key(name), []) is None:
+            self.calls.add(key)
+            return f"d_{key}(site, view)"
         raise self.unbound(name, spelling, at)
 
     def loop(self, node: Node, *, numbered: bool = False) -> str:
@@ -166,7 +183,7 @@ class Scope:
         if node.kind == "name" and node.text in self.variables:
             variable = self.variables[node.text]
             return tuple if variable.is_list else variable.kind
-        if node.kind == "call" and node.parts[0].text not in self.globals.defines:
+        if node.kind == "call" and self.define_key(node.parts[0].text) not in self.globals.defines:
             function = self.globals.library.function(node.parts[0].text)
             return function.sure_result if function else None
         if node.kind == "binary" and node.parts[0] == "+":
@@ -216,18 +233,16 @@ class Scope:
     def _call(self, callee: Node, arguments: list[Node]) -> str:
         name = callee.text
         compiled = [self.compile(argument) for argument in arguments]
-        self.calls.add(name)
+        self.calls.add(key := self.define_key(name))
         if name in self.globals.facts and self.has_site:
             self._check_arity(callee, len(arguments), ["value"], (1, 1))
             return f"site.fact({name!r}, {compiled[0]})"
-        if (parameters := self.globals.defines.get(name)) is not None:
+        if (parameters := self.globals.defines.get(key)) is not None:
             self._check_arity(callee, len(arguments), parameters, (len(parameters), len(parameters)))
-            return f"d_{name}({', '.join(['site', 'view', *compiled])})"
+            return f"d_{key}({', '.join(['site', 'view', *compiled])})"
         function = self.globals.library.function(name)
         if function is None:
-            help = suggestion(
-                name, [*self.globals.library.function_names(), *self.globals.defines, *self.globals.facts]
-            )
+            help = suggestion(name, [*self.globals.library.function_names(), *self._define_names, *self.globals.facts])
             help = help or "`mlirtext rules` lists the functions; load your own with `--plugin`"
             raise self.source.error(f"there is no function `{name}`", callee.at, len(name), help)
         if function.kind == "query" and not self.has_site:
