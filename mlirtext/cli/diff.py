@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from ..diff.locations import without_locations
 from ..diff.structure import structural_diff
 from ..project.config import Config
 from ..syntax.diagnostics import Unreadable
@@ -23,7 +24,8 @@ from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, show, styled_diff
     metavar="N",
     help="Show at most N differences. [default: 5]",
 )
-def command(a: str, b: str, most: int) -> int:
+@click.option("--ignore-locations", is_flag=True, help="Compare the files without their `loc(...)`.")
+def command(a: str, b: str, most: int, ignore_locations: bool) -> int:
     """Compare two files, and exit with 1 if they really differ.
 
     Names of values and blocks, aliases, the order of dictionary keys, spacing and comments do not count.
@@ -41,6 +43,8 @@ def command(a: str, b: str, most: int) -> int:
     if errors:
         Reporter("text").add(errors)
         return FAILURE
+    if ignore_locations:
+        documents = [Document(without_locations(each.text)) for each in documents]
     try:
         diff = structural_diff(documents[0], documents[1], (files[0].name, files[1].name), most)
     except (Unreadable, RecursionError) as error:

@@ -3,12 +3,13 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
 from ..engine.driver.job import Mapper
-from ..find.search import Hit, find_in
+from ..find.files import find_in_file
+from ..find.search import Hit
 from ..rules.loading import load_rules
 from ..rules.one_line import match_rule
 from ..syntax.diagnostics import Diagnostic, Locator
@@ -27,7 +28,7 @@ class _Found(NamedTuple):
     before: str
     text: str
     after: str
-    captures: dict[str, Any]
+    hit: Hit
 
 
 @click.command("find", cls=options.Command, short_help="Search for ops, types and attributes by structure.")
@@ -74,7 +75,7 @@ def command(
             text, _ = file.read()
         except OSError as error:
             return 0, [], [file_error(file.name, "read", error)]
-        hits, errors = find_in(text, rules, has_conditions=bool(conditions))
+        hits, errors = find_in_file(text, rules, has_conditions=bool(conditions))
         locator = Locator(text)
         shown = [] if count or files_with_matches else [_located(hit, locator, file.name, context) for hit in hits]
         return len(hits), shown, [each._replace(path=file.name) for each in errors]
@@ -85,13 +86,15 @@ def command(
     for file, (number, shown, errors) in zip(
         inputs.files, each_result(work, inputs.files, jobs, "Searching"), strict=True
     ):
-        total, has_failed = total + number, has_failed or bool(errors)
+        total, has_failed = total + number, has_failed or any(each.severity == "error" for each in errors)
         reporter.add(errors)
         if files_with_matches and number:
             write(sys.stdout, file.name + "\n")
         if format != "text":
             for found in shown:
-                reporter.add([found.place], captures=found.captures)
+                dump = found.hit.dump
+                fields = {"dump": dump.number, "pass": dump.pass_name, "after": dump.is_after} if dump else {}
+                reporter.add([found.place], captures=found.hit.captures, **fields)
         elif shown:
             show(sys.stdout, [piece for found in shown for piece in _styled(found)])
     if count:
@@ -110,18 +113,20 @@ def _located(hit: Hit, locator: Locator, path: str, context: int) -> _Found:
     reach = _LONGEST_SIDE * (context + 1)
     first, last = max(first, hit.start - reach), min(last, hit.end + reach)
     place = locator.diagnostic("note", text[hit.start : hit.end], hit.start)._replace(path=path, source_line="")
-    return _Found(place, text[first : hit.start], place.message, text[hit.end : last].rstrip(), hit.captures)
+    return _Found(place, text[first : hit.start], place.message, text[hit.end : last].rstrip(), hit)
 
 
 def _styled(found: _Found) -> Iterator[Styled]:
     yield f"{found.place.place}:", "magenta"
+    if dump := found.hit.dump:
+        yield f" [{dump.title}, dump {dump.number}]", "yellow"
     yield (
         "\n" + found.before if "\n" in found.before + found.text + found.after else " " + found.before.lstrip(),
         "",
     )
     yield found.text, "bold red"
     yield found.after + "\n", ""
-    for name, value in found.captures.items():
+    for name, value in found.hit.captures.items():
         text = " ".join((value if isinstance(value, str) else f"[{', '.join(value)}]").split())
         yield f"    {name}", "cyan"
         yield f" = {text if len(text) <= _LONGEST_CAPTURE else text[:_LONGEST_CAPTURE] + '...'}\n", ""

@@ -9,7 +9,7 @@ from ..engine.errors import RuleError, suggestion
 from ..workers import WorkerDied
 from .output import FAILURE, Reporter
 
-_COMMANDS = ("rewrite", "check", "find", "diff", "golden", "rules", "layout")
+_COMMANDS = ("rewrite", "check", "find", "diff", "passes", "golden", "rules", "layout")
 
 
 class _LazyGroup(click.Group):

@@ -71,7 +71,7 @@ def say(text: str) -> None:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+    return f"{count} {noun}{'' if count == 1 else 'es' if noun.endswith(('ch', 's')) else 's'}"
 
 
 def with_progress(results: Iterable[T], total: int, description: str) -> Iterator[T]:

@@ -78,12 +78,12 @@ def _statement(
         return found[2] or found[0]
 
     first = results.name_start if results else start
-    text = _with_flat_locations(chunk.aliases.resolve(_name.sub(blank, chunk.code[first:end])))
+    text = with_flat_locations(chunk.aliases.resolve(_name.sub(blank, chunk.code[first:end])))
     form = f"{len(results.results) if results else 0} {_angle.sub(behead, _numbered.sub(take_name, canonical(text)))}"
     return Statement(form, tuple(names), start, end, tuple(heads))
 
 
-def _with_flat_locations(text: str) -> str:
+def with_flat_locations(text: str) -> str:
     """The alias of a location brings its own `loc(...)`, which is not written inside another."""
     openers: list[str] = []
 
@@ -104,6 +104,9 @@ def _statements(document: Document) -> list[Statement]:
             for index, (start, end) in enumerate(op.own_spans()):
                 inner = op.regions[index] if index < len(op.regions) else None
                 in_chunk.append(_statement(chunk, start, end, op.region, inner, None if index else op))
+                if index:
+                    # Or the end of a function could be paired with the end of a loop.
+                    in_chunk[-1] = in_chunk[-1]._replace(form=f"{len([*op.ancestors()])} {in_chunk[-1].form}")
             for region in op.regions:
                 # An entry block's label says nothing if it has no arguments.
                 labels = region.labels[region.has_entry_label and "(" not in chunk.text[slice(*region.labels[0])] :]

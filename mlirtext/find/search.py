@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..engine.driver.files import fault_in_text
 from ..engine.ir.module import Module
@@ -25,6 +25,9 @@ from ..syntax.document import Document, refusal
 from ..syntax.garbage import uninterrupted
 from ..syntax.tree import Chunk
 
+if TYPE_CHECKING:
+    from ..passes.log import Dump
+
 
 class Hit(NamedTuple):
     """`start` and `end` cover an op up to its first region, or a part. A list hole captures a list."""
@@ -32,6 +35,10 @@ class Hit(NamedTuple):
     start: int
     end: int
     captures: dict[str, Any]
+    dump: "Dump | None" = None
+
+    def moved(self, distance: int) -> "Hit":
+        return self._replace(start=self.start + distance, end=self.end + distance)
 
 
 @uninterrupted
