@@ -13,7 +13,10 @@ ENTRY_POINTS = "mlirtext.plugins"
 _BUILT_IN = "mlirtext."
 GENERAL = (
     "mlirtext.rules.core",
-    *(f"mlirtext.engine.language.queries.{name}" for name in ("context", "values", "forms", "facts", "copying")),
+    *(
+        f"mlirtext.engine.language.queries.{name}"
+        for name in ("context", "values", "forms", "facts", "copying", "chains")
+    ),
 )
 
 

@@ -26,6 +26,7 @@ from .deciding import Attempt, Decision
 from .job import SHORTCUTS, Job
 from .progress import Progress
 from .report import Report
+from .sharing import share
 
 _order_of = attrgetter("order")
 # Trying all declined ops again is no more than this many tries for each change.
@@ -156,10 +157,24 @@ class Worklist:
         return True
 
     def _run_pass(self, queue: _Queue, ops: list[Op]) -> Log:
-        module, inference, stopped = self.module, self._inference, self._stopped
-        find, standing, waiting = queue.decisions.find, queue.standing, queue.waiting
         written: list[Op] = []
         log: Log = []
+        while ops:
+            ops = self._try_each(queue, ops, written, log)
+            # A `once` stage has no next pass.
+            if not (self._is_once and self._inference and self._inference.outlasts_changes):
+                queue.due += ops
+                break
+            changed = set(written) if ops else ()
+            ops = [op for op in ops if op not in changed]
+        if log:
+            self._after_changes(written, log)
+        return log
+
+    def _try_each(self, queue: _Queue, ops: list[Op], written: list[Op], log: Log) -> list[Op]:
+        """Returns the ops whose changes had to wait."""
+        module, inference, stopped = self.module, self._inference, self._stopped
+        find, standing, waiting = queue.decisions.find, queue.standing, queue.waiting
         memo = self.context.memo
         deferred: list[tuple[Decision, Known]] = []
         for op in ops:
@@ -194,11 +209,7 @@ class Worklist:
                 log.append((plan, known))
                 if memo:
                     memo.clear()
-        if deferred:
-            self._apply_together(queue, deferred, written, log)
-        if log:
-            self._after_changes(written, log)
-        return log
+        return self._apply_together(deferred, written, log) if deferred else []
 
     def _decide(self, queue: _Queue, op: Op) -> tuple[Decision, Known]:
         attempt = Attempt(op, self.context, explain=self.job.explain, is_once=self._is_once)
@@ -223,13 +234,12 @@ class Worklist:
         if decision.plan and decision.count != 1:
             report.applied[decision.plan.rule.name] += decision.count - 1
 
-    def _apply_together(
-        self, queue: _Queue, deferred: list[tuple[Decision, Known]], written: list[Op], log: Log
-    ) -> None:
+    def _apply_together(self, deferred: list[tuple[Decision, Known]], written: list[Op], log: Log) -> list[Op]:
         """Facts hold for the IR that they were worked out on, so the changes that rest on them are made afterwards.
 
-        One that an earlier one has made doubtful is left for the next pass.
+        One that an earlier one has made doubtful is not made, and its op is returned.
         """
+        doubtful = []
         changed: set[Op | Value] = set()
         used: set[Value] = set()
         removes_values = any(decision.plan and decision.plan.removed for decision, _ in deferred)
@@ -237,7 +247,7 @@ class Worklist:
             plan: Plan = decision.plan  # type: ignore[assignment]
             removed = [known[place] for place in plan.removed] if plan.removed else ()
             if known[0].block is NOWHERE or not changed.isdisjoint(known) or (removed and not used.isdisjoint(removed)):
-                queue.due.append(known[0])
+                doubtful.append(known[0])
                 continue
             if decision.findings or decision.count != 1:
                 self._record(known[0], decision)
@@ -247,8 +257,11 @@ class Worklist:
             changed.update(written[first:], removed)
             if removes_values:
                 used.update([each for each in known if each.__class__ is Value and each not in known[0].results])
+        return doubtful
 
     def _after_changes(self, written: list[Op], log: Log) -> None:
+        if shared := [known[place] for plan, known in log for place in plan.shared]:
+            share(self.module, shared, written)
         erase_unused(self.module, log)
         report = self._report
         for plan, count in Counter([plan for plan, _ in log]).items():

@@ -17,6 +17,7 @@ from ..rewrite.rule import Candidates, Fact, Index
 from ..rewrite.site import Site
 from ..rewrite.spelling import spell
 from .dataflow import Solution, Visit, ops_of_scope
+from .links import Links
 
 
 class _Inferred(NamedTuple):
@@ -46,7 +47,10 @@ class Inference:
         self.context = context
         self.stopped = stopped
         self.findings: list[Finding] = []
-        self.solutions = {name: Solution(fact, is_traced=is_traced) for name, fact in facts.items()}
+        self.solutions = {
+            name: Links(fact, context.module) if fact.is_linked else Solution(fact, is_traced=is_traced)
+            for name, fact in facts.items()
+        }
         for name, other in assumptions.items():
             self.solutions[name] = Solution(facts[name], self.solutions[other], is_traced=is_traced)
         self._decisions: list[Decisions[_Inferred]] = []
@@ -54,6 +58,9 @@ class Inference:
             name: [self._visitor(solution, index, replays=replays) for index in rules[name]]
             for name, solution in self.solutions.items()
         }
+        for name, solution in self.solutions.items():
+            if isinstance(solution, Links):
+                solution.visit = self._visitors[name][1]
         self._checks = {name: lambda op, name=name: self._is_usable(name, op) for name in facts}
         self._running = 0
         # Whether facts have been worked out, so that the IR must stay as it is until `clear`.
@@ -73,6 +80,20 @@ class Inference:
     @property
     def is_running(self) -> bool:
         return self._running > 0
+
+    @property
+    def outlasts_changes(self) -> bool:
+        """Whether all that was read belongs to ops, as linked facts do, and not to values that may since be gone."""
+        return not any(solution.is_disputed for solution in self.solutions.values())
+
+    def unknowns(self, name: str, op: Op) -> Any:
+        links = self.solutions.get(name)
+        if not isinstance(links, Links):
+            raise NameError(f"there is no linked fact `{name}`")
+        if links.visiting is not None:
+            raise Decline(f"a rule that infers `{name}` cannot read it")
+        self.is_in_use = True
+        return links.unknowns(op)
 
     def is_stopped(self, op: Op) -> bool:
         return op.scope in self.stopped or self.context.module.body.scope in self.stopped
@@ -100,6 +121,8 @@ class Inference:
 
     def read(self, name: str, view: View, op: Op, value: Value | None) -> Any:
         solution = self.solutions[name]
+        if solution.fact.is_linked:
+            raise TypeError(f'`{name}` is a linked fact, and is read with `unknowns("{name}")`')
         # While a fact is being worked out, it is usable in every op that its own rules visit.
         if solution.visiting is not op and not view.ask(self._checks[name], op):
             raise Decline(f"an error stopped the inference of `{name}` here")

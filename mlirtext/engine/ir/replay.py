@@ -46,6 +46,8 @@ def _bound(question: Callable[..., Any], *arguments: Any) -> Callable[[Known], A
             return lambda known: question(known[a])
         case "cp":
             return lambda known: question(a, known[b])
+        case "pc":
+            return lambda known: question(known[a], b)
         case "pp":
             return lambda known: question(known[a], known[b])
         case "pcc":

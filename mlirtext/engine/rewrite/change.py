@@ -76,6 +76,8 @@ class Change:
     # Ops to go before the root's parent, and after the definitions of values.
     hoisted: tuple[str, ...] = ()
     followers: tuple[tuple[Value, Sequence[str]], ...] = ()
+    # The values whose ops are to be written once for all changes.
+    shared: tuple[Value, ...] = ()
     # Whether a fresh name was asked for twice, so that its definition may have been written twice.
     repeats_a_name = False
 

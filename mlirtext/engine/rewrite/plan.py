@@ -70,7 +70,7 @@ class Plan:
 
     __slots__ = (
         "_erased", "_extras", "_names", "_replacements", "_steps", "growth", "matched", "released", "removed",
-        "rule", "stems",
+        "rule", "shared", "stems",
     )  # fmt: skip
 
     def __init__(self, gate: Gate, changes: list[TypeChange]) -> None:
@@ -106,6 +106,10 @@ class Plan:
         lost = [op.values[index] for op in gate.removed for index in op.form.definitions]
         lost = [value for value in lost if value not in gate.definers and gate.is_lost(value)]
         self.removed = [*map(place_of, [*lost, *gate.replacements]), *self._erased]
+        # In the order of the steps, since one shared op may use another.
+        shared = [gate.definers.get(value) for value in draft.change.shared]
+        results = [new.op.values[0] for new in new_ops if new in shared and not new.regions]
+        self.shared = [place_of(draft.real.get(value, value)) for value in results]
         self.growth = len(draft.text) - sum([len(op.form.template) for op in gate.removed])
         extras = Extras(gate, new_ops, changes)
         self._extras = extras if extras.are_needed else None

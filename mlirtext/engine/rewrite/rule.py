@@ -13,6 +13,7 @@ class Fact(NamedTuple):
     is_backward: bool
     prefers_last: bool
     when: Callable[[], bool] | None = None
+    is_linked: bool = False
 
 
 class Migration(NamedTuple):

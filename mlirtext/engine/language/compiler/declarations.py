@@ -269,7 +269,8 @@ class _Compiler:
         """The first whose condition holds counts."""
         name, direction, last = declaration.node.parts
         when = self._when([self._condition(declaration.conditions)]) if declaration.otherwise else "None"
-        line = Line(f"FACTS += [Fact({name.text!r}, {direction == 'backward'}, {last == 'last'}, {when})]")
+        fields = f"{name.text!r}, {direction == 'backward'}, {last == 'last'}, {when}, {direction == 'linked'}"
+        line = Line(f"FACTS += [Fact({fields})]")
         return [line, *(self._fact(declaration.otherwise) if declaration.otherwise else ())]
 
     def _rename(self, declaration: Declaration) -> Line:

@@ -225,7 +225,7 @@ def _declarations(
             "fact",
             _word("fact")
             - name
-            - pp.Regex(r"(?:backward|forward)\b").set_name("`backward` or `forward`")
+            - pp.Regex(r"(?:backward|forward|linked)\b").set_name("`backward`, `forward` or `linked`")
             + _maybe(pp.Keyword("last")),
         )
         | _node("option", _word("option") - name - _mark("{") - pp.Group(pp.ZeroOrMore(setting)) - _mark("}"))

@@ -17,6 +17,15 @@ def fresh(site: Site, stem: str, *identity: Any) -> str:
     return site.fresh(stem, identity)
 
 
+@query()
+def shared(site: Site, value: Any) -> Any:
+    """`value`, whose op the rule writes. That op is then written once for all rewrites, unless it is there already."""
+    if (found := site.view.find_value(value, None)) is None:
+        raise Decline(f"`{value}` is not a value that the rule defines")
+    site.change.shared += (found,)
+    return value
+
+
 @ignoring_names
 def op_names(region: str) -> list[str]:
     """The names of the ops directly in a region, or in a sequence of ops."""

@@ -26,6 +26,15 @@ def _solution(context: Context, op: Op, fact: str) -> Solution:
 
 
 @query()
+def unknowns(context: Context, op: Op, fact: str) -> Any:
+    """For a linked fact: `[number, text]` for each unknown of the matched op that is linked to a text.
+
+    If the op states only text, that text.
+    """
+    return _inference(context).unknowns(fact, op)
+
+
+@query()
 def yielded(context: Context, op: Op, result: Value, fact: str) -> Any:
     """The fact of what a result of an `scf` branch comes from: the first value given for it that has one."""
     facts = _solution(context, op, fact).values

@@ -1,0 +1,85 @@
+"""After a pass, makes one op of the equal ones that its changes wrote for `shared` values.
+
+Each such op first moves out of the regions around it, as far as its operands allow. Then an equal op that dominates
+it, new or old, takes over its uses.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..ir.dominance import is_isolated, obstacle_to_use
+from ..ir.editing import erase_op, insert_op, replace_uses
+from ..ir.module import Module
+from ..ir.nodes import BEFORE, NOWHERE, Op, Region, Value, region_of
+from ..ir.reader import nodes_in, users_of
+
+
+def share(module: Module, values: list[Value], written: list[Op]) -> None:
+    """Ops that move, or get a value twice, are added to `written`."""
+    twins = _Twins(set(values))
+    for value in values:
+        op = value.op
+        if op is None or op.block is NOWHERE or len(op.form.results) != 1:
+            continue
+        uses = op.form.uses
+        operand = op.values[uses[0]] if uses else None
+        # Most are the only user of an operand that is defined beside them.
+        if operand and len(operand.users) == 1 and operand.op and operand.op.block is op.block:
+            continue
+        is_fresh = op.place >= BEFORE and op.block.region.scope.has_given(value.name)
+        if "//" in op.form.template or (module.skips and not is_fresh):
+            continue
+        # A name that the text had may be used again in another region.
+        anchor = _outermost_place(op) if is_fresh else op
+        if twin := twins.above(op, anchor):
+            replace_uses({value: twin}, written)
+            erase_op(op, module.trailing_comments)
+            continue
+        if anchor is not op:
+            erase_op(op, module.trailing_comments)
+            op = insert_op(op.form, op.values, anchor, BEFORE)
+            written.append(op)
+        twins.add(op)
+
+
+def _outermost_place(op: Op) -> Op:
+    """`op`, or the outermost op around it before which it could stand."""
+    homes = [region_of(op.values[index]) for index in op.form.uses]
+    anchor = op
+    while (region := anchor.block.region) not in homes and None not in homes and (parent := region.op):
+        # An operand from outside proves that an op of an unknown dialect is not isolated.
+        if parent.form.is_function or is_isolated(parent) or not (homes or parent.form.info.is_declared):
+            break
+        anchor = parent
+    return anchor
+
+
+class _Twins:
+    """Ops by their form and operands. Those that define the values in `waiting` are added when their turn comes."""
+
+    def __init__(self, waiting: set[Value]) -> None:
+        self._waiting = waiting
+        self._ops: dict[tuple[Any, ...], list[Op]] = {}
+        self._searched: set[Value | Region] = set()
+
+    def add(self, op: Op) -> None:
+        self._ops.setdefault(_key(op), []).append(op)
+
+    def above(self, op: Op, anchor: Op) -> Value | None:
+        """The result of an op like `op` that `anchor` could use."""
+        source = op.values[op.form.uses[0]] if op.form.uses else anchor.block.region
+        if source not in self._searched:
+            self._searched.add(source)
+            others: Iterable[Op] = users_of(source) if isinstance(source, Value) else nodes_in(source)
+            for other in others:
+                if len(other.form.results) == 1 and not other.regions and other.values[0] not in self._waiting:
+                    self.add(other)
+        for other in reversed(self._ops.get(_key(op), ())):
+            if other.block is not NOWHERE and obstacle_to_use(other.values[0], anchor) is None:
+                return other.values[0]
+        return None
+
+
+def _key(op: Op) -> tuple[Any, ...]:
+    # Two forms can have one text, since the table of forms is emptied when it is full.
+    return op.form.template, *op.values[1:]

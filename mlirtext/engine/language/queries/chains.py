@@ -1,0 +1,106 @@
+"""The ops at the ends of a chain of views, such as reshapes and casts."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ...errors import Decline
+from ...ir.nodes import Op, Value, defining_op, index_of, region_of
+from ...ir.reader import users_of
+from ...rewrite.context import Context
+from ...rewrite.site import Site
+from ..functions import query
+
+Names = tuple[str, ...]
+_IS_EXPECTED, _IS_VIEW, _IS_UPDATE = "expected", "view", "update"
+
+
+class _Roles(dict[str, str | None]):
+    """What an op of each name is to a search. As part of a guard it is compared by identity."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+
+    def __init__(self, expected: Names, views: Names, updates: Names) -> None:
+        self._lists = ((_IS_VIEW, views), (_IS_UPDATE, updates), (_IS_EXPECTED, expected))
+
+    def __missing__(self, name: str) -> str | None:
+        role = self[name] = next((role for role, names in self._lists if _is_among(name, names)), None)
+        return role
+
+
+_roles = lru_cache(maxsize=256)(_Roles)
+
+
+def _is_among(name: str, names: Iterable[str]) -> bool:
+    return any(name == each or (each[-1:] == "*" and name.startswith(each[:-1])) for each in names)
+
+
+def _places(site: Site, values: Names) -> tuple[int, ...]:
+    own, found = site.op.values, [site.view.find_value(name, site.op) for name in values]
+    if not all(value in own for value in found):
+        raise Decline("the values must be those of the matched op")
+    return tuple([place for place, value in enumerate(own) if value in found])
+
+
+@query()
+def unexpected_source(site: Site, values: Names, expected: Names, views: Names = (), updates: Names = ()) -> str | None:
+    """The name of an op, not among `expected`, that one of the matched op's `values` comes from; or none.
+
+    A result of one of the `views` comes from its first operand, and the results of `updates` from their last ones.
+    An argument comes from the op whose region it enters. A final `*` in a name stands for any ending.
+    """
+    roles = _roles(expected, views, updates)
+    return site.view.ask(_unexpected_source, site.op, (site.context, roles, _places(site, values)))
+
+
+def _unexpected_source(op: Op, search: tuple[Context, _Roles, tuple[int, ...]]) -> str | None:
+    context, roles, places = search
+    # Each op of a long chain of updates may ask.
+    ends = context.memo.get((roles,)) or context.memo.setdefault((roles,), {})
+    for place in places:
+        value, chain, name = op.values[place], [], None
+        while value not in ends:
+            source = value.op
+            if source is None:
+                break
+            form = source.form
+            if form.arguments and not defining_op(value):
+                region = region_of(value)
+                owner = region and region.op
+                name = owner.form.name if owner and not owner.form.is_function else None
+                name = name if name and roles[name] is not _IS_EXPECTED else None
+                break
+            role = roles[form.name]
+            if role is _IS_EXPECTED:
+                break
+            if role is None or len(form.operands) < len(form.results):
+                name = form.name
+                break
+            ends[value] = None
+            chain.append(value)
+            value = source.values[form.operands[0 if role is _IS_VIEW else index_of(value) - len(form.results)]]
+        else:
+            name = ends[value]
+        if name:
+            ends.update(dict.fromkeys(chain, name))
+            return name
+    return None
+
+
+@query()
+def unexpected_user(site: Site, values: Names, expected: Names, views: Names = ()) -> str | None:
+    """The name of an op, not among `expected`, that uses one of the matched op's `values` or a view of one; or none."""
+    return site.view.ask(_unexpected_user, site.op, (_roles(expected, views, ()), _places(site, values)))
+
+
+def _unexpected_user(op: Op, search: tuple[_Roles, tuple[int, ...]]) -> str | None:
+    roles, places = search
+    pending: list[Value] = [op.values[place] for place in places]
+    for value in pending:
+        for user in users_of(value):
+            role = roles[user.form.name]
+            if role is None:
+                return user.form.name
+            if role is _IS_VIEW:
+                pending += [result for result in user.results if result not in pending]
+    return None
