@@ -123,7 +123,7 @@ class Records:
         for layer in layers:
             if is_a(layer, "AttrDef", "EnumInfo", "EnumAttrInfo") and (name := self.name_of(layer)):
                 return name
-            if is_a(layer, "EnumProp"):
+            if is_a(layer, "EnumProp") and "enum" in layer:
                 enum = self.name_of(self.get(layer["enum"]))
                 return f"{layer['mnemonic']}<{enum}>" if layer.get("mnemonic") else enum
             if layer["!name"] == "SymbolNameAttr":
