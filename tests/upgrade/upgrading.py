@@ -11,7 +11,7 @@ from references import print_each, run, texts_in
 
 import mlirtext
 
-TOOLS = {16: "mlir-opt-16", 19: "mlir-opt-19", 22: "mlir-opt-22", 24: "iree-opt"}
+TOOLS = {llvm: f"mlir-opt-{llvm}" for llvm in (16, 17, 19, 20, 21, 22)} | {24: "iree-opt"}
 DIALECTS = {
     *("affine", "arith", "bufferization", "builtin", "cf", "func", "gpu", "linalg"),
     *("math", "memref", "scf", "spirv", "tensor", "vector", "xegpu"),
