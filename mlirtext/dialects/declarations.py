@@ -15,7 +15,8 @@ class Part(NamedTuple):
 
     `arity` is "", "?" for one that may be absent, or "..." for any number. The `kind` of a value is its type, if that
     is fixed, or the start of it, as in `!async.value<..>`. That of an attribute or parameter is a word such as `unit`,
-    the type of a number, the name of an enum, or that of a dialect's attribute. A `default` is "?" if only C++ has it.
+    the type of a number, the name of an enum, or that of a dialect's attribute. An attribute's `default` is "?" if only
+    C++ has it. That of a value is the type that it has unless the text gives another.
     """
 
     name: str

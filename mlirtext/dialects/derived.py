@@ -3,7 +3,7 @@
 from ..syntax.attributes import Parametric
 from ..syntax.tokens import is_group, items, split_list
 from ..syntax.types import ShapedType, parse_type
-from .forms import is_scalar
+from .spellings import is_scalar
 
 
 def _vector(text: str) -> ShapedType | None:

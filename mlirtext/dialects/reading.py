@@ -86,16 +86,16 @@ class _Reader:
             members.append(member())
         return tuple(members)
 
-    def part(self, *, has_arguments: bool = False) -> Part:
+    def part(self, clause: str = "") -> Part:
         name = self.name()
         arity = self.take() if self.word in ("?", "...") else ""
         arguments: tuple[Part, ...] = ()
-        if has_arguments and self.skip("("):
+        if clause == "regions" and self.skip("("):
             arguments = self.listed(self.part)
             self.expect(")")
         kind = self._mlir("a type or a kind of attribute") if self.skip(":") else ""
         default = (self.take() if self.word[:1] in ("?", '"') else self._mlir("a value")) if self.skip("=") else None
-        return Part(name, arity or "?" * (default is not None), kind, default, arguments)
+        return Part(name, arity or "?" * (clause == "attributes" and default is not None), kind, default, arguments)
 
     def _mlir(self, expected: str) -> str:
         """A word, with the `<...>` that may follow it."""
@@ -150,7 +150,7 @@ class _Reader:
 
     def _argument(self, clause: str) -> object:
         if clause in (*_LISTS, "parameters"):
-            return self.listed(lambda: self.part(has_arguments=clause == "regions"))
+            return self.listed(lambda: self.part(clause))
         if clause in ("effects", "flow"):
             return self.one_of(EFFECTS if clause == "effects" else FLOWS)
         if clause == "segments":

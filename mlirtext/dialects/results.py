@@ -1,131 +1,184 @@
-"""The types of an op's results, where its declaration and its text leave no doubt.
+"""The types of an op's values, where its declaration and its text leave no doubt.
 
-A `form` clause is a pattern (see `forms.py`), then `=>` and the result types, with commas:
-
-    $name          the types that the pattern captured
-    index          that type
-    element($x)    one of `_FUNCTIONS`, of what was captured
-    ?              not known
-
-A `*` after one of them repeats it for as many results as the others leave.
+A type is given as written, so it may be an alias, and None means that it is not known.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
-from ..syntax.fields import REGION, has_location, own_items
+from ..syntax.fields import OpText
 from ..syntax.lexicon import VALUE
 from ..syntax.regex import regex
+from ..syntax.tokens import items
 from ..syntax.tree import Op
+from ..syntax.values import mentions
 from . import derived
-from .forms import Captures, Form, parse_form, readings
-from .old_table import clauses_of
+from .declarations import Declaration, Part, TypeRule
+from .fitting import Fit, fit, outline_of, shares
+from .formats import OPERANDS, RESULTS
+from .spellings import end_of_type, is_scalar, word_at
+from .table import Table, active_table
 
-_FUNCTIONS: dict[str, Callable[..., str | None]] = {
-    "element": derived.element,
-    "i1_like": derived.i1_like,
-    "member": derived.member,
-    "outer_product": derived.outer_product,
-    "shuffled": derived.shuffled,
-}
-_GENERIC = "(..) ... : (..) -> $results() => $results"
 _without_names = regex(VALUE).sub
-
-
-class _Declared(NamedTuple):
-    form: Form
-    results: list[str]
+_literal = regex(r"(true|false)|-?+\s*+(?:(0x[0-9A-Fa-f]++|[0-9]++)|[0-9]++\.[0-9eE+-]*+)").fullmatch
+# A real model has few kinds of op, apart from the names of values. Longer text is most likely a constant.
+_MOST_OUTLINES = 8192
+_LONGEST_OUTLINE = 4096
+_NO_OPS = Table(has_upstream=False)
 
 
 class _Call(NamedTuple):
     """A type that is left to compute, since that depends on the chunk's aliases."""
 
     function: str
-    arguments: tuple[str, ...]
+    arguments: tuple["_Type", ...]
 
 
-_Result = str | _Call | None
-
-# A real model has few kinds of op, apart from the names of values. Longer text is most likely a constant.
-_by_outline: dict[tuple[int, str], list[_Result]] = {}
-_MOST_OUTLINES = 8192
-_LONGEST_OUTLINE = 4096
+_Type = str | _Call | None
 
 
-def known_result_types(op: Op) -> list[str | None]:
-    """For each result, its type as written, so perhaps an alias, or None if that is not known."""
-    count = len(op.results)
-    if not count:
-        return []
+class Types(NamedTuple):
+    """`results` has a type for each result. `named` has one for each other value, by its place among the
+    names that follow the op's own, counted from 0."""
+
+    results: list[_Type]
+    named: dict[int, _Type]
+
+
+def computed(found: _Type, aliases: Aliases, respell: Callable[[str], str] = str) -> str | None:
+    """`respell` is applied to each text that was taken from the op."""
+    if not isinstance(found, _Call):
+        return found and respell(found)
+    arguments = [computed(each, aliases, respell) for each in found.arguments]
+    function: Callable[..., str | None] = getattr(derived, found.function)
     try:
-        return [
-            _computed(result, op.region.chunk.aliases) if isinstance(result, _Call) else result
-            for result in _remembered(op, count)
-        ]
+        return function(*[aliases.resolve(each) for each in arguments if each]) if all(arguments) else None
     except Unreadable:
-        return [None] * count
+        return None
 
 
-def _computed(call: _Call, aliases: Aliases) -> str | None:
-    return _FUNCTIONS[call.function](*map(aliases.resolve, call.arguments))
+def known_result_types(op: Op, table: Table | None = None) -> list[str | None]:
+    if not op.results:
+        return []
+    return [computed(each, op.region.chunk.aliases) for each in types_of(op, table).results]
 
 
-def _remembered(op: Op, count: int) -> list[_Result]:
-    code, spans = op.code, op.own_spans()
-    spans[0] = (op.name_start, spans[0][1])
-    if sum([end - start for start, end in spans]) > _LONGEST_OUTLINE:
-        return _read(op, count)
-    key = count, _without_names("%_", REGION.join([code[start:end] for start, end in spans]))
-    found = _by_outline.get(key)
+def types_of(op: OpText, table: Table | None = None) -> Types:
+    table, outline, count = table or active_table(), outline_of(op), len(op.results)
+    if len(outline) > _LONGEST_OUTLINE:
+        return _read(outline, count, table)
+    key = count, _without_names("%_", outline)
+    remembered: dict[tuple[int, str], Types] = table.memo(types_of)
+    found = remembered.get(key)
     if found is None:
-        found = _read(op, count)
-        if len(_by_outline) >= _MOST_OUTLINES:
-            _by_outline.clear()
+        found = _read(outline, count, table)
+        if len(remembered) >= _MOST_OUTLINES:
+            remembered.clear()
         # In a type such as `!my.text<"%d">`, what was taken for a name matters.
         if "%" not in repr(found):
-            _by_outline[key] = found
+            remembered[key] = found
     return found
 
 
-@lru_cache(maxsize=4096)
-def _declared(name: str | None) -> list[_Declared]:
-    """The forms of an op, or with None the generic form."""
-    texts = [_GENERIC] if name is None else [text for keyword, text in clauses_of(name) if keyword == "form"]
-    sides = [text.rpartition("=> ") for text in texts]
-    return [_Declared(parse_form(form), results.split(", ")) for form, _, results in sides]
+def _read(outline: str, count: int, table: Table) -> Types:
+    name = word_at(outline)
+    is_generic = outline[:1] == '"'
+    # The generic form has its types whatever the declaration says.
+    found = name and fit(outline, 0, count, _NO_OPS if is_generic else table)
+    if not (name and found):
+        return Types([None] * count, {})
+    op = table.declaration(name[0])
+    if is_generic:
+        op = Declaration("", operands=(Part(OPERANDS, "..."),), results=(Part(RESULTS, "..."),))
+    types = part_types(op, found, count)
+    results = [each for part in op.results for each in types.get(part.name, ())]
+    if RESULTS in found.types and len(results) != count:
+        results = [_whole(text, Part("")) for text, _ in found.types[RESULTS]]
+    numbers = {offset: number for number, (_, offset) in enumerate(mentions(outline, 0, len(outline)))}
+    named = {
+        numbers[offset]: each
+        for part, members in found.pieces.items()
+        for (text, offset), each in zip(members, types.get(part, ()), strict=False)
+        if offset in numbers and text[:1] == "%"
+    }
+    return Types(results if len(results) == count else [None] * count, named)
 
 
-def _read(op: Op, count: int) -> list[_Result]:
-    declared = _declared(None if op.is_generic else op.name)
-    sequence = own_items(op)[1:] if declared else []
-    if has_location(sequence):
-        del sequence[-2:]
-    candidates = [
-        types
-        for form, results in declared
-        for captures in readings(form, op.code, sequence)
-        if len(types := _results(results, captures, count)) == count
+def _whole(written: str, part: Part) -> str | None:
+    """A type whose name the syntax leaves out gets it back."""
+    if written[0] != "<":
+        return written
+    return part.kind.removesuffix("<..>") + written if part.kind.endswith("<..>") else None
+
+
+def _type_of_attribute(text: str, kind: str) -> str | None:
+    if kind == "type":
+        return text if end_of_type(text, 0) else None
+    if is_scalar(kind):
+        return kind
+    if literal := _literal(text):
+        return "i1" if literal[1] else "i64" if literal[2] else "f64"
+    colon = next((offset for word, offset in items(text, unclosed=True) if word == ":"), None)
+    return None if colon is None or text[0] == "@" else text[colon + 1 :].strip()
+
+
+def _counts(op: Declaration, found: Fit, result_count: int) -> dict[str, int]:
+    """The number of values of each part, if that is known."""
+    counts = {
+        name: len(found.pieces.get(name, ())) if name not in found.unknown else 1
+        for name, (role, part) in op.parts().items()
+        if role in ("operand", "argument") and (name not in found.unknown or not part.arity)
+    }
+    counts |= {name: len(types) for name, types in found.types.items()}
+    unwritten = [part for part in op.results if part.name not in counts]
+    left = result_count - sum(counts.get(part.name, 0) for part in op.results)
+    return counts | dict(zip([part.name for part in unwritten], shares(unwritten, left) or (), strict=False))
+
+
+def part_types(op: Declaration, found: Fit, result_count: int) -> dict[str, list[_Type]]:
+    """By the name of an operand, result or region argument, a type for each of its values."""
+    parts, counts = op.parts(), _counts(op, found, result_count)
+    known: dict[str, list[_Type]] = {}
+    for name, (role, part) in parts.items():
+        if name in found.types:
+            known[name] = [_whole(text, part) for text, _ in found.types[name]]
+        elif role == "attribute":
+            known[name] = [_type_of_attribute(text, part.kind) for text, _ in found.pieces.get(name, ()) if text]
+        elif part.kind and not part.kind.endswith("<..>"):
+            known[name] = [part.kind] * counts.get(name, 0)
+    known = {name: types for name, types in known.items() if types and all(types)}
+    _spread(op, found, counts, known)
+    for name, (role, part) in parts.items():
+        if part.default and role != "attribute" and name not in known and name not in found.unknown_types:
+            known[name] = [part.default] * counts.get(name, 0)
+            _spread(op, found, counts, known)
+    return {name: known.get(name) or [None] * count for name, count in counts.items()}
+
+
+def _spread(op: Declaration, found: Fit, counts: dict[str, int], known: dict[str, list[_Type]]) -> None:
+    """Applies the `type` clauses until nothing more follows."""
+    parts, before = op.parts(), -1
+    while len(known) > before:
+        before = len(known)
+        for rule in op.types:
+            for types, is_list in _given_by(rule, parts, found, known):
+                for name in rule.names:
+                    # Lists agree member by member, and one type holds for a whole list.
+                    if counts.get(name) and name not in known and (not is_list or len(types) == counts[name]):
+                        known[name] = types if is_list else types * counts[name]
+
+
+def _given_by(
+    rule: TypeRule, parts: dict[str, tuple[str, Part]], found: Fit, known: dict[str, list[_Type]]
+) -> list[tuple[list[_Type], bool]]:
+    given = [(known[name], parts[name][1].arity == "...") for name in rule.names if name in known]
+    # A function takes an attribute as it is written, and of a value its type.
+    arguments = [
+        [text for text, _ in found.pieces.get(name, ())] if parts[name][0] == "attribute" else known.get(name, [])
+        for name in rule.arguments
     ]
-    # Whichever reading is MLIR's, it has the types on which they all agree.
-    return [each[0] if len(set(each)) == 1 else None for each in zip(*candidates, strict=True)] or [None] * count
-
-
-def _results(expressions: list[str], captures: Captures, count: int) -> list[_Result]:
-    parts = [_evaluate(expression.removesuffix("*"), captures) for expression in expressions]
-    for index, expression in enumerate(expressions):
-        if expression[-1] == "*":
-            parts[index] *= count - sum(map(len, parts)) + len(parts[index])
-    return [result for part in parts for result in part]
-
-
-def _evaluate(expression: str, captures: Captures) -> list[_Result]:
-    if expression[0] == "$":
-        return [text for word, text in captures if word == expression]
-    function, is_call, words = expression.removesuffix(")").partition("(")
-    if not is_call:
-        return [None if expression == "?" else expression]
-    arguments = tuple(text for wanted in words.split() for word, text in captures if word == wanted)
-    return [_Call(function, arguments) if len(arguments) == len(words.split()) else None]
+    if rule.function and all(len(each) == 1 for each in arguments):
+        given.append(([_Call(rule.function, tuple(each[0] for each in arguments))], False))
+    return given

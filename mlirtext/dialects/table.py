@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .declarations import Declaration, Definition, Extension, Statement, dialect_of, extended
 from .reading import read_statement
@@ -64,6 +64,11 @@ class Table:
         self._ops: dict[str, Declaration] = {}
         self._definitions: dict[tuple[str, str], Statement | None] = {}
         self._formats: dict[str, tuple[Format, ...]] = {}
+        self._memos: dict[object, dict[Any, Any]] = {}
+
+    def memo(self, owner: object) -> dict[Any, Any]:
+        """Where `owner` keeps what it has worked out from these declarations."""
+        return self._memos.setdefault(owner, {})
 
     def _find(self, keyword: str, name: str) -> Statement | None:
         return self._own.get((keyword, name)) or (_upstream(keyword, name) if self._has_upstream else None)
@@ -119,6 +124,3 @@ def active_table() -> Table:
 
 def declaration(name: str) -> Declaration:
     return _active.declaration(name)
-
-
-from .old_table import has_dictionary_first, op_info, writes_operand_type  # noqa: E402, F401

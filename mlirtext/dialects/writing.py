@@ -14,7 +14,7 @@ def _quoted(text: str) -> str:
 
 
 def _part(part: Part) -> str:
-    text = part.name + (part.arity if part.default is None else "")
+    text = part.name + ("" if part.default and part.arity == "?" else part.arity)
     if part.arguments:
         text += f"({', '.join(map(_part, part.arguments))})"
     return text + f": {part.kind}" * bool(part.kind) + f" = {part.default}" * (part.default is not None)

@@ -1,5 +1,6 @@
 """The op table is what its script writes, and says what the compilers do."""
 
+import re
 import subprocess
 import sys
 import zipfile
@@ -8,11 +9,12 @@ from pathlib import Path
 import pytest
 from references import ROOT, print_each, texts_in, tool, verify
 
-from mlirtext.dialects.old_table import OpInfo, op_info
+from mlirtext.dialects.declarations import TRAITS
+from mlirtext.dialects.table import declaration
 from mlirtext.syntax.document import chunk_spans, parse
 
-OPS = ROOT / "mlirtext/dialects/ops"
-NAMES = [line.split()[1] for path in sorted(OPS.iterdir()) for line in path.read_text().splitlines()[1:]]
+OPS = ROOT / "mlirtext/dialects/upstream"
+NAMES = [name for path in sorted(OPS.iterdir()) for name in re.findall(r"(?m)^(?:extend )?op (\S+)", path.read_text())]
 
 
 def contents(folder):
@@ -25,24 +27,26 @@ def test_the_table_is_what_the_script_writes(tmp_path):
             pytest.skip(f"needs {needed}, from libmlir-22-dev and llvm-22-dev")
     script = ROOT / "scripts/generate_op_table.py"
     subprocess.run([sys.executable, script, "--tblgen", tool("llvm-tblgen-22"), "--output", tmp_path], check=True)
-    assert contents(tmp_path) == contents(OPS.parent / "upstream")
+    assert contents(tmp_path) == contents(OPS)
 
 
 def test_the_table_is_in_the_wheel(tmp_path):
     subprocess.run([tool("pyproject-build"), "--wheel", "--outdir", tmp_path, ROOT], check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        packed = {Path(name).name: wheel.read(name).decode() for name in wheel.namelist() if "/dialects/ops/" in name}
+        packed = {
+            Path(name).name: wheel.read(name).decode() for name in wheel.namelist() if "/dialects/upstream/" in name
+        }
     assert packed == contents(OPS)
 
 
 def test_every_dialect_with_ops_is_there():
     listed = subprocess.run([tool("mlir-opt-22"), "--show-dialects"], capture_output=True, text=True, check=True)
     dialects = {name for name in listed.stdout.split()[-1].split(",") if not name.startswith("test")}
-    assert dialects - {name.partition(".")[0] for name in NAMES if op_info(name).is_declared} == {"dlti"}
+    assert dialects - {name.partition(".")[0] for name in NAMES if declaration(name).is_declared} == {"dlti"}
 
 
 def test_every_field_has_one_of_its_values():
-    infos = [op_info(name) for name in NAMES]
+    infos = [declaration(name) for name in NAMES]
     assert {info.effects for info in infos} == {"none", "read", "write", "buffers", "regions", "unknown"}
     assert {info.flow for info in infos} == {"", "for", "while", "branch", "yield", "condition"}
 
@@ -50,30 +54,34 @@ def test_every_field_has_one_of_its_values():
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("arith.addi", OpInfo(True, "none")),
-        ("memref.alloc", OpInfo(True, "none")),
-        ("memref.load", OpInfo(True, "read")),
-        ("memref.dealloc", OpInfo(True, "write")),
-        ("affine.dma_start", OpInfo(True, "write")),
-        ("gpu.barrier", OpInfo(True, "write")),
-        ("llvm.load", OpInfo(True, "write")),
-        ("linalg.matmul", OpInfo(True, "buffers")),
-        ("linalg.yield", OpInfo(True, "none", is_terminator=True)),
-        ("tensor.pad", OpInfo(True, "regions")),
-        ("scf.for", OpInfo(True, "regions", flow="for")),
-        ("scf.condition", OpInfo(True, "none", is_terminator=True, flow="condition")),
-        ("func.call", OpInfo(True)),
-        ("call", OpInfo(True)),
-        ("return", OpInfo(True, "none", is_terminator=True)),
-        ("module", OpInfo(True, is_isolated=True, is_graph=True)),
-        ("ml_program.func", OpInfo(True, is_isolated=True)),
-        ("hw.module", OpInfo(is_isolated=True, is_graph=True)),
-        *((name, OpInfo()) for name in ("my.op", "arith.add", "arith", "", ".", "../ops/arith.addi", "a\0.b")),
-        pytest.param("x" * 5000 + ".y", OpInfo(), id="long"),
+        ("arith.addi", "none pure"),
+        ("gpu.shuffle", "none"),
+        ("memref.alloc", "none"),
+        ("memref.load", "read"),
+        ("memref.dealloc", "write"),
+        ("affine.dma_start", "write"),
+        ("gpu.barrier", "write"),
+        ("llvm.load", "write"),
+        ("linalg.matmul", "buffers"),
+        ("linalg.yield", "none terminator"),
+        ("tensor.pad", "regions"),
+        ("scf.for", "regions for"),
+        ("scf.condition", "none terminator condition"),
+        ("func.call", "unknown"),
+        ("call", "unknown"),
+        ("return", "none terminator"),
+        ("module", "unknown isolated graph"),
+        ("ml_program.func", "unknown isolated function"),
+        ("hw.module", "unknown isolated graph undeclared"),
+        *((name, "unknown undeclared") for name in ("my.op", "arith.add", "arith", "", ".", "../upstream/arith.addi")),
+        ("a\0.b", "unknown undeclared"),
+        pytest.param("x" * 5000 + ".y", "unknown undeclared", id="long"),
     ],
 )
 def test_what_is_known(name, expected):
-    assert op_info(name) == expected
+    op = declaration(name)
+    traits = [trait for trait in TRAITS if getattr(op, f"is_{trait}")]
+    assert " ".join([op.effects, *traits, op.flow, "undeclared" * (not op.is_declared)]).split() == expected.split()
 
 
 @pytest.mark.parametrize(
@@ -105,7 +113,7 @@ def test_what_may_write_is_what_keeps_mlir_from_merging_two_loads(op):
     is_merged = output.count("memref.load %arg0") == 1
     # MLIR knows that freeing changes no value that a valid program reads.
     expected = is_merged and "dealloc" not in op
-    assert (op_info(parse(op).ops[0].name).effects in ("none", "read")) == expected
+    assert (declaration(parse(op).ops[0].name).effects in ("none", "read")) == expected
 
 
 def test_isolation_agrees_with_iree():
@@ -127,4 +135,6 @@ def test_isolation_agrees_with_iree():
     names = [name for name, _ in probes[::2]]
     pairs = list(zip(names, outputs[::2], outputs[1::2], strict=True))
     assert {name for name, inside, _ in pairs if inside} == set(names) >= set(foreign)
-    assert {name for name, _, outside in pairs if outside} == {name for name in names if not op_info(name).is_isolated}
+    assert {name for name, _, outside in pairs if outside} == {
+        name for name in names if not declaration(name).is_isolated
+    }

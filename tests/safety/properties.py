@@ -38,7 +38,7 @@ def mlir_samples():
 @cache
 def rule_samples():
     """The project's rule files, a paragraph at a time."""
-    paths = sorted([*(ROOT / "docs").rglob("*.rules"), *(ROOT / "mlirtext").rglob("*.rules")])
+    paths = sorted([*(ROOT / "docs").rglob("*.rules"), *(ROOT / "mlirtext/rules").rglob("*.rules")])
     return [paragraph for path in paths for paragraph in read(path).split("\n\n")]
 
 

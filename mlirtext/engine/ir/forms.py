@@ -7,7 +7,7 @@ whatever depends on the form alone is worked out once.
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ...dialects.table import op_info
+from ...dialects.table import declaration
 from ...syntax import tree
 from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION
@@ -50,7 +50,7 @@ class Form:
     def __init__(self, name: str, pieces: tuple[str, ...], result_count: int = 0) -> None:
         self.name = name
         self.pieces = pieces
-        self.info = op_info(name)
+        self.info = declaration(name)
         self.template = _template(pieces)
         self.results = tuple(range(result_count))
         self.definitions: Sequence[int] = self.results

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from ...dialects.table import active_table
 from ...syntax import tree
-from ...syntax.aliases import Aliases
 from ...syntax.fields import REGION, argument_type, attributes_of, own_items, result_types, types_in
 from ...syntax.lexicon import STRING
 from ...syntax.regex import regex
@@ -18,14 +18,13 @@ from .subject import SHAPE, Anchor, Subject
 
 _MOST_OUTLINES = 8192
 _split_details = regex(
-    rf'({SHAPE}|\[(?:[0-9, %v?-]++|\[[0-9, ]*+\])*+\]|\{{(?:[^{{}}"/{REGION}]++|{STRING})*+\}})'
+    rf'({SHAPE}|\[(?!\s*+\])(?:[0-9, ?-]++|\[[0-9, ]*+\])*+\]|\{{(?:[^{{}}"/{REGION}]++|{STRING})*+\}})'
 ).split
 _STAND_INS = {"<": "<777%dx", "[": "[777%d]", "{": "{_777%d}"}
 _split_stand_ins = regex(r"(?:[<\[]|\{_)777([0-9]++)[x\]}]").split
 _without_defaults = regex(
     r",\s*+affine_map<(\([\w, ]*+\))\s*+->\s*+\1>|,\s*+0(?:\s*+:\s*+i[0-9]++)?+(?=\s*+>)|\s*+:\s*+i64(?=\s*+>)"
 ).sub
-_NO_ALIASES = Aliases({})
 
 # For a way of reading types and an op's outline, where the types are.
 _places: dict[tuple[object, str], list[tuple[Anchor, Anchor]]] = {}
@@ -90,23 +89,24 @@ def types_written_in(form: Form) -> list[str]:
     return [_with_details(each, details) for each in _spellings(text)]
 
 
-@lru_cache(maxsize=_MOST_OUTLINES)
-def _declared_results(text: str, aliases: Aliases) -> list[str | None]:
-    # Most runs that change nothing never ask for a type.
-    from ...dialects.results import known_result_types
-
-    op = read_op(text)
-    op.region.chunk.aliases = aliases
-    return known_result_types(op)
-
-
-def _known_results(module: Module, form: Form) -> Sequence[str | None]:
+def _known_types(module: Module, form: Form) -> Sequence[str | None]:
+    """For each value of an op, the type that its declaration or the generic form gives it."""
+    count = len(form.definitions) + len(form.uses)
     if not (form.info.is_declared or form.is_generic):
-        return [None] * len(form.results)
-    if form.is_generic or not form.info.derives_types:
-        text, details = form.remembered(_numbered)
-        return [each and _with_details(each, details) for each in _declared_results(text, _NO_ALIASES)]
-    return _declared_results(sample_text(form), module.aliases if "!" in form.template else _NO_ALIASES)
+        return [None] * count
+    # Most runs that change nothing never ask for a type.
+    from ...dialects.results import computed, types_of
+
+    text, details = form.remembered(_numbered)
+    remembered = active_table().memo(_known_types)
+    if text not in remembered:
+        if len(remembered) >= _MOST_OUTLINES:
+            remembered.clear()
+        results, named = types_of(read_op(text))
+        remembered[text] = results + [named.get(number) for number in range(count - len(results))]
+    return [
+        each and computed(each, module.aliases, lambda text: _with_details(text, details)) for each in remembered[text]
+    ]
 
 
 def same_type(module: Module, left: str, right: str) -> bool:
@@ -127,13 +127,6 @@ def attributes_in(module: Module, form: Form) -> dict[str, str]:
 
 def _attributes(module: Module, form: Form) -> dict[str, str]:
     return attributes_of(sample(form), module.aliases)
-
-
-def _counter_type(form: Form) -> str | None:
-    """`index`, unless a type stands between a loop's bounds and its region."""
-    words = [word for word, _ in own_items(form.remembered(sample))]
-    before = words[: words.index(REGION)] if REGION in words else []
-    return None if not before else before[-1] if before[-2:-1] == [":"] else None if ":" in before else "index"
 
 
 def declared_type(form: Form, index: int) -> Item | None:
@@ -161,13 +154,14 @@ def known_type_in(module: Module, form: Form, index: int) -> str | None:
 
 def _find_type(module: Module, form: Form, index: int) -> str | None:
     if index < len(form.results):
-        return module.remembered(_known_results, form)[index]
-    if form.info.flow == "for" and form.arguments:
-        number = [each for each, _ in form.arguments].index(index)
-        carried = module.remembered(_known_results, form)[number - 1 :]
-        return _counter_type(form) if number == 0 else carried[0] if carried else None
-    declared = declared_type(form, index)
-    return declared and declared[0]
+        return module.remembered(_known_types, form)[index]
+    if declared := declared_type(form, index):
+        return declared[0]
+    known = module.remembered(_known_types, form)
+    if known[index] is None and form.info.flow == "for":
+        carried = [each for each, _ in form.arguments][1:]
+        return known[carried.index(index)] if index in carried[: len(form.results)] else None
+    return known[index]
 
 
 def _conventional_results(form: Form) -> list[Item]:

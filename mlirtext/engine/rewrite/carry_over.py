@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...dialects.table import has_dictionary_first
+from ...dialects.custom_forms import has_dictionary_first
 from ..errors import Decline
 from ..match import patterns
 from .aliasing import with_aliases

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from ...dialects.table import writes_operand_type
+from ...dialects.custom_forms import operands_with_written_type
 from ...syntax.fields import signature_of
 from ...syntax.regex import regex
 from ..errors import Decline
@@ -79,7 +79,7 @@ def _is_used(value: Value) -> bool:
 def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
     form, old, same = new.op.form, new.anchor, partial(same_type, gate.module)
     is_edited = new.rank == OWN_RANK and form.name == old.name and len(form.operands) == len(old.form.operands)
-    if not form.operands or not (is_edited or form.is_generic or writes_operand_type(form.name, 1)):
+    if not form.operands or not (is_edited or form.is_generic or operands_with_written_type(form.name)):
         return
     written = form.remembered(types_written_in)
     has_same_types = is_edited and written == old.form.remembered(types_written_in)
@@ -93,7 +93,7 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
         elif actual in written or any(same(actual, each) for each in written):
             fits = True
         elif was is None:
-            fits = not writes_operand_type(form.name, number)
+            fits = number not in operands_with_written_type(form.name)
         else:
             before = _known_type(gate, was)
             was_written = before and any(same(before, each) for each in old.form.remembered(types_written_in))
