@@ -108,8 +108,11 @@ def whole_part(text: str, dump: Dump) -> str:
     if (start := first_op(text, dump)) == dump.end:
         return ""
     foreign = _line_at_the_margin(text, start, dump.end)
+    end = foreign.end() if foreign else dump.end
     # What cut it off may have been written in the middle of a line.
-    lines = text[dump.start : text.rfind("\n", dump.start, foreign.start() if foreign else dump.end) + 1]
+    if foreign and not text.startswith("PLEASE submit", end):
+        end -= 1
+    lines = text[dump.start : text.rfind("\n", dump.start, end) + 1]
     closers: list[str] = []
     closed = "}"
     for found in _opened_or_closed(lines):
