@@ -1,6 +1,7 @@
 """Rewrites one text: chunk by chunk, reading only those in which a rule's literals occur."""
 
 from collections import Counter
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 from ...syntax.diagnostics import Diagnostic, Locator, Unreadable
@@ -60,16 +61,27 @@ def with_payloads(result: Result, payloads: Payloads) -> Result:
     return result._replace(text=payloads.restored(result.text))
 
 
+def rewrite_together(chunks: list[str], rules: RuleSet, *, explain: bool = False) -> list[Result]:
+    """A result for each of some chunks of one file. Diagnostics are placed in the text of all."""
+    job = Job("".join(chunks), rules, map, explain=explain, is_test=False, keeps_payloads=True)
+    spans = list(starmap(Span, pairwise(accumulate(map(len, chunks), initial=0))))
+    outcomes, locator = _rewrite_chunks(job, spans), Locator(job.text)
+    results = [_result(job, [span], {span: outcomes[span]} if span in outcomes else {}, locator) for span in spans]
+    return [each if each.applied else each._replace(text=chunk) for each, chunk in zip(results, chunks, strict=True)]
+
+
 def _rewrite(job: Job) -> Result:
-    text, rules, payloads = job.text, job.rules, job.payloads
+    text = job.text
     if not job.may_apply(text) or skips_file(text):
         return Result(text, [], {})
     # A byte order mark is no part of the first line.
     first = int(text.startswith("\ufeff"))
     spans = [span._replace(start=max(first, span.start)) for span in chunk_spans(text)]
-    outcomes = _rewrite_chunks(job, spans)
+    return _result(job, spans, _rewrite_chunks(job, spans), Locator(job.payloads.whole))
 
-    locator = Locator(payloads.whole)
+
+def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator: Locator) -> Result:
+    text, rules, payloads = job.text, job.rules, job.payloads
     diagnostics = []
     breakdowns: tuple[Diagnostic, ...] = ()
     applied: Counter[str] = Counter()
@@ -85,7 +97,7 @@ def _rewrite(job: Job) -> Result:
         diagnostics.append(locator.diagnostic("note", message, payloads.offset_in_whole(check.start()), len(check[0])))
     if applied:
         texts = [outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans]
-        text = "".join([text[0]] * first + texts)
+        text = "".join(["\ufeff"] * text.startswith("\ufeff") + texts)
     migrations = {rule.name for rule in rules.rules if rule.migration} if diagnostics else ()
     left = sum(each.severity == "warning" and each.rule in migrations for each in diagnostics)
     has_failed = any(outcome.failed for outcome in outcomes.values())

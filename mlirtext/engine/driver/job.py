@@ -17,8 +17,10 @@ _LARGE = 1 << 20
 class Job:
     """`text` is the file with its payloads set aside. With `is_test`, even a chunk malformed on purpose fails."""
 
-    def __init__(self, whole: str, rules: RuleSet, mapper: Mapper, *, explain: bool, is_test: bool) -> None:
-        self.payloads = Payloads(whole, is_on=len(whole) > _LARGE and "payloads" in SHORTCUTS)
+    def __init__(
+        self, whole: str, rules: RuleSet, mapper: Mapper, *, explain: bool, is_test: bool, keeps_payloads: bool = False
+    ) -> None:
+        self.payloads = Payloads(whole, is_on=not keeps_payloads and len(whole) > _LARGE and "payloads" in SHORTCUTS)
         self.text = self.payloads.text
         self.rules = rules
         self.mapper = mapper
