@@ -38,6 +38,10 @@ class TypesDisagree(Exception):
     """Rules have changed a value's type where it is defined or where it is used, but not in both places."""
 
 
+class Misfit(Exception):
+    """An op's text does not show a part that a pattern names."""
+
+
 class RunFailure(Exception):
     """A fault that shows only when rules run. The chunk is then left as it was."""
 

@@ -62,7 +62,7 @@ def find_in(text: str, rules: RuleSet, *, has_conditions: bool) -> tuple[list[Hi
 
 def _is_one_text(pattern: Pattern) -> bool:
     """Whether an op's own text decides a match, whatever its values are and its regions hold."""
-    return not (pattern.links or pattern.root.regions or pattern.equal)
+    return not (pattern.links or pattern.root.regions or pattern.equal) and pattern.root.fragment.parts is None
 
 
 def _is_root(rule: Rule, searcher: Searcher, rules: RuleSet, name: str) -> bool:

@@ -129,7 +129,8 @@ class RuleSet:
         named = ((each, ops[name]) for name in ops for _, searchers in self.by_name[name] for each in searchers)
         try:
             return any(
-                _has_literals(searcher.pattern, chunk.text) and any(matching_roots(searcher, some, view))
+                _has_literals(searcher.pattern, chunk.text)
+                and (searcher.pattern.root.fragment.parts is not None or any(matching_roots(searcher, some, view)))
                 for searcher, some in chain(named, ((part, []) for _, part in self.parts))
             )
         except (RunFailure, Unreadable):

@@ -42,7 +42,8 @@ class Element(NamedTuple):
 class Fragment(NamedTuple):
     """What matches one op's own text, a block label or a part. Each hole's occurrence has a slot.
 
-    `kinds` has the kind of each slot, and `first` is the place of slot 0 among all slots of the pattern.
+    `kinds` has the kind of each slot, and `first` is the place of slot 0 among all slots of the pattern. If the
+    pattern names an op's `parts`, it is tried on the text that `ir/parts.py` makes of those.
     """
 
     elements: tuple[Element, ...]
@@ -50,6 +51,7 @@ class Fragment(NamedTuple):
     first: int
     name: str | None = None
     has_results: bool = False
+    parts: tuple[str, ...] | None = None
 
 
 class RegionPattern(NamedTuple):

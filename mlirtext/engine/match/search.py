@@ -12,7 +12,7 @@ from ...syntax import tree
 from ...syntax.lexicon import TRIVIA
 from ...syntax.regex import regex
 from ...syntax.tokens import inside, is_group, items
-from ..errors import RunFailure
+from ..errors import Misfit, RunFailure
 from ..ir.dominance import op_dominates
 from ..ir.effects import known_effects
 from ..ir.forms import LABEL, NOTE
@@ -68,6 +68,14 @@ class Match:
         """The slot of one of the rule's holes, if it took text in the root."""
         slot = self.pattern.slots[hole]
         return slot if 0 <= slot < len(self.layout.spans) and self.layout.spans[slot] else None
+
+
+def _subject(fragment: Fragment, op: Op, view: View) -> Subject:
+    if fragment.parts is None:
+        return view.subject(op)
+    from ..ir.parts import NamedSubject
+
+    return NamedSubject(op, fragment.parts, view, is_any_op=fragment.name is None)
 
 
 def _attempt_op(fragment: Fragment, matcher: Matcher, outline: Outline) -> Layout | None:
@@ -146,7 +154,11 @@ class Searcher:
 
     def matches(self, op: Op, view: View) -> Iterator[Match]:
         """Each way in which the pattern fits with `op` as its root."""
-        pattern, subject = self.pattern, view.subject(op)
+        pattern = self.pattern
+        try:
+            subject = _subject(pattern.root.fragment, op, view)
+        except Misfit:
+            return
         layout = self._root.get(subject, view.aliases)
         if layout is None:
             return
@@ -288,7 +300,11 @@ class _Search:
         return reindented(self.view.with_regions(value), *newlines)
 
     def _op(self, pattern: OpPattern, op: Op) -> Iterator[None]:
-        subject = self.view.subject(op)
+        try:
+            subject = _subject(pattern.fragment, op, self.view)
+        except Misfit as misfit:
+            self.complain(f"in `{op.name}`, {misfit}" if self.found else str(misfit))
+            return
         layout = self._fill(pattern.fragment, subject, op)
         if layout is not None:
             self.found.append((op, subject, layout))

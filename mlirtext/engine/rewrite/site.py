@@ -42,6 +42,8 @@ class Site(Budget):
     # Each value that `retype` changes, with its old and its new type.
     _retypes: dict[Value, tuple[str | None, str]] | None = None
     _definitions: Definitions | None = None
+    # What `set` has given to holes of a pattern that names parts. Several may go into one dictionary.
+    _set_parts: dict[int, Any] | None = None
 
     def __init__(self, match: Match, node: Op | None, view: View, context: Context, change: Change) -> None:
         self.match = match
@@ -59,6 +61,10 @@ class Site(Budget):
     @property
     def newline(self) -> str:
         return self.view.ask(newline_of, self.node) if self.node else "\n"
+
+    @property
+    def _own_text(self) -> str:
+        return (self.match.subject if self.match.layout.fragment.parts is None else self.view.subject(self.op)).text
 
     def run(self, body: Callable[..., str | None]) -> str | None:
         """Run a rule here. Returns the reason if it declines."""
@@ -132,7 +138,7 @@ class Site(Budget):
     def change_of(self, op: Op | None = None) -> OpChange:
         op = op or self.node
         if op not in self.change.ops:
-            text = self.match.subject.text if op is self.node or op is None else self.view.subject(op).text
+            text = self._own_text if op is self.node or op is None else self.view.subject(op).text
             self.change.ops[op] = OpChange(text)  # type: ignore[index]
         return self.change.ops[op]  # type: ignore[index]
 
@@ -179,7 +185,7 @@ class Site(Budget):
         op = self.op
         if not 0 <= index < len(op.form.operands) or not isinstance(name, str) or not _is_value(name):
             raise Decline(f"operand {index} cannot become `{spell(name)}`")
-        text = self.match.subject.text
+        text = self._own_text
         tokens = [found.span() for found in region_tokens.finditer(text)]
         named = [item for item in mentions(text) if not any(start < item[1] < end for start, end in tokens)]
         old, offset = named[op.form.mentioned.index(op.form.operands[index])]
@@ -262,8 +268,12 @@ class Site(Budget):
         return range(start, end)
 
     def set(self, hole: int, value: Any) -> None:
-        if value != self.match.holes[hole]:
+        if value == self.match.holes[hole]:
+            return
+        if self.match.layout.fragment.parts is None:
             self.change_of().edits += hole_edits(self.match, hole, value, self.view.aliases)
+        else:
+            self._set_parts = (self._set_parts or {}) | {hole: value}
 
     def each(
         self, hole: int, searchers: tuple[Searcher, ...], bound: Bound, body: Callable[..., str | None], detach: bool
@@ -320,6 +330,10 @@ class Site(Budget):
     def finish(self) -> None:
         """Complete this site's part of the change, once the rule's clauses have run."""
         match = self.match
+        if self._set_parts:
+            from .parts import part_edits
+
+            self.change_of().edits += part_edits(match, self._set_parts, self.view, lambda: self.newline)
         if self._retypes:
             from .retyping import edits_everywhere
 
@@ -330,7 +344,7 @@ class Site(Budget):
         if change is None:
             return
         change.is_nested = self.parent is not None
-        if match.layout.expansions and change.edits:
+        if match.layout.expansions and change.edits and match.layout.fragment.parts is None:
             change.edits = outside_aliases(match, change.edits, lambda: self.newline)
         if self.change.repeats_a_name:
             seen: dict[str, str] = {}
@@ -350,6 +364,10 @@ class Site(Budget):
         """Decline rather than drop, or pass over, a dictionary that the pattern does not mention."""
         match = self.match
         for op, subject, layout in ((self.op, match.subject, match.layout), *match.others):
+            if layout.fragment.parts is not None:
+                from .parts import check_all_named
+
+                check_all_named(subject, self.view)
             for start, end in layout.dictionaries:
                 dictionary = subject.text[subject.offset(start) : subject.offset(end)]
                 if entry_spans(dictionary) and not any(dictionary in line for line in lines):

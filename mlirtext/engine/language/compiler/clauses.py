@@ -107,6 +107,9 @@ class Body:
         self.alternatives = Alternatives(scope, [(match.parts[1], match.parts[0] == "part") for match in matches])
         compiled = self.alternatives.compiled
         self.is_part = compiled[0].is_part
+        if scope.is_migration and any(each.root.fragment.parts is not None for each in compiled):
+            help = "match the old text as it is written, or make this a `rule`"
+            raise self.source.error("a migration is about spelling, so it cannot match with `op`", at, 1, help)
         self.templates = Templates(
             results={name for each in compiled for name in each.results},
             root_holes={name for each in compiled for name in each.root_holes},

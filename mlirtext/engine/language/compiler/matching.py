@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...match import patterns
 from ...match.patterns import END, Element, Fragment, Link, OpPattern, Pattern, RegionPattern
 from .alignment import Token, align
+from .named import laid_out
 from .snippets import HOLES, Piece, dictionary_at, entries, split_results, statements
 from .source import Source
 
@@ -95,13 +96,19 @@ class Alternative:
         ):
             help = "to match a type, an attribute or a piece of an op, write `match part`"
             raise self.source.error("expected the name of an op", name.at, name.end - name.at, help)
+        parts, rest = laid_out(self.source, name, rest) if name.names_parts else (None, rest)
         builder = _FragmentBuilder(self, self.tokens if is_root else [])
         elements = builder.sequence(spelt_out(results), top=False, defines=True)
         elements += (builder.name(name),)
         builder.previous = name
+        # The parts' text is not the op's own, so a template takes no spacing from it, and the file may lack its words.
+        if parts:
+            kept = len(self.tokens), len(self.literals)
+            elements += builder.sequence(rest[: len(parts)], top=False)
+            del self.tokens[kept[0] :], self.literals[kept[1] :], rest[: len(parts)]
         elements += builder.sequence(rest, top=True)
         op_name = name.text.strip('"') if name.kind == "word" else None
-        fragment = Fragment(elements, tuple(builder.kinds), builder.first, op_name, bool(results))
+        fragment = Fragment(elements, tuple(builder.kinds), builder.first, op_name, bool(results), parts)
         return OpPattern(fragment, tuple(self._region(slot, braces) for slot, braces in builder.regions))
 
     def _region(self, slot: int, braces: Piece) -> RegionPattern:

@@ -1,7 +1,7 @@
 """Reads MLIR with holes, as patterns and templates are written, into pieces and statements."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ....syntax.brackets import opens_region
 from ....syntax.lexicon import BARE_OP, CLOSER_OF, DOTTED, STRING, TRIVIA
@@ -29,7 +29,8 @@ HOLES = ("hole", "value", "computed")
 class Piece:
     """A "word", one of `HOLES`, a "group" whose text is its opener, or "optional", "for" or "if".
 
-    `space` is what comes before it, without comments. An "if" has its `$else` in `otherwise`.
+    `space` is what comes before it, without comments. An "if" has its `$else` in `otherwise`. An op's name
+    `names_parts` if the word `op` came before it.
     """
 
     kind: str
@@ -44,6 +45,7 @@ class Piece:
     closing_space: str = ""
     is_region: bool = False
     end: int = 0
+    names_parts: bool = False
 
     def is_word(self, *texts: str) -> bool:
         return self.kind == "word" and self.text in texts
@@ -89,6 +91,8 @@ class _Reader:
             piece = Piece("word", char, at, space, at - self.text.rfind("\n", 0, at) - 1)
             self._read(piece, depth)
             piece.end = self.position
+            if piece.is_group("(") and _ends_in_marked_name(pieces):
+                pieces[-2:] = [replace(pieces[-1], space=pieces[-2].space, column=pieces[-2].column, names_parts=True)]
             pieces.append(piece)
 
     def _space(self) -> str:
@@ -165,6 +169,17 @@ class _Reader:
         # `{$attrs...}` is a dictionary, and `{ $ops... }` a region.
         has_comma = bool(rest) and rest[0].is_word(",", "=") and not _results_end(brace.children, 0)
         return bool(first.space) and first.kind != "optional" and first.kind != "group" and not has_comma
+
+
+def _ends_in_marked_name(pieces: list[Piece]) -> bool:
+    """Whether the last two pieces are `op NAME`, at the start of an op."""
+    if (
+        len(pieces) < 2
+        or not pieces[-2].is_word("op")
+        or not (pieces[-1].kind == "hole" or _is_dotted(pieces[-1].text))
+    ):
+        return False
+    return len(pieces) == 2 or pieces[-2].starts_line or _results_end([*pieces[-4:]], 0) > 0
 
 
 def _results_end(pieces: list[Piece], index: int) -> int:

@@ -67,6 +67,9 @@ class Templates:
             raise scope.source.error(
                 "expected an op", op[0].at, op[0].end - op[0].at, "indent a line that continues an op"
             )
+        if op[0].names_parts:
+            help = "write the op in its custom or generic form, or change its parts with `set`"
+            raise scope.source.error("only a pattern can name an op's parts", op[0].at, op[0].end - op[0].at, help)
         self._declare(statement, results, scope)
         is_main_op = any(main_op[0] is first for main_op in self._main_op_statements)
         line = _Line(self, scope, statement, is_main_op=is_main_op).op(results, op)

@@ -1,0 +1,141 @@
+"""`set` on a pattern that names an op's parts. The edits are made to the laid-out text, and carried back to the op's own."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...dialects.declarations import Part
+from ...dialects.formats import Dictionary, walk
+from ...dialects.plain_values import dictionary_entry, in_place_of
+from ...syntax.attributes import parse_entry
+from ...syntax.tokens import Item, end_of, split_list
+from ..errors import Decline
+from ..ir.edits import Edit, apply_edits
+from ..ir.lines import reindented
+from ..ir.parts import NamedSubject, Parts
+from ..ir.subject import Subject
+from ..ir.view import View
+from ..match import patterns
+from ..match.search import Match
+from .dictionaries import changed_dictionary, entry_spans, new_dictionary
+from .holes import hole_edits, outside_aliases, part_replacement
+from .spelling import EMPTY, spell, spread
+
+
+def check_all_named(subject: Subject, view: View) -> None:
+    """Decline rather than drop, or pass over, an optional part that the pattern does not name."""
+    assert isinstance(subject, NamedSubject)
+    if unnamed := subject.unnamed(view):
+        raise Decline(f"it is unclear what becomes of the `{unnamed[0]}` of `{subject.op_parts.op.name}`")
+
+
+def part_edits(match: Match, values: dict[int, Any], view: View, newline: Callable[[], str]) -> list[Edit]:
+    """The edits to the op's own text that give holes new `values`."""
+    subject = match.subject
+    assert isinstance(subject, NamedSubject)
+    laid_out = [edit for hole, value in values.items() for edit in _hole_edits(match, subject, hole, value, view)]
+    laid_out = sorted(outside_aliases(match, laid_out, newline))
+
+    def changed(start: int, end: int) -> str | None:
+        inner = [edit for edit in laid_out if start <= edit[0] <= end]
+        return apply_edits(subject.text[start:end], inner, start).strip() if inner else None
+
+    parts = subject.op_parts
+    # The results are at the same place in both texts.
+    edits = {edit for edit in laid_out if edit[0] < parts.name_start}
+    entries: dict[str, str | None] = {}
+    for asked, group in zip(subject.asked, subject.groups, strict=True):
+        if (text := changed(*group)) is None:
+            continue
+        if asked.endswith(")"):
+            edits |= _member_edits(parts.types(asked[5:-1]), text, asked)
+        elif asked[0] == "*" or not (attribute := parts.attribute(asked)):
+            edits |= _member_edits(parts.members(asked), text, asked)
+        elif asked in parts.entries or parts.op.form.is_generic or asked not in parts.in_syntax:
+            is_absent = not text or (attribute.kind == "unit" and text == "false")
+            entries[asked] = None if is_absent else dictionary_entry(text, attribute, parts.table)
+        else:
+            edits.add(_syntax_edit(parts, attribute, text))
+    if (others := changed(*subject.others)) is not None:
+        written = [others[start:end] for start, end in entry_spans(others)] if others else []
+        entries = dict.fromkeys(subject.other_keys) | {parse_entry(each)[0]: each for each in written} | entries
+    if len({edit[0] for edit in edits}) < len(edits):
+        raise Decline("two values would get different types, and the op writes one for both")
+    return [*edits, *_dictionary_edits(parts, entries, view, newline)]
+
+
+def _hole_edits(match: Match, subject: NamedSubject, hole: int, value: Any, view: View) -> list[Edit]:
+    """A hole for a whole part has a place even if the part is absent."""
+    slot = match.pattern.slots[hole]
+    groups = [each for each in match.layout.fragment.elements if each.kind == patterns.GROUP]
+    for element, (start, end) in zip(groups, subject.groups, strict=True):
+        if (
+            start == end
+            and slot >= 0
+            and [each.slot for each in element.children if each.kind != patterns.OPTIONAL] == [slot]
+        ):
+            is_list = element.children[-1].kind in patterns.LISTS
+            return [(start, end, (spread if is_list else spell)(value).replace(EMPTY, ""))]
+    return hole_edits(match, hole, value, view.aliases)
+
+
+def _member_edits(old: list[Item], text: str, asked: str) -> set[Edit]:
+    new = split_list(text)
+    if len(new) != len(old):
+        raise Decline(f"the op's text has {len(old)} places for `{asked.replace('*', '')}`, and not {len(new)}")
+    return {(item[1], end_of(item), now) for item, now in zip(old, new, strict=True) if now != item[0]}
+
+
+def _syntax_edit(parts: Parts, attribute: Part, plain: str) -> Edit:
+    old = parts.members(attribute.name)
+    if not old or not plain or attribute.kind == "unit":
+        raise Decline(f"`{attribute.name}` cannot be added or removed, since the op's own syntax has it")
+    return old[0][1], end_of(old[0]), in_place_of(old[0][0], plain, attribute, parts.table)
+
+
+def _place_for(key: str, parts: Parts) -> int:
+    """A key stays where it is. A new one is a property if the op declares it and has a place for properties."""
+    if key in parts.entries:
+        return parts.entries[key].place
+    first = len(parts.fit.properties)
+    used = {entry.place for name, entry in parts.entries.items() if name in parts.declared}
+    # Before LLVM 17, the generic form had all attributes in its dictionary.
+    if key in parts.declared and first and not (parts.op.form.is_generic and used == {first}):
+        return 0
+    if first == len(parts.places):
+        raise Decline(f"the op has no place for `{key}`")
+    return max((number for number in range(first, len(parts.places)) if parts.places[number][0]), default=first)
+
+
+def _dictionary_edits(
+    parts: Parts, entries: dict[str, str | None], view: View, newline: Callable[[], str]
+) -> list[Edit]:
+    """`entries` has the new text of each entry that may have changed, or None to drop it."""
+    old = {key: entry.text for key, entry in parts.entries.items()}
+    changes = {key: text for key, text in entries.items() if text != old.get(key)}
+    edits, source = [], parts.source.text
+    for place in {_place_for(key, parts) for key in changes}:
+        keys = [key for key, entry in parts.entries.items() if entry.place == place]
+        for key in sorted(key for key in changes if key not in old and _place_for(key, parts) == place):
+            keys.insert(next((index for index, other in enumerate(keys) if other > key), len(keys)), key)
+        wanted = [text for key in keys if (text := changes.get(key, old.get(key)))]
+        text, start = parts.places[place]
+        end = start + len(text)
+        if not text:
+            wrapper = "<" if place < len(parts.fit.properties) else "attributes" * _has_keyword(parts)
+            edits.append((start, end, " " + new_dictionary(wanted, wrapper)))
+            continue
+        new = changed_dictionary(view.aliases.definitions.get(text, text), wanted, view.aliases)
+        if new == EMPTY and source[:start].rstrip().endswith("attributes"):
+            start = source.rindex("attributes", 0, start)
+        edits.append(part_replacement(source, start, end, reindented(new, "\n", newline()) if text[0] == "#" else new))
+    # Properties come before a dictionary that goes in at the same place.
+    joined: dict[tuple[int, int], str] = {}
+    for start, end, text in sorted(edits, key=lambda edit: not edit[2].startswith(" <")):
+        joined[start, end] = joined.get((start, end), "") + text
+    return [(*span, text) for span, text in joined.items()]
+
+
+def _has_keyword(parts: Parts) -> bool:
+    elements = (each for syntax in parts.table.formats(parts.op.name) for each in walk(syntax))
+    with_keyword = (isinstance(each, Dictionary) and each.directive.endswith("keyword") for each in elements)
+    return not parts.op.form.is_generic and any(with_keyword)
