@@ -6,14 +6,13 @@ func.func @custom(%v: i32, %offset: i32) -> (i32, i1) {
   // The partner's value.
   %c-1_i32 = arith.constant -1 : i32
   %c31_i32 = arith.constant 31 : i32
-  %x_1 = nvvm.shfl.sync  down %c-1_i32, %v, %offset, %c31_i32 {note = "hot"} : i32 -> i32 loc(#here)  // a pack
+  %x_1 = nvvm.shfl.sync down %c-1_i32, %v, %offset, %c31_i32 {note = "hot"} : i32 -> i32 loc(#here)  // a pack
   %lane_1 = nvvm.read.ptx.sreg.laneid : i32
   %source = arith.addi %lane_1, %offset : i32
   %x_2 = arith.cmpi ult, %source, %lane : i32
   %c-1_i32_1 = arith.constant -1 : i32
   %c31_i32_1 = arith.constant 31 : i32
-  %result = nvvm.shfl.sync idx %c-1_i32_1, %x_1, %offset,
-      %c31_i32_1 : i32 -> i32
+  %result = nvvm.shfl.sync idx %c-1_i32_1, %x_1, %offset, %c31_i32_1 : i32 -> i32
   return %result, %x_2 : i32, i1
 }
 func.func @generic(%v: i32, %offset: i32) -> (i32, i1) {

@@ -5,8 +5,8 @@ func.func @narrow_up(%v: f32, %offset: i32) -> (f32, i1) {
   %c0_i32 = arith.constant 0 : i32
   %r = nvvm.shfl.sync up %c255_i32, %v, %offset, %c0_i32 : f32 -> f32
   %lane = nvvm.read.ptx.sreg.laneid : i32
-  %source = arith.subi %lane, %offset : i32
   %takes_part = arith.cmpi ult, %lane, %width : i32
+  %source = arith.subi %lane, %offset : i32
   %has_source = arith.cmpi ult, %source, %width : i32
   %ok = arith.andi %takes_part, %has_source : i1
   return %r, %ok : f32, i1

@@ -30,3 +30,5 @@ class Definitions:
         root.before = self.woven(root.before) + self.needed_by([text for _, _, text in root.edits])
         root.lines = root.lines and self.woven(root.lines)
         root.after = self.woven(root.after) + self.needed_by([name for _, name in change.replacements])
+        # A value that nothing used must not take a name from one that is written.
+        change.fresh = {value: stem for value, stem in change.fresh.items() if value.name not in self.unwritten}

@@ -1,4 +1,4 @@
-"""`set` on a pattern that names an op's parts. The edits are made to the laid-out text, and carried back to the op's own."""
+"""`set` for a pattern that names parts: it edits the laid-out text, and carries that back to the op's own."""
 
 from collections.abc import Callable
 from typing import Any
