@@ -27,7 +27,7 @@ def _numbered_enum(part: Part, table: Table) -> Definition | None:
 
 def plain_value(text: str, part: Part, table: Table) -> str:
     """`text` is as an op has it, in a dictionary or in its own syntax."""
-    if part.kind == "unit":
+    if part.kind == "unit" or not text:
         return "true"
     if _is_number(part.kind):
         return text.partition(":")[0].rstrip()

@@ -13,8 +13,8 @@ from references import ROOT, print_each, read
 import mlirtext
 from mlirtext.engine.language.rule_set import RuleSet
 
-# The `verify` set has these too, and their cases.
-ELSEWHERE = {"malformed-layout", "malformed-slice"}
+# The `verify` set has two of these too, and their cases. The third is for text that no compiler reads.
+ELSEWHERE = {"malformed-layout", "malformed-slice", "unknown-form"}
 
 
 def inputs(folder):
@@ -108,5 +108,4 @@ def test_each_rule_has_a_case_that_changes_without_it(folder):
                 others = [each for each in rules.rules if each is not rule]
                 fewer = RuleSet(others, pure=rules.pure, facts=list(rules.facts.values()))
                 (idle if outcome(path, fewer) == whole else needed).add(name)
-    # The overlay's `convert-layout` only makes way for the rule for any op.
-    assert {name for name, _ in idle - needed} == ({*ELSEWHERE, "convert-layout"} if folder == "layout" else set())
+    assert {name for name, _ in idle - needed} == (ELSEWHERE if folder == "layout" else set())

@@ -334,3 +334,12 @@ def test_an_op_that_lacks_a_region_or_an_operand_breaks_no_rule(op):
     result = mlirtext.rewrite(text, "layout", {"chip": "pvc"})
     assert not result.breakdowns
     assert "lane_layout" in result.text.splitlines()[-2]
+
+
+@pytest.mark.parametrize(("operands", "warnings"), [("%v into %t", 1), ("%v, %t", 0)])
+def test_an_anchor_in_an_unknown_form_is_reported(operands, warnings):
+    store = f"xegpu.store_nd {operands} : vector<8x16xf32>, !xegpu.tensor_desc<8x16xf32>"
+    text = f"gpu.func @f(%t: !xegpu.tensor_desc<8x16xf32>, %v: vector<8x16xf32>) {{\n  {store}\n}}\n"
+    result = mlirtext.rewrite(text, "layout", {"chip": "pvc"})
+    assert sum("does not know" in each.message for each in result.diagnostics) == warnings
+    assert (result.text == text) == bool(warnings)
