@@ -6,7 +6,7 @@ from os import PathLike
 
 from .engine.driver.files import Result, rewrite_text
 from .engine.language.rule_set import RuleSet
-from .rules.loading import load_rules
+from .rules.loading import Paths, load_rules
 from .workers import parallel_map
 
 
@@ -16,6 +16,7 @@ def rewrite(
     options: Mapping[str, object] | None = None,
     *,
     plugins: Sequence[str] = (),
+    dialects: Paths = (),
     explain: bool = False,
     jobs: int = 1,
 ) -> Result:
@@ -26,7 +27,7 @@ def rewrite(
     shared among forked processes, which is not safe in a program with threads.
     """
     if not isinstance(rules, RuleSet):
-        rules = load_rules(rules, options, plugins=plugins)
-    elif options or plugins:
-        raise TypeError("pass options and plugins to load_rules, since these rules are already loaded")
+        rules = load_rules(rules, options, plugins=plugins, dialects=dialects)
+    elif options or plugins or dialects:
+        raise TypeError("pass options, plugins and dialects to load_rules, since these rules are already loaded")
     return rewrite_text(text, rules, explain=explain, mapper=partial(parallel_map, jobs=jobs))

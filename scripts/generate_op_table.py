@@ -10,7 +10,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from mlirtext.dialects.declarations import Declaration, Definition, Extension, dialect_of
+from mlirtext.dialects.declarations import Declaration, Definition, Extension, Statement, dialect_of
 from mlirtext.dialects.ods import statements_of
 from mlirtext.dialects.reading import read_statements
 from mlirtext.dialects.table import Table, is_named
@@ -20,6 +20,8 @@ from mlirtext.dialects.writing import written_file
 
 HERE = Path(__file__).resolve().parent
 HEADER = "// Written by scripts/generate_op_table.py. Make changes in scripts/by_hand.\n\n"
+# Other projects add ops to these.
+_OPEN_DIALECTS = {"transform"}
 
 
 def root_files(include: Path) -> list[Path]:
@@ -34,22 +36,30 @@ def root_files(include: Path) -> list[Path]:
     return [include / "mlir/IR/BuiltinOps.td", *(file for file in files if file not in included)]
 
 
+def _statements_in(name: str) -> list[Statement]:
+    return [statement for statement, _ in read_statements((HERE / "by_hand" / name).read_text("utf-8"))]
+
+
+def _patterns_in(statements: list[Statement]) -> list[str]:
+    return [pattern for each in statements if isinstance(each, Extension) for pattern in each.patterns]
+
+
 def amended(generated: list[Declaration | Definition]) -> list[Declaration | Definition]:
-    files = sorted((HERE / "by_hand").glob("*.rules"))
-    by_hand = [statement for file in files for statement, _ in read_statements(file.read_text("utf-8"))]
-    table = Table([*generated, *by_hand], has_upstream=False)
+    own = [each for name in ("directives.rules", "facts.rules", "syntax.rules") for each in _statements_in(name)]
+    others = _statements_in("others.rules")
+    impure = [each._replace(is_pure=False) if isinstance(each, Declaration) else each for each in generated]
+    table = Table([*impure, *own, *others], has_upstream=False)
     ops = {each.name: each for each in table.statements if isinstance(each, Declaration)}
-    upstream = set(map(dialect_of, ops))
-    for pattern in (pattern for each in by_hand if isinstance(each, Extension) for pattern in each.patterns):
+    for pattern in _patterns_in(own):
         if not any(is_named(name, [pattern]) for name in ops):
-            if "*" in pattern or dialect_of(pattern) in upstream:
-                raise SystemExit(f"by_hand: no op is called {pattern}")
-            ops[pattern] = Declaration(pattern)
+            raise SystemExit(f"by_hand: no op is called {pattern}")
     statements: list[Declaration | Definition] = [
-        op if op.short_for else table.declaration(name) for name, op in sorted(ops.items())
+        Definition("dialect", name) for name in sorted(set(map(dialect_of, ops)) - _OPEN_DIALECTS)
     ]
+    statements += [op if op.short_for else table.declaration(name) for name, op in sorted(ops.items())]
+    statements += map(table.declaration, _patterns_in(others))
     statements += [each for each in table.statements if isinstance(each, Definition)]
-    if faults := [fault for each in statements for fault in faults_of(each, table)]:
+    if faults := [fault.message for each in statements for fault in faults_of(each, table)]:
         raise SystemExit("\n".join(faults))
     return statements
 

@@ -1,19 +1,22 @@
 """Checks a text without changing it."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ..dialects.table import using
 from ..engine.driver.files import rewrite_text
 from ..engine.errors import suggestion
 from ..engine.ir.skips import skips_file
 from ..engine.language.rule_set import RuleSet
+from ..syntax.checks import Fault
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from ..syntax.document import Document, chunk_spans
 from ..syntax.garbage import uninterrupted
 from ..syntax.regex import regex
-from ..syntax.tree import Span
+from ..syntax.tree import Chunk, Span
+from .declared import TypeChecker, unknown_ops
 from .expected import against_expectations
 from .faults import faults_in
 
@@ -38,7 +41,24 @@ Judge = Callable[[str, list[Diagnostic]], Iterable[Diagnostic]]
 
 
 @uninterrupted
-def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: found) -> Checked:
+def check_text(
+    text: str, verifiers: RuleSet, judge: Judge = lambda _, found: found, *, has_release: bool = False
+) -> Checked:
+    """`has_release` says that the text is for the release of LLVM whose ops are in the table."""
+    with using(verifiers.table):
+        return _checked(text, verifiers, judge, has_release)
+
+
+def _faults_in(chunk: Chunk, has_release: bool) -> Iterator[Fault]:
+    found = list(faults_in(chunk))
+    yield from found
+    yield from unknown_ops(chunk, has_release=has_release)
+    # With a name that is defined twice, it is unclear which type is meant.
+    if not found:
+        yield from TypeChecker(chunk, has_release=has_release).faults()
+
+
+def _checked(text: str, verifiers: RuleSet, judge: Judge, has_release: bool) -> Checked:
     document = Document(text)
     if not document.chunks:
         return Checked([], document.diagnostics)
@@ -51,7 +71,7 @@ def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: fo
         try:
             if chunk.error:
                 raise chunk.error
-            for message, offset, length, known, word in faults_in(chunk):
+            for message, offset, length, known, word in _faults_in(chunk, has_release):
                 help = suggestion(word, known) if known and len(faults) < _MOST_SUGGESTIONS else ""
                 faults.append(locator.diagnostic("error", message, offset, length, help))
         except PastLimit as error:
@@ -75,8 +95,9 @@ def check_text(text: str, verifiers: RuleSet, judge: Judge = lambda _, found: fo
     return Checked([each for each in faults if not is_among(each, breakdowns)], refusals)
 
 
-def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool) -> Checked:
-    return check_text(text, verifiers, against_expectations if verify_diagnostics else without_intended)
+def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool, has_release: bool = False) -> Checked:
+    judge = against_expectations if verify_diagnostics else without_intended
+    return check_text(text, verifiers, judge, has_release=has_release)
 
 
 def is_among(judged: Diagnostic, found: Sequence[Diagnostic]) -> bool:

@@ -71,15 +71,16 @@ def _run_line(case: Case, text: str) -> Produced:
     for plugin in arguments["plugins"]:
         if os.path.basename(plugin) not in map(os.path.basename, case.plugins):
             raise CaseError(f"a case cannot load Python code by itself; allow it with `--plugin {plugin}`")
-    settings = tuple(arguments["settings"].items())
+    settings, dialects = tuple(arguments["settings"].items()), arguments["dialects"]
     if name == "check":
-        rules = _rules((*BUILT_IN_VERIFIERS, *arguments["rules"]), settings).verifiers()
-        faults, refusals = diagnose(text, rules, verify_diagnostics=arguments["verify_diagnostics"])
-        return case.produced(text, refusals + faults, files, is_verified=arguments["verify_diagnostics"])
+        rules = _rules((*BUILT_IN_VERIFIERS, *arguments["rules"]), settings, dialects).verifiers()
+        is_verified, has_release = arguments["verify_diagnostics"], bool(arguments["release"])
+        faults, refusals = diagnose(text, rules, verify_diagnostics=is_verified, has_release=has_release)
+        return case.produced(text, refusals + faults, files, is_verified=is_verified)
     request = rewrite.Request(**arguments)
     if not request.references() and not request.strip_comments:
         raise CaseError("its RUN line names no rules")
-    rules = _rules(tuple(request.references()), settings)
+    rules = _rules(tuple(request.references()), settings, dialects)
     result = settled(lambda each: request.apply(each, rules), text)
     return case.produced(result.text, result.diagnostics, files, is_verified=request.verify_diagnostics)
 
@@ -96,14 +97,18 @@ def _parse(words: tuple[str, ...], folder: str) -> tuple[str, dict[str, Any]]:
     for name, flag in _REFUSED.items():
         if arguments.get(name):
             raise CaseError(f"a RUN line cannot use `{flag}`")
+
+    def located(path: str) -> str:
+        return os.path.normpath(os.path.join(folder, path.removeprefix("%S/").removeprefix("%p/")))
+
     sets = built_in_sets()
-    arguments["rules"] = tuple(
-        each if each in sets else os.path.normpath(os.path.join(folder, each.removeprefix("%S/").removeprefix("%p/")))
-        for each in arguments["rules"]
-    )
+    arguments["rules"] = tuple(each if each in sets else located(each) for each in arguments["rules"])
+    arguments["dialects"] = tuple(map(located, arguments["dialects"]))
     return words[0], arguments
 
 
 @lru_cache(maxsize=256)
-def _rules(references: tuple[Reference, ...], settings: tuple[tuple[str, str], ...]) -> RuleSet:
-    return load_rules(list(references), dict(settings))
+def _rules(
+    references: tuple[Reference, ...], settings: tuple[tuple[str, str], ...], dialects: tuple[str, ...]
+) -> RuleSet:
+    return load_rules(list(references), dict(settings), dialects=dialects)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 
 from ..check.checking import BUILT_IN_VERIFIERS, Checked, diagnose
+from ..dialects.table import UPSTREAM_RELEASE, activate
 from ..engine.driver.job import Mapper
 from ..golden.names import is_golden_file
 from . import options
@@ -20,34 +21,44 @@ from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted
 @options.rules
 @options.verify_diagnostics
 @click.option("--hook", is_flag=True, help="Pass over golden files, even if they are named.")
+@click.option(
+    "--llvm",
+    "release",
+    type=click.Choice([str(UPSTREAM_RELEASE)]),
+    help="Also report ops that upstream's dialects lack in this release.",
+)
 @options.common
 def command(
     paths: Sequence[str],
     rules: Sequence[str],
     settings: dict[str, str],
     plugins: Sequence[str],
+    dialects: Sequence[str],
     verify_diagnostics: bool,
     hook: bool,
+    release: str | None,
     format: str,
     config: str | None,
     no_config: bool,
     jobs: int | None,
 ) -> int:
-    """Report syntax errors, undefined and redefined names, and what verifier rules find.
+    """Report syntax errors, undefined and redefined names, wrong types, unknown ops, and what verifier rules find.
 
     It changes nothing. A chunk with an `expected-error` comment is invalid on purpose, and passes.
     """
     inputs = Inputs(paths, config, no_config)
-    chooser = RuleChooser(rules, settings, plugins, always=BUILT_IN_VERIFIERS)
+    chooser = RuleChooser(rules, settings, plugins, dialects, always=BUILT_IN_VERIFIERS)
     rule_sets = {file.path: chooser.for_file(file) for file in inputs.files}
     verifiers = {each: each.verifiers() for each in set(rule_sets.values())}
 
     def work(file: Input, mapper: Mapper) -> Checked:
+        activate(rule_sets[file.path].table)
         try:
             text, _ = file.read()
         except OSError as error:
             return Checked([], [file_error(file.name, "read", error)])
-        checked = diagnose(text, verifiers[rule_sets[file.path]], verify_diagnostics=verify_diagnostics)
+        own = verifiers[rule_sets[file.path]]
+        checked = diagnose(text, own, verify_diagnostics=verify_diagnostics, has_release=bool(release))
         if any(checked) and (hook or not (file.is_named or verify_diagnostics)) and is_golden_file(file.path, text):
             return Checked([], [])
         return checked

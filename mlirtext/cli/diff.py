@@ -9,6 +9,8 @@ from ..diff.structure import structural_diff
 from ..project.config import Config
 from ..syntax.diagnostics import Unreadable
 from ..syntax.document import Document
+from . import options
+from .declared import activate_dialects
 from .inputs import Input, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, show, styled_diff
 
@@ -25,13 +27,15 @@ from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, show, styled_diff
     help="Show at most N differences. [default: 5]",
 )
 @click.option("--ignore-locations", is_flag=True, help="Compare the files without their `loc(...)`.")
-def command(a: str, b: str, most: int, ignore_locations: bool) -> int:
+@options.dialects
+def command(a: str, b: str, most: int, ignore_locations: bool, dialects: tuple[str, ...]) -> int:
     """Compare two files, and exit with 1 if they really differ.
 
     Names of values and blocks, aliases, the order of dictionary keys, spacing and comments do not count.
     """
     if a == b == "-":
         raise click.UsageError("only one of the two can be standard input")
+    activate_dialects(b if a == "-" else a, dialects)
     files = [Input(path, Config(), is_named=True) for path in (a, b)]
     documents, errors = [], []
     for file in files:

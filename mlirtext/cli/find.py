@@ -3,11 +3,14 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import click
 
+from ..dialects.table import activate
 from ..engine.driver.job import Mapper
+from ..engine.language.rule_set import RuleSet
 from ..find.files import find_in_file
 from ..find.search import Hit
 from ..rules.loading import load_rules
@@ -39,6 +42,7 @@ class _Found(NamedTuple):
 @click.option("-l", "--files-with-matches", is_flag=True, help="Print only the names of the files that match.")
 @click.option("-C", "--context", type=click.IntRange(0), default=0, metavar="N", help="Show N lines around each match.")
 @options.plugins
+@options.dialects
 @options.common
 def command(
     pattern: str,
@@ -48,6 +52,7 @@ def command(
     files_with_matches: bool,
     context: int,
     plugins: Sequence[str],
+    dialects: Sequence[str],
     format: str,
     config: str | None,
     no_config: bool,
@@ -67,10 +72,20 @@ def command(
     action = 'warning ""'
     if re.fullmatch(r"[A-Za-z_]\w*\.[\w.]*\*", pattern):
         patterns, action = ["$_ $( $_... )?"], f"only {pattern} {action}"
-    rules = load_rules([match_rule(each, conditions, action, "rule") for each in patterns], plugins=plugins)
+    references = [match_rule(each, conditions, action, "rule") for each in patterns]
+
+    @cache
+    def rules_with(configured: tuple[str, ...]) -> RuleSet:
+        return load_rules(references, plugins=plugins, dialects=[*configured, *dialects])
+
     inputs = Inputs(paths, config, no_config)
+    rule_sets = {file.path: rules_with(file.config.choice_for(file.path).dialects) for file in inputs.files}
+    if not rule_sets:
+        rules_with(())
 
     def work(file: Input, mapper: Mapper) -> tuple[int, list[_Found], list[Diagnostic]]:
+        rules = rule_sets[file.path]
+        activate(rules.table)
         try:
             text, _ = file.read()
         except OSError as error:

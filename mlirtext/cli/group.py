@@ -5,11 +5,12 @@ from importlib import import_module
 import click
 
 from .. import __version__
+from ..dialects.table import UPSTREAM, using
 from ..engine.errors import RuleError, suggestion
 from ..workers import WorkerDied
 from .output import FAILURE, Reporter
 
-_COMMANDS = ("rewrite", "check", "find", "diff", "passes", "golden", "rules", "layout")
+_COMMANDS = ("rewrite", "check", "find", "diff", "passes", "golden", "rules", "dialect", "layout")
 
 
 class _LazyGroup(click.Group):
@@ -45,7 +46,9 @@ def mlirtext() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
     try:
-        return int(mlirtext.main(arguments, "mlirtext", standalone_mode=False) or 0)
+        # A command may put another table in force for each file.
+        with using(UPSTREAM):
+            return int(mlirtext.main(arguments, "mlirtext", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
     except click.Abort:

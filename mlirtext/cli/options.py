@@ -62,6 +62,13 @@ plugins = click.option(
     metavar="MODULE",
     help="A Python module or .py file with functions for rules.",
 )
+dialects = click.option(
+    "--dialect",
+    "dialects",
+    multiple=True,
+    metavar="FILE",
+    help="A rule file with op declarations, such as `mlirtext dialect` prints.",
+)
 rules = _all(
     click.option(
         "-r", "--rules", multiple=True, metavar="SET_OR_FILE", shell_complete=complete_rules,
@@ -72,6 +79,7 @@ rules = _all(
         shell_complete=_complete_settings, help="Set an option of the rules.",
     ),
     plugins,
+    dialects,
 )  # fmt: skip
 where = click.option(
     "--where", "conditions", multiple=True, metavar="EXPRESSION", help="A condition on the pattern's holes."

@@ -14,6 +14,7 @@ from ..project.files import replace_text
 from ..syntax.diagnostics import Locator
 from ..syntax.document import refusal
 from . import options
+from .declared import activate_dialects
 from .inputs import STANDARD_INPUT, Input, file_error
 from .output import ACTION_NEEDED, SUCCESS, Styled, counted, say, show, styled_diff, write
 
@@ -37,6 +38,7 @@ _LONGEST_MESSAGE = 300
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write the IR of `--dump` here.")
 @click.option("--ignore-locations", is_flag=True, help="Compare the dumps without their `loc(...)`.")
 @click.option("--format", type=click.Choice(["text", "json"]), default="text", help="How to list the passes.")
+@options.dialects
 def command(
     log: str,
     shows_all: bool,
@@ -45,6 +47,7 @@ def command(
     output: str | None,
     ignore_locations: bool,
     format: str,
+    dialects: tuple[str, ...],
 ) -> int:
     """List the passes in the log of --mlir-print-ir-after-all, with the ops that each added and removed.
 
@@ -58,6 +61,7 @@ def command(
         raise click.UsageError("choose one of --diff, --dump and `--format json`")
     if output is not None and dump is None:
         raise click.UsageError("-o goes with --dump")
+    activate_dialects(log, dialects)
     file = Input(log, Config(), is_named=True)
     try:
         text = file.read()[0]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from ..dialects.table import activate
 from ..engine.driver.files import Result, rewrite_without_payloads, with_payloads
 from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
@@ -49,6 +50,7 @@ class Request(SimpleNamespace):
     rules: tuple[str, ...]
     settings: dict[str, str]
     plugins: tuple[str, ...]
+    dialects: tuple[str, ...]
     renames: tuple[tuple[str, str], ...]
     pattern: str | None
     template: str | None
@@ -190,7 +192,7 @@ def command(**arguments: Any) -> int:
 
         require_tool(request.verify_with)
     inputs = Inputs(request.paths, request.config, request.no_config)
-    chooser = RuleChooser(references, request.settings, request.plugins)
+    chooser = RuleChooser(references, request.settings, request.plugins, request.dialects)
     has_rules = (
         references or request.strip_comments or any(each.all_rules for each in {file.config for file in inputs.files})
     )
@@ -255,6 +257,7 @@ def _screened(request: Request, files: list[Input], rule_sets: dict[str, RuleSet
 
 def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper) -> _Done | None:
     """None if there is nothing to write or to say, as for most files of a large run."""
+    activate(rules.table)
     try:
         text, stamp = file.read()
     except OSError as error:

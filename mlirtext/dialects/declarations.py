@@ -116,6 +116,8 @@ def dialect_of(name: str) -> str:
 def extended(op: Declaration, fields: dict[str, object]) -> Declaration:
     """`type` clauses are added, and any other clause takes the place of the op's own."""
     given = op._replace(**fields)  # type: ignore[arg-type]
-    if "is_pure" in fields or "effects" in fields:
-        given = given._replace(effects="none") if "is_pure" in fields else given._replace(is_pure=False)
+    if "effects" in fields and "is_pure" not in fields:
+        given = given._replace(is_pure=False)
+    elif given.is_pure and given.effects == "unknown":
+        given = given._replace(effects="none")
     return given._replace(types=tuple(dict.fromkeys(op.types + given.types))) if op.types else given

@@ -176,7 +176,7 @@ class _Parser:
 
     def _typed(self, directive: str, arguments: list[Element]) -> Element:
         match directive, arguments:
-            case "type", [Variable(name)]:
+            case "type", [Variable(name) | TypeOf(name)]:
                 return TypeOf(name)
             case "qualified", [Variable() | TypeOf() as inner]:
                 return inner._replace(is_qualified=True)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from .declarations import Declaration, Definition, Part, TypeRule
+from .declarations import Declaration, Definition, Part, TypeRule, dialect_of
 from .records import Record, Records, is_a, syntax_of
+from .table import UPSTREAM, upstream_ops
 
 _TRAITS = {
     "isolated": ["IsIsolatedFromAbove"],
@@ -141,6 +142,25 @@ class _Op:
                         )
             if len(same := [name for name in same if name in known]) > 1:
                 yield TypeRule(tuple(same))
+
+
+def users_statements(dumps: Iterable[Record]) -> list[Declaration | Definition]:
+    """What `mlirtext dialect` prints. The definitions that come from including MLIR's own files are left out."""
+    found = statements_of(dumps)
+    names = [each.name for each in found if isinstance(each, Declaration)]
+    dialects = set(map(dialect_of, names))
+    kept = [
+        each
+        for each in found
+        if isinstance(each, Declaration) or dialect_of(each.name) in dialects or UPSTREAM.definition(*each[:2]) is None
+    ]
+    # A file that adds ops to one of upstream's dialects does not have them all.
+    extended = {
+        dialect_of(name)
+        for name in names
+        if upstream_ops(dialect_of(name)) and not UPSTREAM.declaration(name).is_declared
+    }
+    return [*(Definition("dialect", name) for name in sorted(dialects - extended)), *kept]
 
 
 def statements_of(dumps: Iterable[Record]) -> list[Declaration | Definition]:

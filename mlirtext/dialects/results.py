@@ -8,25 +8,24 @@ from typing import NamedTuple
 
 from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
-from ..syntax.fields import OpText
-from ..syntax.lexicon import VALUE
 from ..syntax.regex import regex
 from ..syntax.tokens import items
 from ..syntax.tree import Op
 from ..syntax.values import mentions
 from . import derived
 from .declarations import Declaration, Part, TypeRule
+from .details import with_details, without_details
 from .fitting import Fit, fit, outline_of, shares
 from .formats import OPERANDS, RESULTS
 from .spellings import end_of_type, is_scalar, word_at
 from .table import Table, active_table
 
-_without_names = regex(VALUE).sub
 _literal = regex(r"(true|false)|-?+\s*+(?:(0x[0-9A-Fa-f]++|[0-9]++)|[0-9]++\.[0-9eE+-]*+)").fullmatch
 # A real model has few kinds of op, apart from the names of values. Longer text is most likely a constant.
 _MOST_OUTLINES = 8192
 _LONGEST_OUTLINE = 4096
 _NO_OPS = Table(has_upstream=False)
+_ANY_OP = Declaration("", operands=(Part(OPERANDS, "..."),), results=(Part(RESULTS, "..."),))
 
 
 class _Call(NamedTuple):
@@ -39,19 +38,16 @@ class _Call(NamedTuple):
 _Type = str | _Call | None
 
 
-class Types(NamedTuple):
-    """`results` has a type for each result. `named` has one for each other value, by its place among the
-    names that follow the op's own, counted from 0."""
+class Fixed(str):
+    """A type that comes from the declaration alone, and not from the op's text."""
 
-    results: list[_Type]
-    named: dict[int, _Type]
+    __slots__ = ()
 
 
-def computed(found: _Type, aliases: Aliases, respell: Callable[[str], str] = str) -> str | None:
-    """`respell` is applied to each text that was taken from the op."""
+def computed(found: _Type, aliases: Aliases, details: list[str] | None = None) -> str | None:
     if not isinstance(found, _Call):
-        return found and respell(found)
-    arguments = [computed(each, aliases, respell) for each in found.arguments]
+        return found and with_details(found, details or [])
+    arguments = [computed(each, aliases, details) for each in found.arguments]
     function: Callable[..., str | None] = getattr(derived, found.function)
     try:
         return function(*[aliases.resolve(each) for each in arguments if each]) if all(arguments) else None
@@ -60,50 +56,43 @@ def computed(found: _Type, aliases: Aliases, respell: Callable[[str], str] = str
 
 
 def known_result_types(op: Op, table: Table | None = None) -> list[str | None]:
-    if not op.results:
-        return []
-    return [computed(each, op.region.chunk.aliases) for each in types_of(op, table).results]
+    count = len(op.results)
+    return known_types(outline_of(op), count, op.region.chunk.aliases, table)[:count] if count else []
 
 
-def types_of(op: OpText, table: Table | None = None) -> Types:
-    table, outline, count = table or active_table(), outline_of(op), len(op.results)
-    if len(outline) > _LONGEST_OUTLINE:
-        return _read(outline, count, table)
-    key = count, _without_names("%_", outline)
-    remembered: dict[tuple[int, str], Types] = table.memo(types_of)
-    found = remembered.get(key)
+def known_types(outline: str, result_count: int, aliases: Aliases, table: Table | None = None) -> list[str | None]:
+    """A type for each result, and then for each name of a value in `outline`, which is as `fit` takes it."""
+    table = table or active_table()
+    text, details = without_details(outline)
+    remembered: dict[tuple[int, str], list[_Type]] = table.memo(known_types)
+    found = remembered.get((result_count, text))
     if found is None:
-        found = _read(outline, count, table)
+        found = _read(text, result_count, table)
         if len(remembered) >= _MOST_OUTLINES:
             remembered.clear()
-        # In a type such as `!my.text<"%d">`, what was taken for a name matters.
-        if "%" not in repr(found):
-            remembered[key] = found
-    return found
+        if len(text) <= _LONGEST_OUTLINE:
+            remembered[result_count, text] = found
+    return [each and computed(each, aliases, details) for each in found]
 
 
-def _read(outline: str, count: int, table: Table) -> Types:
-    name = word_at(outline)
-    is_generic = outline[:1] == '"'
+def _read(outline: str, count: int, table: Table) -> list[_Type]:
+    offsets = [offset for _, offset in mentions(outline, 0, len(outline))]
+    name, is_generic = word_at(outline), outline[:1] == '"'
     # The generic form has its types whatever the declaration says.
     found = name and fit(outline, 0, count, _NO_OPS if is_generic else table)
     if not (name and found):
-        return Types([None] * count, {})
-    op = table.declaration(name[0])
-    if is_generic:
-        op = Declaration("", operands=(Part(OPERANDS, "..."),), results=(Part(RESULTS, "..."),))
+        return [None] * (count + len(offsets))
+    op = _ANY_OP if is_generic else table.declaration(name[0])
     types = part_types(op, found, count)
     results = [each for part in op.results for each in types.get(part.name, ())]
     if RESULTS in found.types and len(results) != count:
         results = [_whole(text, Part("")) for text, _ in found.types[RESULTS]]
-    numbers = {offset: number for number, (_, offset) in enumerate(mentions(outline, 0, len(outline)))}
-    named = {
-        numbers[offset]: each
+    by_offset = {
+        offset: each
         for part, members in found.pieces.items()
-        for (text, offset), each in zip(members, types.get(part, ()), strict=False)
-        if offset in numbers and text[:1] == "%"
+        for (_, offset), each in zip(members, types.get(part, ()), strict=False)
     }
-    return Types(results if len(results) == count else [None] * count, named)
+    return [*(results if len(results) == count else [None] * count), *map(by_offset.get, offsets)]
 
 
 def _whole(written: str, part: Part) -> str | None:
@@ -147,12 +136,12 @@ def part_types(op: Declaration, found: Fit, result_count: int) -> dict[str, list
         elif role == "attribute":
             known[name] = [_type_of_attribute(text, part.kind) for text, _ in found.pieces.get(name, ()) if text]
         elif part.kind and not part.kind.endswith("<..>"):
-            known[name] = [part.kind] * counts.get(name, 0)
+            known[name] = [Fixed(part.kind)] * counts.get(name, 0)
     known = {name: types for name, types in known.items() if types and all(types)}
     _spread(op, found, counts, known)
     for name, (role, part) in parts.items():
         if part.default and role != "attribute" and name not in known and name not in found.unknown_types:
-            known[name] = [part.default] * counts.get(name, 0)
+            known[name] = [Fixed(part.default)] * counts.get(name, 0)
             _spread(op, found, counts, known)
     return {name: known.get(name) or [None] * count for name, count in counts.items()}
 

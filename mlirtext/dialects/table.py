@@ -7,9 +7,11 @@ and only that name's declaration is read.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from _thread import RLock
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .declarations import Declaration, Definition, Extension, Statement, dialect_of, extended
 from .reading import read_statement
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from .formats import Format
 
 _FOLDER = os.path.join(os.path.dirname(__file__), "upstream")
+UPSTREAM_RELEASE = 22
 _MOST_NAMES = 8192
 
 
@@ -29,6 +32,10 @@ def upstream_text(dialect: str) -> str:
         return ""
     with open(path, "rb") as file:
         return file.read().decode()
+
+
+def upstream_ops(dialect: str) -> list[str]:
+    return [line.split()[1] for line in upstream_text(dialect).splitlines() if line.startswith("op ")]
 
 
 def _upstream(keyword: str, name: str) -> Statement | None:
@@ -49,29 +56,59 @@ def is_named(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, glob) for glob in globs)
 
 
+class Unread(NamedTuple):
+    """The text of a statement that is known to be right. It is read if it is needed."""
+
+    keyword: str
+    name: str
+    text: str
+
+
 class Table:
     """Of two statements that declare one name, the later holds. Every `extend op` is applied after that, in order."""
 
-    def __init__(self, statements: Iterable[Statement] = (), *, has_upstream: bool = True) -> None:
+    def __init__(self, statements: Iterable[Statement | Unread] = (), *, has_upstream: bool = True) -> None:
         self.statements = tuple(statements)
         self._has_upstream = has_upstream
-        self._extensions = [each for each in self.statements if isinstance(each, Extension)]
-        self._own: dict[tuple[str, str], Statement | None] = {
-            ("op" if isinstance(each, Declaration) else each.keyword, each.name): each
-            for each in self.statements
-            if not isinstance(each, Extension)
-        }
+        self._extensions: list[Extension] = []
+        self._own: dict[tuple[str, str], Statement | Unread] = {}
+        for each in self.statements:
+            if isinstance(each, Unread) and each.keyword == "extend":
+                each = read_statement(each.text, 0)[0]
+            if isinstance(each, Extension):
+                self._extensions.append(each)
+            else:
+                self._own["op" if isinstance(each, Declaration) else each.keyword, each.name] = each
         self._ops: dict[str, Declaration] = {}
         self._definitions: dict[tuple[str, str], Statement | None] = {}
         self._formats: dict[str, tuple[Format, ...]] = {}
         self._memos: dict[object, dict[Any, Any]] = {}
+
+    def adding(self, statements: Sequence[Unread]) -> Table:
+        """The same statements give the same table, so that what was worked out from it is kept."""
+        return _table_of((*self.statements, *statements)) if statements else self
+
+    def has_every_op_of(self, dialect: str, *, trusts_upstream: bool) -> bool:
+        return ("dialect", dialect) in self._own or (
+            trusts_upstream and f"\ndialect {dialect}\n" in upstream_text(dialect)
+        )
+
+    def is_own(self, name: str) -> bool:
+        """Whether the user declared this op."""
+        return ("op", name) in self._own
+
+    def own_ops(self) -> list[str]:
+        return [name for keyword, name in self._own if keyword == "op"]
 
     def memo(self, owner: object) -> dict[Any, Any]:
         """Where `owner` keeps what it has worked out from these declarations."""
         return self._memos.setdefault(owner, {})
 
     def _find(self, keyword: str, name: str) -> Statement | None:
-        return self._own.get((keyword, name)) or (_upstream(keyword, name) if self._has_upstream else None)
+        own = self._own.get((keyword, name))
+        if isinstance(own, Unread):
+            return read_statement(own.text, 0)[0]
+        return own or (_upstream(keyword, name) if self._has_upstream else None)
 
     def declaration(self, name: str) -> Declaration:
         """`name` is as written, so `return` gives the declaration of `func.return`."""
@@ -82,7 +119,9 @@ class Table:
         return self._ops[name]
 
     def _declared(self, name: str, *, may_be_short: bool) -> Declaration:
-        found = self._find("op", name) or self._find("extend op", name)
+        found = (
+            self._find("op", name) or self._find("extend op", name) or self._find("extend op", f"{dialect_of(name)}.*")
+        )
         op = found if isinstance(found, Declaration) else Declaration(name, is_declared=False)
         if op.short_for and may_be_short:
             return self._declared(op.short_for, may_be_short=False)
@@ -115,7 +154,12 @@ class Table:
 
 
 UPSTREAM = Table()
+_table_of: Callable[[tuple[Statement | Unread, ...]], Table] = lru_cache(maxsize=16)(Table)
+
+# One table is in force in a process at a time, since the engine remembers what it works out from it.
 _active = UPSTREAM
+_lock = RLock()
+_forgetters: list[Callable[[], None]] = []
 
 
 def active_table() -> Table:
@@ -124,3 +168,29 @@ def active_table() -> Table:
 
 def declaration(name: str) -> Declaration:
     return _active.declaration(name)
+
+
+def on_change_of_table(*forgetters: Callable[[], None]) -> None:
+    """For a memo that is too hot to be looked up through `Table.memo`."""
+    _forgetters.extend(forgetters)
+
+
+def activate(table: Table) -> None:
+    """Puts `table` in force until the enclosing `using` ends."""
+    global _active
+    if table is not _active:
+        _active = table
+        for forget in _forgetters:
+            forget()
+
+
+@contextmanager
+def using(table: Table) -> Iterator[None]:
+    """Other threads wait for their turn."""
+    with _lock:
+        before = _active
+        activate(table)
+        try:
+            yield
+        finally:
+            activate(before)

@@ -50,7 +50,7 @@ def _op_clauses(op: Declaration) -> Iterator[str]:
     yield from _listing("segments", list(op.segments))
     yield from map(_syntax, op.syntax)
     yield from (f"type {_type_rule(rule)}" for rule in op.types)
-    if op.effects != "unknown" and not op.is_pure:
+    if op.effects != ("none" if op.is_pure else "unknown"):
         yield f"effects {op.effects}"
     yield from (trait for trait in TRAITS if getattr(op, f"is_{trait}"))
     yield from (f"{each} {word}" for each in ("flow", "default_dialect", "short_for") if (word := getattr(op, each)))

@@ -97,7 +97,7 @@ def _candidates(module: Module, rule: Rule, searcher: Searcher, rules: RuleSet) 
 
 
 def _hits_in_ir(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:
-    context = Context(Module(chunk, is_pure=rules.is_pure))
+    context = Context(Module(chunk))
     for searcher in rule.searchers:
         is_part = searcher.pattern.is_part
         for op in _candidates(context.module, rule, searcher, rules):

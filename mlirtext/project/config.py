@@ -15,15 +15,17 @@ if TYPE_CHECKING:
     from .walking import Entries
 
 _FILE_NAMES = ("mlirtext.toml", "pyproject.toml")
-_KEYS: dict[str, type] = {"rules": list, "options": dict, "include": list, "exclude": list, "per-path": list}
-_PER_PATH_KEYS: dict[str, type] = {"paths": list, "rules": list, "options": dict}
+_CHOICE_KEYS: dict[str, type] = {"rules": list, "options": dict, "dialects": list}
+_KEYS: dict[str, type] = {**_CHOICE_KEYS, "include": list, "exclude": list, "per-path": list}
+_PER_PATH_KEYS: dict[str, type] = {"paths": list, **_CHOICE_KEYS}
 
 
 class Choice(NamedTuple):
-    """The rules and options for one file."""
+    """The rules, options and dialects for one file."""
 
     rules: tuple[str, ...] = ()
     options: tuple[tuple[str, object], ...] = ()
+    dialects: tuple[str, ...] = ()
 
 
 def _globs(patterns: list[str]) -> "Globs":
@@ -82,7 +84,9 @@ class Config:
             return os.path.relpath(os.path.join(self._folder, rules)) if is_file else rules
 
         rules = tuple(map(located, table["rules"])) if "rules" in table else base.rules
-        return Choice(rules, tuple({**dict(base.options), **table.get("options", {})}.items()))
+        dialects = [os.path.relpath(os.path.join(self._folder, each)) for each in table.get("dialects", ())]
+        options = {**dict(base.options), **table.get("options", {})}
+        return Choice(rules, tuple(options.items()), (*base.dialects, *dialects))
 
     def _relative(self, path: str) -> str:
         folder, _, name = path.rpartition(os.sep)
@@ -116,7 +120,7 @@ class Config:
         return kept + [name for name in files if not self.excludes(prefix + name)]
 
     def choice_for(self, path: str) -> Choice:
-        """Each `per-path` table that covers the file replaces the rules and adds to the options."""
+        """Each `per-path` table that covers the file replaces the rules and adds to the options and dialects."""
         if not self._per_path:
             return self._choice
         covering = tuple([paths.cover(self._relative(path)) for paths in self._paths])
@@ -126,8 +130,14 @@ class Config:
 
     @property
     def all_rules(self) -> list[str]:
-        choices = [self._choice, *(self._chosen(Choice(), table) for table in self._per_path)]
-        return list(dict.fromkeys(rules for choice in choices for rules in choice.rules))
+        return list(dict.fromkeys(rules for choice in self._all_choices() for rules in choice.rules))
+
+    @property
+    def all_dialects(self) -> list[str]:
+        return [path for choice in self._all_choices() for path in choice.dialects]
+
+    def _all_choices(self) -> list[Choice]:
+        return [self._choice, *(self._chosen(Choice(), table) for table in self._per_path)]
 
 
 _NONE = Config()

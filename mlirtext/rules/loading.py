@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import stat
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import cache
+from ..dialects.table import UPSTREAM, Table, using
 from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..engine.language.functions import Function, registry
 from ..engine.language.program import Program, link
@@ -36,6 +38,7 @@ class RuleText(NamedTuple):
 
 
 Reference = str | RuleText
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def built_in_sets() -> list[str]:
@@ -164,13 +167,14 @@ def _cached(key: str, files: RuleFiles) -> tuple[CodeType, dict[str, Function]] 
     return (code, functions) if _signatures(functions) == signatures else None
 
 
-def load_program(reference: Reference, files: RuleFiles | None = None) -> Program:
-    """Loads that may name the same file share their `files`."""
+def load_program(reference: Reference, files: RuleFiles | None = None, table: Table = UPSTREAM) -> Program:
+    """Loads that may name the same file share their `files`. `table` has the ops that were declared before."""
     files = files or RuleFiles()
     if not isinstance(reference, RuleText):
         reference = _path_of(reference, may_be_file=True)
     is_set = isinstance(reference, str) and reference.startswith(_HERE)
-    key = f"rules {'' if is_set else os.getcwd()} {reference!r}"
+    declared = repr(table.statements).encode("utf-8", "backslashreplace")
+    key = f"rules {'' if is_set else os.getcwd()} {reference!r} {zlib.crc32(declared)} {zlib.adler32(declared)}"
     if compiled := _cached(key, files):
         return Program(*compiled)
 
@@ -180,7 +184,8 @@ def load_program(reference: Reference, files: RuleFiles | None = None) -> Progra
     library = _Library(files)
     source = Source(reference.path, reference.text) if isinstance(reference, RuleText) else library.read(reference)
     try:
-        code, functions = compile_rules(source, library.read(_set_path(_PRELUDE)), library)
+        with using(table):
+            code, functions = compile_rules(source, library.read(_set_path(_PRELUDE)), library)
     except RuleError as error:
         # The user never saw the lines of a rule that was made from arguments.
         is_made = isinstance(reference, RuleText) and reference.is_made
@@ -189,16 +194,38 @@ def load_program(reference: Reference, files: RuleFiles | None = None) -> Progra
     return Program(code, functions)
 
 
+def load_programs(references: Iterable[Reference], files: RuleFiles, table: Table) -> tuple[list[Program], Table]:
+    """Each sees what those before it declare. The table that comes back has what all of them do."""
+    programs = []
+    for reference in dict.fromkeys(references):
+        programs.append(load_program(reference, files, table))
+        table = table.adding(programs[-1].statements)
+    return programs, table
+
+
+def load_dialects(paths: Paths, files: RuleFiles | None = None) -> Table:
+    """What these rule files declare. Their rules are left out."""
+    listed = [os.fspath(each) for each in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    for path in listed:
+        if path.endswith((".td", ".json")):
+            help = f"run `mlirtext dialect {path} > FILE.rules`, and name that file"
+            raise RuleError.unplaced("dialects are read from rule files", help, path)
+    # A bare name is a file's, and not a built-in set's.
+    named = [path if "." in path or os.sep in path else os.path.join(os.curdir, path) for path in listed]
+    return load_programs(named, files or RuleFiles(), UPSTREAM)[1]
+
+
 def load_rules(
     rules: Reference | os.PathLike[str] | Sequence[Reference | os.PathLike[str]],
     options: Mapping[str, object] | None = None,
     *,
     plugins: Sequence[str] = (),
+    dialects: Paths = (),
 ) -> RuleSet:
     """Load built-in sets and rule files, earliest first in priority. Raises `RuleError` if any is faulty."""
     for plugin in plugins:
         load_plugin(plugin)
     references = [rules] if isinstance(rules, str | os.PathLike | RuleText) else rules
-    named = dict.fromkeys(os.fspath(each) if isinstance(each, os.PathLike) else each for each in references)
+    named = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in references]
     files = RuleFiles()
-    return link([load_program(reference, files) for reference in named], options or {}, {})
+    return link(*load_programs(named, files, load_dialects(dialects, files)), options or {}, {})

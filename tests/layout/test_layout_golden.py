@@ -106,6 +106,6 @@ def test_each_rule_has_a_case_that_changes_without_it(folder):
             name = rule.name, rule.doc
             if name not in needed:
                 others = [each for each in rules.rules if each is not rule]
-                fewer = RuleSet(others, pure=rules.pure, facts=list(rules.facts.values()))
+                fewer = RuleSet(others, table=rules.table, facts=list(rules.facts.values()))
                 (idle if outcome(path, fewer) == whole else needed).add(name)
     assert {name for name, _ in idle - needed} == (ELSEWHERE if folder == "layout" else set())

@@ -75,7 +75,7 @@ class _Run:
     def _module(self) -> Module:
         if self.chunk is None:
             self.chunk = read_chunk(self.text, 0, len(self.text))
-        return Module(self.chunk, self.history, self.job.rules.is_pure)
+        return Module(self.chunk, self.history)
 
     def _run_stages(self) -> None:
         report = self.report

@@ -25,11 +25,11 @@ def erase_unused(module: Module, log: Log) -> None:
             if not (value := known[place]).users and value.op and is_new(value.op):
                 suspects[value.op] = plan.rule
     has_exemptions = bool(module.skips or module.expected)
-    pending, is_pure = list(suspects), module.is_pure
+    pending = list(suspects)
     while pending:
         op = pending.pop()
         form, values = op.form, op.values
-        if op.block is NOWHERE or op.regions or not form.results or not is_pure(form.name) or form.doubts:
+        if op.block is NOWHERE or op.regions or not form.results or not form.info.is_pure or form.doubts:
             continue
         for index in form.results:
             if values[index].users and users_of(values[index]):

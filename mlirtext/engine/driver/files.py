@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
+from ...dialects.table import using
 from ...syntax.diagnostics import Diagnostic, Locator, Unreadable
 from ...syntax.document import is_on_purpose, refusal
 from ...syntax.garbage import uninterrupted
@@ -52,8 +53,9 @@ def rewrite_without_payloads(
     """The result's text has tokens for the payloads. A caller that only writes it spares a large model's copy."""
     if reason := refusal(text):
         return Result(text, [Diagnostic("error", reason)], {}, failed=True), NO_PAYLOADS
-    job = Job(text, rules, mapper, explain=explain, is_test=is_test)
-    result = _rewrite(job)
+    with using(rules.table):
+        job = Job(text, rules, mapper, explain=explain, is_test=is_test)
+        result = _rewrite(job)
     return (result._replace(text=text), NO_PAYLOADS) if result.text == job.text else (result, job.payloads)
 
 
@@ -65,7 +67,8 @@ def rewrite_together(chunks: list[str], rules: RuleSet, *, explain: bool = False
     """A result for each of some chunks of one file. Diagnostics are placed in the text of all."""
     job = Job("".join(chunks), rules, map, explain=explain, is_test=False, keeps_payloads=True)
     spans = list(starmap(Span, pairwise(accumulate(map(len, chunks), initial=0))))
-    outcomes, locator = _rewrite_chunks(job, spans), Locator(job.text)
+    with using(rules.table):
+        outcomes, locator = _rewrite_chunks(job, spans), Locator(job.text)
     results = [_result(job, [span], {span: outcomes[span]} if span in outcomes else {}, locator) for span in spans]
     return [each if each.applied else each._replace(text=chunk) for each, chunk in zip(results, chunks, strict=True)]
 

@@ -13,7 +13,7 @@ def _own_effects(module: Module, op: Op) -> str:
     effects = op.form.info.effects
     if effects == "buffers":
         return "write" if "memref<" in module.aliases.resolve(op.form.template).replace(" ", "") else "regions"
-    if effects == "unknown" and (not op.form.is_op or module.is_pure(op.name)):
+    if effects == "unknown" and not op.form.is_op:
         return "regions"
     return effects
 

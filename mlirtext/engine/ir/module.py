@@ -20,15 +20,12 @@ _MOST_REMEMBERED = 1 << 15
 
 
 class Module:
-    """`history` leads back from the chunk's text to the file's, and `is_pure` tells which ops rules may erase."""
+    """`history` leads back from the chunk's text to the file's."""
 
-    def __init__(
-        self, chunk: tree.Chunk, history: History | None = None, is_pure: Callable[[str], bool] = lambda _: False
-    ) -> None:
+    def __init__(self, chunk: tree.Chunk, history: History | None = None) -> None:
         self.chunk = chunk
         self.aliases = chunk.aliases
         self.history = history or History()
-        self.is_pure = is_pure
         self.body = Region(chunk.body, None, None, Scope(chunk.code, chunk.start, chunk.end))
         # The comment at the end of a new op's line.
         self.trailing_comments: dict[Op, str] = {}

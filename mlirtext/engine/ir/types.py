@@ -4,24 +4,20 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from ...dialects.table import active_table
+from ...dialects.details import with_details, without_details
 from ...syntax import tree
 from ...syntax.fields import REGION, argument_type, attributes_of, own_items, result_types, types_in
-from ...syntax.lexicon import STRING
+from ...syntax.lexicon import RESULTS
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of
 from .control_flow import is_loop_or_branch, targets
 from .forms import SAMPLE_REGION, Form, read_op, sample, sample_text
 from .module import Module
 from .nodes import Value, index_of
-from .subject import SHAPE, Anchor, Subject
+from .subject import Anchor, Subject
 
 _MOST_OUTLINES = 8192
-_split_details = regex(
-    rf'({SHAPE}|\[(?!\s*+\])(?:[0-9, ?-]++|\[[0-9, ]*+\])*+\]|\{{(?:[^{{}}"/{REGION}]++|{STRING})*+\}})'
-).split
-_STAND_INS = {"<": "<777%dx", "[": "[777%d]", "{": "{_777%d}"}
-_split_stand_ins = regex(r"(?:[<\[]|\{_)777([0-9]++)[x\]}]").split
+_results = regex(RESULTS).match
 _without_defaults = regex(
     r",\s*+affine_map<(\([\w, ]*+\))\s*+->\s*+\1>|,\s*+0(?:\s*+:\s*+i[0-9]++)?+(?=\s*+>)|\s*+:\s*+i64(?=\s*+>)"
 ).sub
@@ -63,20 +59,12 @@ def _sample_subject(form: Form) -> Subject:
 
 
 def _numbered(form: Form) -> tuple[str, list[str]]:
-    """An op's text with a number in the place of each shape, list of numbers and dictionary; and those parts.
-
-    Ops that differ only in these share the work of finding their types.
-    """
-    parts = _split_details(form.text(("%v",) * (len(form.definitions) + len(form.uses))))
-    details = parts[1::2]
-    parts[1::2] = [_STAND_INS[detail[0]] % number for number, detail in enumerate(details)]
-    return "".join(parts).replace(REGION, SAMPLE_REGION), details
+    text, details = without_details(_with_any_names(form))
+    return text.replace(REGION, SAMPLE_REGION), details
 
 
-def _with_details(numbered: str, details: list[str]) -> str:
-    pieces = _split_stand_ins(numbered)
-    pieces[1::2] = [details[int(number)] for number in pieces[1::2]]
-    return "".join(pieces)
+def _with_any_names(form: Form) -> str:
+    return form.text(("%v",) * (len(form.definitions) + len(form.uses)))
 
 
 @lru_cache(maxsize=_MOST_OUTLINES)
@@ -86,7 +74,7 @@ def _spellings(text: str) -> list[str]:
 
 def types_written_in(form: Form) -> list[str]:
     text, details = form.remembered(_numbered)
-    return [_with_details(each, details) for each in _spellings(text)]
+    return [with_details(each, details) for each in _spellings(text)]
 
 
 def _known_types(module: Module, form: Form) -> Sequence[str | None]:
@@ -95,18 +83,15 @@ def _known_types(module: Module, form: Form) -> Sequence[str | None]:
     if not (form.info.is_declared or form.is_generic):
         return [None] * count
     # Most runs that change nothing never ask for a type.
-    from ...dialects.results import computed, types_of
+    from ...dialects.results import known_types
 
-    text, details = form.remembered(_numbered)
-    remembered = active_table().memo(_known_types)
-    if text not in remembered:
-        if len(remembered) >= _MOST_OUTLINES:
-            remembered.clear()
-        results, named = types_of(read_op(text))
-        remembered[text] = results + [named.get(number) for number in range(count - len(results))]
-    return [
-        each and computed(each, module.aliases, lambda text: _with_details(text, details)) for each in remembered[text]
-    ]
+    text = _with_any_names(form)
+    results = _results(text)
+    return known_types(text[results.end() if results else 0 :], len(form.results), module.aliases)
+
+
+def without_defaults(memref: str) -> str:
+    return _without_defaults("", memref)
 
 
 def same_type(module: Module, left: str, right: str) -> bool:
@@ -114,9 +99,7 @@ def same_type(module: Module, left: str, right: str) -> bool:
     aliases = module.aliases
     if left == right or aliases.same(left, right):
         return True
-    plain = [
-        _without_defaults("", aliases.resolve(each)) for each in (left, right) if "memref" in aliases.resolve(each)
-    ]
+    plain = [without_defaults(aliases.resolve(each)) for each in (left, right) if "memref" in aliases.resolve(each)]
     return len(plain) == 2 and aliases.same(*plain)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import CodeType
 from typing import Any
 
+from ...dialects.table import Table, Unread
 from ...syntax.attributes import is_integer, parse_integer
 from ..errors import Decline, RuleError, suggestion
 from ..rewrite.rule import Fact, Rule
@@ -33,7 +34,7 @@ class Program:
         self.rules: list[Rule] = self._globals["RULES"]
         self.renames: list[Rename] = self._globals["RENAMES"]
         self.facts: list[Fact] = self._globals["FACTS"]
-        self.pure: list[str] = self._globals["PURE"]
+        self.statements = [Unread(*each) for each in self._globals["STATEMENTS"]]
         self.chosen: dict[str, str | None] = {}
 
     def configure(self, given: Mapping[str, object]) -> None:
@@ -55,7 +56,9 @@ class Program:
             )
 
 
-def link(programs: list[Program], options: Mapping[str, object], defaults: Mapping[str, object]) -> RuleSet:
+def link(
+    programs: list[Program], table: Table, options: Mapping[str, object], defaults: Mapping[str, object]
+) -> RuleSet:
     """The rules of `programs` that hold under `options`. `defaults` may also name options that they lack."""
     declared = [option.name for program in programs for option in program.options]
     for name in options:
@@ -67,7 +70,7 @@ def link(programs: list[Program], options: Mapping[str, object], defaults: Mappi
     rules = RuleSet(
         [rule for program in programs for rule in program.rules if _holds(rule)],
         [rename for program in programs for rename in program.renames if _holds(rename)],
-        [name for program in programs for name in program.pure],
+        table,
         [fact for program in programs for fact in program.facts if _holds(fact)],
     )
     rules.names_a_value = any("%" in str(value) for program in programs for value in program.chosen.values())

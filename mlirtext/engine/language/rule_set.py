@@ -1,9 +1,10 @@
 """The set of rules that a run uses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from ...dialects.table import UPSTREAM, Table
 from ...syntax import tree
 from ...syntax.diagnostics import Unreadable
 from ..errors import RunFailure
@@ -62,13 +63,16 @@ def _signs(name: str, migrations: list[tuple[Rule, Searcher]]) -> list[Signs] | 
 
 
 class RuleSet:
-    """Rules in order of priority, indexed by the name of their root op. Each of `stages` is a set of its own."""
+    """Rules in order of priority, indexed by the name of their root op. Each of `stages` is a set of its own.
+
+    `table` has the ops that the rules run with.
+    """
 
     def __init__(
         self,
         rules: Sequence[Rule],
         renames: Sequence[Rename] = (),
-        pure: Iterable[str] = (),
+        table: Table = UPSTREAM,
         facts: Sequence[Fact] = (),
     ) -> None:
         self.rules = list(rules)
@@ -84,9 +88,8 @@ class RuleSet:
         self.renames = list(renames)
         # Set if an option may hold the name of a value, which rules then use as they would a string.
         self.names_a_value = False
-        self.pure = set(pure)
+        self.table = table
         self.renamer = Renamer(renames)
-        self._pure_prefixes = tuple(name[:-1] for name in self.pure if name.endswith("*"))
         searchers = [(rule, searcher) for rule in rules for searcher in rule.searchers]
         self.parts = [(rule, searcher) for rule, searcher in searchers if searcher.pattern.is_part]
         self.by_name = Index(rules)
@@ -110,7 +113,7 @@ class RuleSet:
         if len(runs) > 1 or (renames and self.stage):
             runs = runs if None in runs or not renames else {None: [], **runs}
             self.stages = [
-                RuleSet(run + inferring, () if stage else renames, self.pure, facts) for stage, run in runs.items()
+                RuleSet(run + inferring, () if stage else renames, self.table, facts) for stage, run in runs.items()
             ]
 
     def may_apply(self, text: str, *, explain: bool = False) -> bool:
@@ -146,11 +149,8 @@ class RuleSet:
         """The rules for parts that may be in an op of this form."""
         return [(rule, [part]) for rule, part in self.parts if part.fits(form.template)]
 
-    def is_pure(self, op_name: str) -> bool:
-        return op_name in self.pure or op_name.startswith(self._pure_prefixes)
-
     def verifiers(self) -> "RuleSet":
         """The rules that report and change nothing."""
         return RuleSet(
-            [rule for rule in self.rules if rule.is_verifier or rule.infers], (), self.pure, [*self.facts.values()]
+            [rule for rule in self.rules if rule.is_verifier or rule.infers], (), self.table, [*self.facts.values()]
         )

@@ -1,4 +1,4 @@
-"""What every rule file has without asking: general functions, and which upstream ops are pure."""
+"""What every rule file has without asking: the general functions."""
 
 from . import functions
 

@@ -4,6 +4,7 @@ from pathlib import PurePath
 from types import CodeType
 from typing import NamedTuple, Protocol
 
+from ....dialects.table import active_table, using
 from ....syntax.attributes import parse_string
 from ...errors import RuleError, suggestion
 from ...rewrite.failures import COMPILED
@@ -16,6 +17,7 @@ from .expressions import Functions, Globals, Scope, key_of_define
 from .grammar import parse_file
 from .snippets import read_snippet
 from .source import Node, Source
+from .statements import Statements
 from .templates import Templates, defines_value
 
 
@@ -53,7 +55,8 @@ def compile_rules(source: Source, prelude: Source, library: Library) -> tuple[Co
     try:
         compiler.gather(prelude, ())
         compiler.gather(source, ())
-        lines = compiler.lines(source)
+        with using(compiler.statements.checked(active_table())):
+            lines = compiler.lines(source)
         lines.append(Line(f"PLACES = {tuple(place for _, place in lines)!r}"))
         return compile("\n".join(code for code, _ in lines), COMPILED, "exec"), compiler.globals.used
     except (RecursionError, MemoryError, SyntaxError):
@@ -70,7 +73,7 @@ class _Compiler:
         self.origin = origin
         self.globals = Globals(library)
         self.declarations: dict[tuple[str, str], Declaration] = {}
-        self.pure: list[str] = []
+        self.statements = Statements()
         self.docs: dict[str, str] = {}
         self.stages: dict[str, Stage] = {}
         self._fact_names: list[tuple[Source, Node]] = []
@@ -87,8 +90,8 @@ class _Compiler:
                 self._use(node, source, conditions, stage)
             elif node.kind == "stage":
                 stage = self._stage(node, source)
-            elif node.kind == "pure":
-                self.pure += [name.text for name in node.parts]
+            elif node.kind in ("pure", "statement"):
+                self.statements.add(node, source)
             elif node.kind == "override":
                 self._override(Declaration(node.parts[0], source, conditions))
             elif node.kind != "doc":
@@ -185,7 +188,8 @@ class _Compiler:
             if not declaration.otherwise:
                 self.globals.bodies[key] = declaration.node.parts[2], declaration.source
         lines = [
-            Line(f"DOC, OPTIONS, PURE = {self.docs[source.path]!r}, {options!r}, {self.pure!r}"),
+            Line(f"DOC, OPTIONS = {self.docs[source.path]!r}, {options!r}"),
+            Line(f"STATEMENTS = {tuple(map(tuple, self.statements.unread))!r}"),
             Line("RULES, RENAMES, FACTS = [], [], []"),
         ]
         for key, declaration in defines.items():

@@ -6,6 +6,8 @@ from typing import Any
 
 import pyparsing as pp
 
+from ....dialects.reading import KEYWORDS, read_statement
+from ....syntax.diagnostics import Unreadable
 from ....syntax.lexicon import COMMENT, STRING
 from ....syntax.regex import regex
 from ...errors import suggestion
@@ -17,6 +19,7 @@ CLAUSES = (
     *("set", "insert", "each", "retype", "only", "forward", "infer", "for", "if", "redirect", "error", "warning"),
 )
 _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewrite|rule|migration|define"
+_starts_statement = regex(rf"(?:{'|'.join(KEYWORDS)})(?![\w-])").match
 _brace_or_text = regex(rf"{STRING}|{COMMENT}|[{{}}]")
 
 
@@ -38,6 +41,19 @@ class _Braces(pp.Token):
         if end < 0:
             raise pp.ParseFatalException(instring, loc, "this `{` is never closed", self)
         return end + 1, Node("snippet", loc + 1, end)
+
+
+class _Statement(pp.Token):
+    """A declaration of an op, or of another part of a dialect."""
+
+    def parseImpl(self, instring: str, loc: int, do_actions: bool = True) -> tuple[int, Any]:
+        if not _starts_statement(instring, loc):
+            raise pp.ParseException(instring, loc, "Expected a declaration", self)
+        try:
+            statement, end = read_statement(instring, loc)
+        except Unreadable as error:
+            raise pp.ParseFatalException(instring, error.offset, error.message.partition(", found")[0], self) from None
+        return end, Node("statement", loc, statement, end)
 
 
 def _forward(name: str) -> pp.Forward:
@@ -243,6 +259,7 @@ def _declarations(
             "stage", _word("stage") - title + pp.Group(pp.Opt(_mark("{") - pp.ZeroOrMore(stage_setting) - _mark("}")))
         )
         | _node("pure", _word("pure") - pp.DelimitedList(op_name))
+        | _Statement()
         | doc
         | _unknown("declaration")
     )
@@ -252,7 +269,7 @@ def _declarations(
 _EXPRESSION, _LOOP, _NAME, _SIGIL = _expressions()
 _FILE = _declarations(_EXPRESSION, _LOOP, _NAME, _SIGIL).ignore(pp.Regex(COMMENT))
 _KNOWN = {
-    "declaration": DECLARATIONS,
+    "declaration": (*DECLARATIONS, *KEYWORDS),
     "clause": CLAUSES,
     "stage setting": ("once", "needs", "if", "assume"),
     "setting": ("doc", "values", "default"),

@@ -161,7 +161,7 @@ def is_pure(module: Module, value: Value, at_most: int | None = None) -> bool:
             op is None
             or op.regions
             or len(op.form.results) != 1
-            or not module.is_pure(op.name)
+            or not op.form.info.is_pure
             or count > (at_most or count)
         ):
             return False
