@@ -73,8 +73,9 @@ def test_every_field_has_one_of_its_values():
         ("module", "unknown isolated graph"),
         ("ml_program.func", "unknown isolated function"),
         ("hw.module", "unknown isolated graph undeclared"),
-        *((name, "unknown undeclared") for name in ("my.op", "arith.add", "arith", "", ".", "../upstream/arith.addi")),
+        *((name, "unknown undeclared") for name in ("my.op", "memref.lod", "arith", "", ".", "../upstream/arith.addi")),
         ("a\0.b", "unknown undeclared"),
+        ("arith.maxf", "none pure undeclared"),
         pytest.param("x" * 5000 + ".y", "unknown undeclared", id="long"),
     ],
 )
