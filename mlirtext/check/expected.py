@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..engine.ir.expectations import Expectation, expectations, line_starts
-from ..engine.user_regex import is_found, with_posix_classes
+from ..engine.user_regex import is_found
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit
+from ..syntax.regex import with_posix_classes
 
 MAX_PER_LINE = 100
 

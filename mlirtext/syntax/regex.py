@@ -31,6 +31,11 @@ POSIX_CLASSES = {
 _IS_FAULTY = sys.version_info < (3, 11, 5)
 
 
+def with_posix_classes(pattern: str) -> str:
+    """`pattern` with each `[:digit:]` and the like spelt as Python reads it."""
+    return re.sub(r"\[:([a-z]++):\]", lambda found: POSIX_CLASSES.get(found[1], found[0]), pattern)
+
+
 def _make_atomic(node: object) -> None:
     """Turn each `(?:x)*+` into `(?>(?:x)*)`, which means the same and is a little slower."""
     if isinstance(node, _parser.SubPattern):
