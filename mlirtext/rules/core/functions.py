@@ -1,6 +1,7 @@
 """Functions on lists, numbers, text, dictionaries and types."""
 
 from functools import reduce
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
@@ -10,8 +11,8 @@ from ...engine.rewrite.operators import MAX_LENGTH, members, multiply
 from ...engine.rewrite.spelling import spell, spread
 from ...syntax import types
 from ...syntax.attributes import Parametric, is_integer, parse_entry, parse_string
-from ...syntax.lexicon import OPAQUE
-from ...syntax.tokens import items, split_list
+from ...syntax.lexicon import OPAQUE, WILDCARD
+from ...syntax.tokens import end_of, items, split_list
 from ...syntax.types import FunctionType, ShapedType, Size, parse_type, spell_size
 
 Values = tuple[Any, ...]
@@ -138,6 +139,14 @@ def is_value(text: Any) -> bool:
     if spell(text).startswith(OPAQUE):
         raise Undecided
     return isinstance(text, str) and text[:1] == "%" and len(items(text)) == 1
+
+
+@function
+def is_single(text: WithGaps) -> bool:
+    """Whether text is one value, type or attribute, with no keyword or sign after it."""
+    found = [item for item in items(text, unclosed=True) if not item[0].startswith(WILDCARD)]
+    is_joined = all(end_of(one) == other[1] or other[0][0] == "<" for one, other in pairwise(found))
+    return is_joined and not any(spelling in ("->", ":") for spelling, _ in found)
 
 
 @function

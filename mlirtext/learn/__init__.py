@@ -1,0 +1,1 @@
+"""Writes rules from examples of an edit, or from two versions of a dialect's declarations."""

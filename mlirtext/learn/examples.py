@@ -1,0 +1,164 @@
+"""Learns rules from files before and after an edit, and replays them on those files."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..dialects.table import declaration
+from ..engine.driver.job import Mapper
+from ..syntax.diagnostics import Diagnostic
+from ..syntax.garbage import uninterrupted
+from .drafts import Draft, Site
+from .edits import Edit, Example
+from .evidence import Evidence
+from .grouping import learn_group, outline
+from .parts import learn_parts
+from .renames import Renaming, learn_renames, renamer_of, with_old_names
+from .replay import replay
+from .terms import Term, comparable, dictionary_indexes, terms_of, text_of
+from .writing import rule_file
+
+# Up to this many edits were made by hand, each for a reason. Among more, one that stands alone is likely unrelated.
+_FEW_EDITS = 10
+_MOST_REPLAYS = 4
+
+_Rule = Draft | Renaming
+
+
+class Lesson(NamedTuple):
+    """`rules` is the text of a rule file, and empty if there is nothing to learn."""
+
+    rules: str
+    rule_count: int
+    edits: int
+    unexplained: list[Diagnostic]
+    notes: list[Diagnostic]
+
+
+@uninterrupted
+def learn(examples: Sequence[Example], mapper: Mapper = map) -> Lesson:
+    examples = [each for each in examples if each.edits]
+    evidence = Evidence(examples)
+    rules = _drafted(evidence)
+    for attempt in range(_MOST_REPLAYS + 1):
+        text = _text_of(rules if attempt < _MOST_REPLAYS else [])
+        outcome = replay(text, evidence, mapper)
+        blamed = {id(rule): (rule, fault) for fault in reversed(outcome.faults) for rule in _blamed(rules, fault.source_line)}
+        if not outcome.faults:
+            break
+        evidence.notes += [fault._replace(message=f"no rule is offered for `{_anchor(rule)}`: {fault.message}", source_line="") for rule, fault in blamed.values()]
+        rules = [rule for rule in rules if id(rule) not in blamed]
+    edits = sum(len(each.edits) for each in examples)
+    if len(outcome.unexplained) == edits:
+        return Lesson("", 0, edits, outcome.unexplained, evidence.notes)
+    count = sum(line.startswith(("migration ", "rename ")) for line in text.splitlines())
+    return Lesson(text, count, edits, outcome.unexplained, evidence.notes + outcome.notes)
+
+
+def _text_of(rules: Sequence[_Rule]) -> str:
+    renamings = [each for each in rules if isinstance(each, Renaming)]
+    return rule_file(renamings, [each for each in rules if isinstance(each, Draft)]) if rules else ""
+
+
+def _anchor(rule: _Rule) -> str:
+    return rule.anchor if isinstance(rule, Draft) else rule.old.removesuffix("*")
+
+
+def _blamed(rules: Sequence[_Rule], text: str) -> list[_Rule]:
+    return [rule for rule in rules if _anchor(rule) in text] or list(rules)
+
+
+def _drafted(evidence: Evidence) -> list[_Rule]:
+    edits = [edit for example in evidence.examples for edit in example.edits]
+    sites = [
+        Site(edit, edit.before.text, edit.after.text if edit.after else "")
+        for edit in edits
+        if edit.before and edit.before.kind != "comment" and _keeps_its_results(edit)
+    ]
+    renamings = learn_renames([site for site in sites if site.after], evidence)
+    renamer = renamer_of(renamings)
+    sites = [with_old_names(site, renamer) for site in sites] if renamings else sites
+    sites = [site for site in sites if comparable(site.before) != comparable(site.after)]
+    parts, changed = learn_parts(sites, evidence)
+    by_op: dict[str, list[Site]] = {}
+    for site in changed:
+        if site.statement.name and comparable(site.before) != comparable(site.after) and _may_be_learnt(site):
+            by_op.setdefault(site.statement.name, []).append(_without_kept_dictionary(site))
+    ops = [draft for name, some in sorted(by_op.items()) for draft in learn_group(name, some, evidence, is_part=False)]
+    return _supported([*ops, *parts, *renamings], len(edits), len(evidence.examples))
+
+
+def _keeps_its_results(edit: Edit) -> bool:
+    if not (edit.before and edit.before.op):
+        return True
+    return len(edit.before.op.results) == (len(edit.after.op.results) if edit.after and edit.after.op else 0)
+
+
+def _may_be_learnt(site: Site) -> bool:
+    """An op that went together with others may be part of a test that was deleted."""
+    op = site.statement.op
+    return bool(site.after) or (op is not None and not op.regions and not declaration(op.name).is_terminator)
+
+
+def _without_kept_dictionary(site: Site) -> Site:
+    """The engine keeps a dictionary in its place, so a rule need not mention one that only stays."""
+    sides = [list(terms_of(text)) for text in (site.before, site.after)]
+    places = [dictionary_indexes(terms) for terms in sides]
+    if [len(each) for each in places] == [1, 0] and not site.after:
+        places[1], sides[1] = places[0], list(sides[0])
+    elif [len(each) for each in places] != [1, 1]:
+        return site
+
+    def with_follower(terms: list[Term], index: int) -> list[str]:
+        return [term.key for term in terms[index : index + 2]]
+
+    if with_follower(sides[0], places[0][0]) != with_follower(sides[1], places[1][0]):
+        return site
+    for terms, (index,) in zip(sides, places, strict=True):
+        del terms[index - (terms[index - 1].head == "attributes") : index + 1]
+    return site._replace(before=text_of(sides[0]), after=site.after and text_of(sides[1]))
+
+
+def _supported(rules: Sequence[_Rule], edits: int, files: int) -> list[_Rule]:
+    """Leave out the rules that are likelier to come from unrelated edits."""
+
+    def count(rule: _Rule) -> int:
+        return len({site.edit for site in rule.sites})
+
+    def is_widespread(rule: _Rule) -> bool:
+        return count(rule) > 1 and len({site.edit.example for site in rule.sites}) >= min(2, files)
+
+    plausible = [
+        rule
+        for rule in rules
+        if any(site.edit.is_tidy for site in rule.sites) or is_widespread(rule)
+        if _changes_syntax(rule) or (is_widespread(rule) and 5 * count(rule) >= edits)
+    ]
+    most = max(map(count, plausible), default=0)
+    strong = [rule for rule in plausible if count(rule) == most or is_widespread(rule) or 20 * count(rule) >= edits > _FEW_EDITS]
+    marks = {mark for rule in strong for mark in _marks(rule)}
+    return [
+        rule
+        for rule in plausible
+        if rule in strong or marks & _marks(rule) or (edits <= _FEW_EDITS and not declaration(_anchor(rule)).is_declared)
+    ]
+
+
+def _changes_syntax(rule: _Rule) -> bool:
+    """Another number, type or op of upstream's makes another test, and not another way to write the same one."""
+    site = rule.sites[0]
+    names = rule[:2] if isinstance(rule, Renaming) else (site.statement.name, site.edit.statement.name)
+    if names[0] != names[1] and all(declaration(str(name)).is_declared for name in names) and site.after:
+        return False
+    if isinstance(rule, Renaming):
+        return outline(rule.old) != outline(rule.new)
+    return outline(site.before) != outline(site.after)
+
+
+def _marks(rule: _Rule) -> set[str]:
+    """What an edit has in common with its kin: the word that it is about, or the words and brackets that it changes."""
+    if isinstance(rule, Renaming):
+        return {f"{rule.old.partition('.')[0]} {rule.new.partition('.')[0]}"}
+    before, after = (Counter(outline(text)) for text in rule.sites[0][1:])  # type: ignore[arg-type]
+    changes = [*("-" + each for each in before - after), *("+" + each for each in after - before)]
+    return {rule.anchor, *(each for each in changes if each[1:] not in ("_", ",", ":", "=", "<", ">"))}

@@ -1,0 +1,161 @@
+"""From one example and others like it to one rule, which goes no further than they justify."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from ..rules.core.functions import is_single, is_value
+from ..syntax.aliases import canonical
+from ..syntax.attributes import is_integer
+from .abstraction import literal, patterns_for
+from .drafts import Draft, Site
+from .expressions import Guard, candidates, of_hole, quoted
+from .patterns import Bindings, Hole, Pattern, Value
+from .templates import Fit, Row, fit_template
+from .terms import terms_of
+
+
+class _Attempt(NamedTuple):
+    """`matches` are those of the sites that it gets right."""
+
+    draft: Draft
+    fit: Fit
+    matches: list[Bindings]
+
+    @property
+    def merit(self) -> tuple[int, bool, float]:
+        pattern = self.draft.pattern
+        # Types that are dropped one by one can be seen to repeat others. A list hides that.
+        hidden = [each for each in _unused(self.draft) if each.is_list and each.is_in_signature]
+        cost = self.fit.cost + 3 * len(self.fit.data) + 3 * len(hidden) + len(pattern.holes) / 10
+        return len(self.matches), not pattern.is_loose, -cost
+
+
+def generalised(anchor: str, seeds: Sequence[Site], sites: Sequence[Site], *, is_part: bool) -> Draft | None:
+    """The rule that explains one of `seeds` and most of `sites`."""
+    best = None
+    for seed in seeds:
+        ordered = [seed, *(site for site in sites if site is not seed)]
+        for pattern in patterns_for(terms_of(seed.before), terms_of(seed.after), is_part=is_part):
+            if best and pattern.is_loose and len(best.matches) == len(ordered):
+                continue
+            attempt = _attempt(anchor, pattern, ordered, len(best.matches) if best else 0)
+            if attempt and (best is None or attempt.merit > best.merit):
+                best = attempt
+        if best and len(best.matches) == len(ordered):
+            break
+    if best is None:
+        return None
+    for tighten in (_with_single_holes, _with_repeated_holes, _with_constants):
+        if best.draft.template and (pattern := tighten(best)) != best.draft.pattern:
+            best = _attempt(anchor, pattern, best.draft.sites, len(best.matches)) or best
+    if best.draft.template:
+        guards = {guard.code: guard for guard in _doubts(best) if all(map(guard.holds, best.matches))}
+        best.draft.guards = list(guards.values())
+    return best.draft
+
+
+def _attempt(anchor: str, pattern: Pattern, sites: Sequence[Site], least: int) -> _Attempt | None:
+    rows = []
+    for number, site in enumerate(sites):
+        if (bindings := pattern.match(site.before, site.statement)) is not None:
+            rows.append(Row(number, bindings, terms_of(site.after)))
+        elif not rows:
+            return None
+    fit = fit_template(pattern.holes, rows, is_op=not pattern.is_part) if len(rows) >= least else None
+    if fit is None or len(fit.rows) < least:
+        return None
+    right = [row for row in rows if row.number in fit.rows]
+    draft = Draft(anchor, pattern, fit.template, [sites[row.number] for row in right])
+    return _Attempt(draft, fit, [row.bindings for row in right]) if draft.explains(sites[0]) else None
+
+
+def _unused(draft: Draft) -> list[Hole]:
+    used = draft.used_names
+    return [hole for hole in draft.pattern.holes if hole.name not in used]
+
+
+def _key(value: Value) -> str:
+    return canonical(value if isinstance(value, str) else ", ".join(value))
+
+
+def _column(attempt: _Attempt, hole: Hole) -> list[str]:
+    return [_key(bindings[hole.name]) for bindings in attempt.matches]
+
+
+def _with_single_holes(attempt: _Attempt) -> Pattern:
+    """A list that always had one member is no list, unless it goes from one pair of brackets into another."""
+    pattern = attempt.draft.pattern
+    for hole in pattern.holes:
+        if hole.is_list and not hole.bracket and all(len(each[hole.name]) == 1 for each in attempt.matches):
+            single = hole._replace(is_list=False, role=hole.role.removesuffix("s"))
+            holes = tuple(single if each == hole else each for each in pattern.holes)
+            pattern = pattern.with_text_for(hole, single.spelling)._replace(holes=holes)
+    return pattern
+
+
+def _with_repeated_holes(attempt: _Attempt) -> Pattern:
+    """Where two holes were always equal and one is not written again, nothing shows which of them is."""
+    pattern, unused = attempt.draft.pattern, _unused(attempt.draft)
+    for one, other in combinations(pattern.holes, 2):
+        kept, dropped = (other, one) if one in unused else (one, other)
+        is_alike = (one.sigil, one.is_list) == (other.sigil, other.is_list) and one.role != "attrs"
+        is_open = dropped in unused and kept not in unused and dropped in pattern.holes
+        if is_alike and is_open and _column(attempt, one) == _column(attempt, other):
+            pattern = pattern.with_text_for(dropped, kept.spelling)
+    return pattern
+
+
+def _with_constants(attempt: _Attempt) -> Pattern:
+    """What is dropped and was always the same may be a default, and is spelt out, unless it follows from the rest."""
+    pattern, seed = attempt.draft.pattern, attempt.matches[0]
+    for hole in _unused(attempt.draft):
+        column = _column(attempt, hole)
+        if hole.sigil == "%" or len(set(column)) > 1 or "%" in column[0] or "_$$$" in column[0]:
+            continue
+        others = candidates([each for each in pattern.holes if each != hole], seed)
+        is_implied = hole.is_list and column[0] and any(_key(each.value(seed) or "") == column[0] for each in others)
+        if not is_implied and not (hole.is_in_signature and column[0]):
+            pattern = pattern.with_text_for(hole, literal(of_hole(hole).text(seed) or ""))
+    return pattern
+
+
+def _doubts(attempt: _Attempt) -> Iterator[Guard]:
+    """Guards against what the examples may never have shown. Those that every example passes are kept."""
+    draft = attempt.draft
+    pattern, unused = draft.pattern, _unused(draft)
+    template = "".join([each if isinstance(each, str) else each.code for each in draft.template])
+    for expression in draft.expressions:
+        yield from expression.doubts
+    for hole in pattern.holes:
+        subject, first = of_hole(hole), attempt.matches[0][hole.name]
+        if hole.role == "attrs":
+            continue
+        if hole in unused:
+            if hole.is_list and hole.sigil == "$" and not hole.is_in_signature:
+                code, reason = "not any([is_value(each) for each in {}])", "no example drops a value"
+                yield subject.guard(code, lambda each: not any(map(is_value, each)), reason)
+        elif hole.is_list:
+            is_copied = any(each.hole == hole for each in draft.expressions)
+            if is_copied and hole.bracket in tuple("([<") and not re.search(rf"[(\[<]{hole.name}[)\]>]", template):
+                yield subject.guard("{}", bool, "no example has an empty list")
+        elif hole.bracket == "<" and is_integer(str(first)):
+            yield subject.guard("is_int({})", is_integer, "every example has an integer there")
+        elif hole.role == "body":
+            is_unsure = "->" not in pattern.text and template.endswith(") " + hole.name)
+            if is_unsure and not template.endswith(pattern.text.replace("$", "").replace("...", "")[-20:]):
+                yield subject.guard('starts_with({}, "{")', lambda each: each[0] == "{", "no example has more before its region")
+        elif hole.sigil == "$" and not pattern.is_part and pattern.text.endswith(hole.spelling):
+            # The last hole takes whatever follows it in an op.
+            if not template.endswith(hole.name):
+                yield subject.guard("is_single({})", is_single, "no example has more at its end")
+        if attempt.fit.data and hole.sigil == "$" and hole.role.endswith(("type", "types")):
+            text = subject.text(attempt.matches[0]) or ""
+            code = f"join({hole.name}, \", \")" if hole.is_list else hole.name
+            reason = f"the examples do not show whether `{attempt.fit.data[0].text}` is right for another type"
+            yield Guard(f"{code} == {quoted(text)}", _is_spelt(hole, text), reason.replace("$", "$$"))
+
+
+def _is_spelt(hole: Hole, text: str) -> Callable[[Bindings], bool]:
+    return lambda bindings: _key(bindings[hole.name]) == canonical(text)
