@@ -73,13 +73,20 @@ def choose_gaps(main_op: MainOp, alignment: tuple[int | None, ...], layout: Layo
             take(
                 index,
                 place,
-                may_carry=main_op.words[index] == ":" and main_op.words[index - 1] != "{",
+                may_carry=_starts_the_types(main_op, index) and main_op.words[index - 1] != "{",
                 needs_space=True,
             )
     for index, (before, _) in neighbours:
         if before is not None:
-            take(index, before + 1, may_carry=main_op.words[index] == ":", needs_space=True)
+            take(index, before + 1, may_carry=_starts_the_types(main_op, index), needs_space=True)
     return chosen
+
+
+def _starts_the_types(main_op: MainOp, index: int) -> bool:
+    """Whether a token is the op's own colon. A dictionary has no place before the one in `outs(%m : T)`."""
+    earlier = main_op.words[:index]
+    is_in_brackets = any(earlier.count(opener) > earlier.count(f"close {opener}") for opener in "([<")
+    return main_op.words[index] == ":" and not is_in_brackets
 
 
 def _is_dictionary_next(main_op: MainOp, places: list[int | None], index: int, number: int) -> bool:
