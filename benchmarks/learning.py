@@ -16,7 +16,9 @@ from typing import NamedTuple
 import mlirtext
 from mlirtext.learn.edits import Example
 from mlirtext.learn.examples import learn
+from mlirtext.learn.terms import key_of, terms_of, walk
 from mlirtext.rules.loading import RuleText
+from mlirtext.syntax.aliases import canonical
 from mlirtext.syntax.document import Document
 
 SETS = Path(__file__).resolve().parents[2] / "shared" / "migrations"
@@ -46,15 +48,29 @@ def drawn(folder: Path, draw: int) -> list[str]:
     return sorted(names, key=lambda name: sha256(f"{draw or ''}{name}".encode()).digest())
 
 
+def differs_in_untouched_entries(before: str, written: str, committed: str) -> bool:
+    """Each entry of a dictionary is a site of its own. One that is still as it was has been left, and is not wrong."""
+    old, ours, theirs = (
+        {key: key_of(entry) for term in walk(terms_of(text)) for key, entry in (term.entries or {}).items()}
+        for text in (before, written, committed)
+    )
+    written = canonical(written)
+    for key in ours.keys() & theirs.keys():
+        if ours[key] == old.get(key):
+            written = written.replace(ours[key], theirs[key])
+    return written == canonical(committed)
+
+
 def wrong_sites(known: Example, result: mlirtext.Result) -> list[str]:
-    written = {each.identity for edit in Example("", known.before, result.text).edits if (each := edit.after)}
+    sources = {edit.after.identity: edit.before for edit in Example("", known.before, result.text).edits if edit.after}
     reported = {"".join(each.source_line.split()) for each in result.diagnostics}
     edits = known.edits_from(Document(result.text))
     return [
         f"{known.path}: {edit.before.source.strip()}\n    committed: {edit.after.source.strip() if edit.after else ''}"
         for edit in edits
-        if edit.before and edit.before.identity in written and edit.before.kind != "comment"
-        if not any(edit.before.identity in line for line in reported)
+        if edit.before and edit.before.kind != "comment" and (source := sources.get(edit.before.identity))
+        if not any(line and line in source.identity or source.identity in line for line in reported)
+        if not (edit.after and differs_in_untouched_entries(source.source, edit.before.source, edit.after.source))
     ]
 
 
@@ -96,7 +112,10 @@ def main() -> None:
         each = score(folder, options.files, options.draw, options.most)
         shares.append(each.right / each.files)
         wrong += len(each.wrong)
-        print(f"| `{folder.name}` | {each.files} | {shares[-1]:.0%} | {len(each.wrong)} | {each.seconds:.2f} |", flush=True)
+        print(
+            f"| `{folder.name}` | {each.files} | {shares[-1]:.0%} | {len(each.wrong)} | {each.seconds:.2f} |",
+            flush=True,
+        )
         if options.show:
             print(each.rules, *each.wrong[:4], *each.reported[:4], sep="\n")
     print(f"| Mean of {len(shares)} | | {sum(shares) / len(shares):.1%} | {wrong} | |")

@@ -93,7 +93,9 @@ class _Abstraction:
                 return term.key in self._kept and term.head in ("private", "public", "nested")
             is_alone = following is None or following.head in (",", ":")
             is_listed = bool(following and following.head == "," and previous in ("", ","))
-            return previous == "=" or is_listed or (bool(opener) and is_alone) or (self.words and term.key in self._kept)
+            return (
+                previous == "=" or is_listed or (bool(opener) and is_alone) or (self.words and term.key in self._kept)
+            )
         if term.kind in ("type", "attribute") and term.group and term.key not in self._kept and self.opens:
             return term.head not in self._by_head and not any(self._is_used(each) for each in walk([term]))
         return term.kind not in ("sign", "clause", "group")
@@ -197,9 +199,14 @@ class _Abstraction:
         inner, opener = term.children, term.opener
         key = term.head if term.kind == "clause" else key
         self._context = term.head or self._context
+        if term.head == "dense" and inner:
+            # A list and a splat are two spellings of the same elements.
+            return _bracketed(term, self._hole(inner, "literal", bracket=opener))
         shapes = {tuple(each.head for each in member if each.kind == "sign") for member in members(inner)}
         is_kept = term.key in self._kept or key_of(inner) in self._kept_contents
-        is_plain = shapes <= {()} and all(self._is_data(inner, i, opener) or inner[i].head == "," for i in range(len(inner)))
+        is_plain = shapes <= {()} and all(
+            self._is_data(inner, i, opener) or inner[i].head == "," for i in range(len(inner))
+        )
         is_list = (self.lists == 2 and len(shapes) < 2) or (self.lists == 1 and is_plain and opener != "<")
         if term.entries is None and ((is_kept and inner and opener != "<") or is_list or (term.key in self._kept)):
             role = key or self._list_role(term)
@@ -252,4 +259,8 @@ def _with_dictionary(before: Terms, after: Terms) -> Terms:
     places = [i for i, term in enumerate(before) if term.key == following or term.head == ":"]
     place = next((i for i in places if before[i].key == following), places[0] if places else len(before))
     word = "attributes " * (index > 0 and after[index - 1].head == "attributes")
-    return (*before[:place], *terms_of(f"_ {word}{'<{}>' if after[index].opener == '<' else '{}'}")[1:], *before[place:])
+    return (
+        *before[:place],
+        *terms_of(f"_ {word}{'<{}>' if after[index].opener == '<' else '{}'}")[1:],
+        *before[place:],
+    )

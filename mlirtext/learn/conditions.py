@@ -17,7 +17,11 @@ _MOST_SAMPLES = 8
 
 
 def separating(
-    subjects: Sequence[Expression], wanted: Sequence[Bindings], unwanted: Sequence[Bindings], *, only_positive: bool = False
+    subjects: Sequence[Expression],
+    wanted: Sequence[Bindings],
+    unwanted: Sequence[Bindings],
+    *,
+    only_positive: bool = False,
 ) -> list[Guard] | None:
     """The fewest guards that every one of `wanted` passes and none of `unwanted`, or None if there are none.
 
@@ -71,7 +75,10 @@ def _positive(subjects: Sequence[Expression], sample: Bindings) -> Iterator[tupl
         value = _seen(subject, sample)
         if subject.role == "attrs":
             for key in functions.keys(value):
-                yield 4, subject.guard(f"{quoted(key)} in keys({{}})", lambda each, key=key: key in functions.keys(each))  # type: ignore[misc]
+                yield (
+                    4,
+                    subject.guard(f"{quoted(key)} in keys({{}})", lambda each, key=key: key in functions.keys(each)),
+                )  # type: ignore[misc]
         elif subject.is_list:
             yield 5, subject.guard(f"len({{}}) == {len(value)}", lambda each, count=len(value): len(each) == count)  # type: ignore[misc]
             yield 3, subject.guard("len(unique({})) == 1", lambda each: len(set(each)) == 1)

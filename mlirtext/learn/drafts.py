@@ -67,7 +67,11 @@ class Draft:
         """The engine keeps a dictionary that the pattern does not mention, so its absence is no change."""
         terms = terms_of(text)
         skipped = [] if self.pattern.is_part else dictionary_indexes(terms)
-        bare = [each for i, each in enumerate(terms) if i not in skipped and not (i + 1 in skipped and each.head == "attributes")]
+        bare = [
+            each
+            for i, each in enumerate(terms)
+            if i not in skipped and not (i + 1 in skipped and each.head == "attributes")
+        ]
         return [comparable(text), *[comparable(text_of(bare))] * bool(skipped)]
 
     def rewritten(self, text: str, statement: Statement) -> str:

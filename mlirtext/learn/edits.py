@@ -79,7 +79,9 @@ class Edit(NamedTuple):
 _Pair = tuple[Statement | None, Statement | None]
 
 
-def _pairs(old: list[Statement], new: list[Statement]) -> Iterator[tuple[Statement | None, Statement | None, bool, int]]:
+def _pairs(
+    old: list[Statement], new: list[Statement]
+) -> Iterator[tuple[Statement | None, Statement | None, bool, int]]:
     ours, theirs = [each.identity for each in old], [each.identity for each in new]
     if ours == theirs:
         return

@@ -84,7 +84,9 @@ class Evidence:
         is_guarded = add([match for _, match, _ in wrong], reason) or add([match for _, match in sure], reason)
         if not is_guarded or self._is_outvoted(draft, wrong):
             edit = (sure or wrong)[0][0].edit
-            self.object_to(f"`{draft.anchor}`", len(draft.sites), Place(edit.example, edit.statement), is_left_alone=False)
+            self.object_to(
+                f"`{draft.anchor}`", len(draft.sites), Place(edit.example, edit.statement), is_left_alone=False
+            )
             return False
         self.unmended |= dict.fromkeys(unmended)
         return True

@@ -43,10 +43,15 @@ def learn(examples: Sequence[Example], mapper: Mapper = map) -> Lesson:
     for attempt in range(_MOST_REPLAYS + 1):
         text = _text_of(rules if attempt < _MOST_REPLAYS else [])
         outcome = replay(text, evidence, mapper)
-        blamed = {id(rule): (rule, fault) for fault in reversed(outcome.faults) for rule in _blamed(rules, fault.source_line)}
+        blamed = {
+            id(rule): (rule, fault) for fault in reversed(outcome.faults) for rule in _blamed(rules, fault.source_line)
+        }
         if not outcome.faults:
             break
-        evidence.notes += [fault._replace(message=f"no rule is offered for `{_anchor(rule)}`: {fault.message}", source_line="") for rule, fault in blamed.values()]
+        evidence.notes += [
+            fault._replace(message=f"no rule is offered for `{_anchor(rule)}`: {fault.message}", source_line="")
+            for rule, fault in blamed.values()
+        ]
         rules = [rule for rule in rules if id(rule) not in blamed]
     edits = sum(len(each.edits) for each in examples)
     if len(outcome.unexplained) == edits:
@@ -135,12 +140,18 @@ def _supported(rules: Sequence[_Rule], edits: int, files: int) -> list[_Rule]:
         if _changes_syntax(rule) or (is_widespread(rule) and 5 * count(rule) >= edits)
     ]
     most = max(map(count, plausible), default=0)
-    strong = [rule for rule in plausible if count(rule) == most or is_widespread(rule) or 20 * count(rule) >= edits > _FEW_EDITS]
+    strong = [
+        rule
+        for rule in plausible
+        if count(rule) == most or is_widespread(rule) or 20 * count(rule) >= edits > _FEW_EDITS
+    ]
     marks = {mark for rule in strong for mark in _marks(rule)}
     return [
         rule
         for rule in plausible
-        if rule in strong or marks & _marks(rule) or (edits <= _FEW_EDITS and not declaration(_anchor(rule)).is_declared)
+        if rule in strong
+        or marks & _marks(rule)
+        or (edits <= _FEW_EDITS and not declaration(_anchor(rule)).is_declared)
     ]
 
 

@@ -19,8 +19,12 @@ from .terms import terms_of
 DEFINES = {
     "name_in": 'define name_in(entry) = split(entry, ":")[0]',
     "type_in": 'define type_in(entry) = join(split(entry, ":")[1:], ":")',
+    "elements_of": 'define elements_of(literal, type) =\n  list(literal) if starts_with(literal, "[") else '
+    "[literal for each in range(product(shape(type)))]",
     "first_word": 'define first_word(entry) = split(split(entry, ":")[0], " ")[0]',
 }
+
+_MOST_ELEMENTS = 1 << 12
 
 
 class Guard(NamedTuple):
@@ -200,7 +204,13 @@ def _of_two(type_: Expression, other: Expression, seed: Bindings) -> Iterator[Ex
         )
     elif not other.is_list:
         text = other.text(seed) or ""
-        if is_integer(text):
+        if other.role == "literal":
+            is_flat = type_.guard("rank({}) == 1", lambda each: len(_shape(each)) == 1, "no example has another rank")
+            is_filled = type_.guard("0 not in shape({})", lambda each: 0 not in _shape(each), "no example is empty")
+            yield both(
+                "elements_of(OTHER, TYPE)", _elements, 0.9, "elements", is_list=True, doubts=(is_flat, is_filled)
+            )
+        elif is_integer(text):
             yield both("parameters(TYPE)[OTHER]", _parameter, 2.5, "member")
             yield both(
                 "first_word(parameters(TYPE)[OTHER])",
@@ -215,14 +225,12 @@ def _of_two(type_: Expression, other: Expression, seed: Bindings) -> Iterator[Ex
                 4,
                 "result_type",
             )
-        elif len(terms_of(text)) == 1 and terms_of(text)[0].kind in ("number", "attribute"):
-            yield both(
-                "[OTHER for each in range(product(shape(TYPE)))]",
-                lambda each, member: [member] * min(functions.product(list(_shape(each))), 1 << 12),
-                3,
-                "repeated",
-                is_list=True,
-            )
+
+
+def _elements(type_: str, literal: str) -> list[str]:
+    if literal.startswith("["):
+        return functions.list_(literal)
+    return [literal] * min(functions.product(list(_shape(type_))), _MOST_ELEMENTS)
 
 
 def _parameter(type_: str, index: str) -> str:

@@ -140,19 +140,29 @@ def _doubts(attempt: _Attempt) -> Iterator[Guard]:
             is_copied = any(each.hole == hole for each in draft.expressions)
             if is_copied and hole.bracket in tuple("([<") and not re.search(rf"[(\[<]{hole.name}[)\]>]", template):
                 yield subject.guard("{}", bool, "no example has an empty list")
+            # With one member, `%a : T` may be the start of `%a, %b : T, U` or of `%a : T, %b : U`.
+            is_respelt = ":" in "".join(first) and "".join(first) not in draft.sites[0].after
+            if is_copied and is_respelt and hole.bracket != "kept":
+                yield subject.guard("len({}) == 1", lambda each: len(each) == 1, "no example has a longer list")
+        elif hole.role == "literal":
+            if any(each.hole == hole for each in draft.expressions) and "dense<" + hole.name not in template:
+                yield subject.guard('starts_with({}, "[")', lambda each: each[0] == "[", "no example has a splat")
+                yield subject.guard('not starts_with({}, "[")', lambda each: each[0] != "[", "no example has a list")
         elif hole.bracket == "<" and is_integer(str(first)):
             yield subject.guard("is_int({})", is_integer, "every example has an integer there")
         elif hole.role == "body":
             is_unsure = "->" not in pattern.text and template.endswith(") " + hole.name)
             if is_unsure and not template.endswith(pattern.text.replace("$", "").replace("...", "")[-20:]):
-                yield subject.guard('starts_with({}, "{")', lambda each: each[0] == "{", "no example has more before its region")
+                yield subject.guard(
+                    'starts_with({}, "{")', lambda each: each[0] == "{", "no example has more before its region"
+                )
         elif hole.sigil == "$" and not pattern.is_part and pattern.text.endswith(hole.spelling):
             # The last hole takes whatever follows it in an op.
             if not template.endswith(hole.name):
                 yield subject.guard("is_single({})", is_single, "no example has more at its end")
         if attempt.fit.data and hole.sigil == "$" and hole.role.endswith(("type", "types")):
             text = subject.text(attempt.matches[0]) or ""
-            code = f"join({hole.name}, \", \")" if hole.is_list else hole.name
+            code = f'join({hole.name}, ", ")' if hole.is_list else hole.name
             reason = f"the examples do not show whether `{attempt.fit.data[0].text}` is right for another type"
             yield Guard(f"{code} == {quoted(text)}", _is_spelt(hole, text), reason.replace("$", "$$"))
 

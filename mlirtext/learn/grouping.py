@@ -34,7 +34,12 @@ def outline(text: str) -> tuple[str, ...]:
 
 
 def learn_group(
-    anchor: str, sites: Sequence[Site], evidence: Evidence, *, is_part: bool, limit: Callable[[Draft], None] | None = None
+    anchor: str,
+    sites: Sequence[Site],
+    evidence: Evidence,
+    *,
+    is_part: bool,
+    limit: Callable[[Draft], None] | None = None,
 ) -> list[Draft]:
     """The rules, in the order in which they must be tried. `limit` may add guards before counter-examples do."""
     drafts: list[Draft] = []
@@ -58,7 +63,11 @@ def learn_group(
         draft.sites = [seed, *(site for site in remaining if site in explained and site is not seed)]
         remaining = [site for site in remaining if site not in explained and site is not seed]
         drafts.append(draft)
-    drafts.sort(key=lambda draft: -len(tokens(NAME.sub("", draft.pattern.text).replace("...", "").replace("$", "").replace("%", ""))))
+    drafts.sort(
+        key=lambda draft: (
+            -len(tokens(NAME.sub("", draft.pattern.text).replace("...", "").replace("$", "").replace("%", "")))
+        )
+    )
     kept, open_sites = [], list(sites)
     for draft in drafts:
         own = set(draft.sites)
@@ -87,7 +96,12 @@ def _is_whole(site: Site, drafts: Sequence[Draft]) -> bool:
     terms = [*walk(terms_of(site.before)), *walk(terms_of(site.after))]
     if any(term.head in tuple("([{<") for term in terms) or site.before[-1] in ":,=" or len(terms) < 3:
         return False
-    return not any(draft.pattern.is_part or site.before.count(" : ") < draft.pattern.text.count(" : ") or draft.sites[0].statement.is_ir for draft in drafts)
+    return not any(
+        draft.pattern.is_part
+        or site.before.count(" : ") < draft.pattern.text.count(" : ")
+        or draft.sites[0].statement.is_ir
+        for draft in drafts
+    )
 
 
 def _may_be_seed(site: Site) -> bool:
@@ -113,7 +127,9 @@ def _diverse(sites: Sequence[Site]) -> list[Site]:
 def _top(text: str) -> tuple[str, ...]:
     """The keywords and signs outside brackets, and what kinds of thing are directly inside them."""
     return tuple(
-        term.head if term.kind in ("sign", "word") else term.opener + "".join(sorted({each.kind[0] for each in term.children})) * (term.opener in "([")
+        term.head
+        if term.kind in ("sign", "word")
+        else term.opener + "".join(sorted({each.kind[0] for each in term.children})) * (term.opener in "([")
         for term in terms_of(text)
         if term.head != ","
     )

@@ -1,5 +1,6 @@
 """Learns the edits that a `match part` can make: those within one type, attribute, entry or run of clauses."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache, partial
@@ -70,13 +71,14 @@ def _limit_to_ops(draft: Draft, evidence: Evidence) -> None:
     is_distinct = "." in draft.anchor or _is_named_type(draft.anchor) or len(clauses) > 1
     if is_distinct or not names or len(dialects) >= _MANY_DIALECTS or (is_builtin and len(names) > 1):
         return
-    if len(dialects) == 1 and len(names) > (1 if clauses else 2):
-        prefix = dialects[0] + "."
-        reason = f"the examples show this edit only in ops of `{dialects[0]}`"
-        in_dialect = Guard(f"starts_with(op_name(), {quoted(prefix)})", lambda each: each.statement.name.startswith(prefix), reason)
+    counts = Counter(name.partition(".")[0] for name in names)
+    if max(counts.values()) > (1 if clauses else 2):
+        prefixes = tuple(each + "." for each in dialects)
         others = (each for _, each in evidence.places_after(draft.anchor) if each.name not in names)
-        if not any(each.name.startswith(prefix) and draft.changes(each.text, each) for each in others):
-            draft.guards.insert(0, in_dialect)
+        if not any(each.name.startswith(prefixes) and draft.changes(each.text, each) for each in others):
+            code = " or ".join(f"starts_with(op_name(), {quoted(each)})" for each in prefixes)
+            reason = "no example shows this edit in this dialect"
+            draft.guards.insert(0, Guard(code, lambda each: each.statement.name.startswith(prefixes), reason))
             return
     code = f"op_name() == {quoted(names[0])}" if len(names) == 1 else f"op_name() in [{', '.join(map(quoted, names))}]"
     reason = "no example shows this edit in this op"
@@ -109,7 +111,12 @@ def _in_sequence(before: Terms, after: Terms, *, is_in_name: bool) -> Iterator[_
             for one, other in zip(old[first:last], new[start:end], strict=True):
                 if one.key != other.key:
                     yield from _in_term(one, other, is_in_name=is_in_name)
-        elif start == end and last > first and old[last - 1].entries and key_of(old[first : last - 1]) in ("", "attributes"):
+        elif (
+            start == end
+            and last > first
+            and old[last - 1].entries
+            and key_of(old[first : last - 1]) in ("", "attributes")
+        ):
             yield from _in_dictionary(old[last - 1].entries or {}, {})
     if is_in_name or not old:
         return
@@ -117,7 +124,11 @@ def _in_sequence(before: Terms, after: Terms, *, is_in_name: bool) -> Iterator[_
         entries = [members(side[same_start - 2 :])[0] for side in (before, after)]
         if not any(term.head == ":" for term in before[len(before) - same_end :]) and len(old) <= len(entries[0]) - 2:
             yield _piece(*entries)
-    elif len(old) == len(new) == 1 and old[0].kind == new[0].kind == "word" and key_of(before[same_start + 1 :][:1]) == "=":
+    elif (
+        len(old) == len(new) == 1
+        and old[0].kind == new[0].kind == "word"
+        and key_of(before[same_start + 1 :][:1]) == "="
+    ):
         yield _piece(before[same_start : same_start + 2], after[same_start : same_start + 2])
     elif len(old) > 1 and new and all(term.kind == "clause" for term in old):
         yield _piece(old, new)

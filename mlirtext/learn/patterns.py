@@ -74,7 +74,10 @@ class Pattern(NamedTuple):
         try:
             if self.is_part:
                 yield from _parts(compiled, matcher, items(text, unclosed=True), statement)
-            elif matcher.match_op(compiled.root.fragment) and (bindings := _bindings(compiled, matcher, statement)) is not None:
+            elif (
+                matcher.match_op(compiled.root.fragment)
+                and (bindings := _bindings(compiled, matcher, statement)) is not None
+            ):
                 yield bindings, 0, len(text)
         except (Unreadable, RunFailure):
             return

@@ -42,7 +42,13 @@ def learn_renames(sites: Sequence[Site], evidence: Evidence) -> list[Renaming]:
     renamings = []
     for old, news in seen.items():
         new, shown = max(news.items(), key=lambda each: len(each[1]))
-        rivals = [site for other, some in news.items() if other != new for site in some if site.statement.is_ir and site.edit.is_tidy]
+        rivals = [
+            site
+            for other, some in news.items()
+            if other != new
+            for site in some
+            if site.statement.is_ir and site.edit.is_tidy
+        ]
         renaming = Renaming(old, new, shown)
         if not rivals and _is_all_that_changed(renaming, sites) and _is_unopposed(renaming, evidence):
             renamings.append(renaming)
@@ -52,7 +58,9 @@ def learn_renames(sites: Sequence[Site], evidence: Evidence) -> list[Renaming]:
 @lru_cache(maxsize=1 << 14)
 def _changed_names(before: str, after: str, op: str) -> tuple[tuple[str, str], ...]:
     old, new = tokens(before), tokens(after)
-    pairs = list(zip(old, new, strict=True)) if len(old) == len(new) else [*zip(old[:1], new[:1], strict=False)] * bool(op)
+    pairs = (
+        list(zip(old, new, strict=True)) if len(old) == len(new) else [*zip(old[:1], new[:1], strict=False)] * bool(op)
+    )
     if len(old) != len(new):
         ours, theirs = ([each for each in side if _is_dotted(each)] for side in (old, new))
         for tag, first, last, start, end in SequenceMatcher(None, ours, theirs, False).get_opcodes():
@@ -125,7 +133,14 @@ def _with_prefixes(renamings: Sequence[Renaming], evidence: Evidence) -> list[Re
     for each in renamings:
         shared = len(commonprefix([each.old[::-1], each.new[::-1]]))
         starts = [{len(name) - found.start() for found in _boundaries(name)} for name in each[:2]]  # type: ignore[arg-type]
-        ending = max([length for length in starts[0] & starts[1] if length <= shared and length < min(len(each.old), len(each.new))], default=0)
+        ending = max(
+            [
+                length
+                for length in starts[0] & starts[1]
+                if length <= shared and length < min(len(each.old), len(each.new))
+            ],
+            default=0,
+        )
         groups.setdefault((each.old[: len(each.old) - ending], each.new[: len(each.new) - ending]), []).append(each)
     found = []
     for (old, new), group in groups.items():

@@ -24,7 +24,9 @@ class Outcome(NamedTuple):
 
 def replay(text: str, evidence: Evidence, mapper: Mapper) -> Outcome:
     rules = load_rules(RuleText("<learnt>", text)) if text else None
-    outcomes = list(mapper(lambda index: _replay(evidence.examples[index], rules, evidence), range(len(evidence.examples))))
+    outcomes = list(
+        mapper(lambda index: _replay(evidence.examples[index], rules, evidence), range(len(evidence.examples)))
+    )
     return Outcome(*([each for outcome in outcomes for each in outcome[field]] for field in range(3)))
 
 
@@ -44,12 +46,20 @@ def _replay(example: Example, rules: RuleSet | None, evidence: Evidence) -> Outc
     if rules:
         result = rewrite_text(example.before, rules)
         for each in result.breakdowns:
-            outcome.faults.append(each._replace(severity="note", path=example.path, message="it does not settle, or writes what cannot be read"))
+            outcome.faults.append(
+                each._replace(
+                    severity="note", path=example.path, message="it does not settle, or writes what cannot be read"
+                )
+            )
         if not result.breakdowns and rewrite_text(result.text, rules).text != result.text:
             edit = example.edits[0]
-            outcome.faults.append(example.note(edit.statement, "a second run would change this file again", is_before=not edit.after))
+            outcome.faults.append(
+                example.note(edit.statement, "a second run would change this file again", is_before=not edit.after)
+            )
         if result.text != example.before:
-            remaining = [] if result.text == example.after else [*filter(_is_real, example.edits_from(Document(result.text)))]
+            remaining = (
+                [] if result.text == example.after else [*filter(_is_real, example.edits_from(Document(result.text)))]
+            )
     still = Counter(map(_identity, remaining))
     outputs = {_identity(edit): edit.before for edit in remaining if edit.after}
     for edit in example.edits:
@@ -65,8 +75,17 @@ def _replay(example: Example, rules: RuleSet | None, evidence: Evidence) -> Outc
     unmended = [each for each in overdone if Place(example, each) in evidence.unmended]
     for each in overdone:
         if each.is_ir and each not in unmended:
-            outcome.faults.append(example.note(each, "it would change this, which was left alone")._replace(source_line=each.source))
+            outcome.faults.append(
+                example.note(each, "it would change this, which was left alone")._replace(source_line=each.source)
+            )
     if unmended:
         message = f"the edits seem to stop short of this op and {len(unmended) - 1} more like it, so they are taken as not mended yet, and not as counter-examples"
-        outcome.notes.append(example.note(unmended[0], message.replace(" and 0 more like it, so they are", ", so it is").replace("as counter-examples", "as a counter-example" if len(unmended) == 1 else "as counter-examples")))
+        outcome.notes.append(
+            example.note(
+                unmended[0],
+                message.replace(" and 0 more like it, so they are", ", so it is").replace(
+                    "as counter-examples", "as a counter-example" if len(unmended) == 1 else "as counter-examples"
+                ),
+            )
+        )
     return outcome

@@ -82,7 +82,9 @@ class _Directive(Statement):
     """A directive with its `-SAME` lines. It is read as MLIR only if it is asked for its text."""
 
     def __init__(self, file_text: str, lines: list[Line]) -> None:
-        super().__init__("directive", " ".join([file_text[line.content : line.end] for line in lines]), lines[0].content)
+        super().__init__(
+            "directive", " ".join([file_text[line.content : line.end] for line in lines]), lines[0].content
+        )
         self.identity = lines[0].prefix + self.identity
         self._passage = (file_text, lines)
 

@@ -61,10 +61,12 @@ def _is_rest(hole: Hole) -> bool:
 
 def _joined(fits: Sequence[Fit | str], rows: Sequence[Row]) -> Fit:
     parts = [each for each in fits if isinstance(each, Fit)]
+    # A hole that is written twice is more often a list whose members happen to be equal.
+    copies = [each.template for each in parts if len(each.template) == 1 and each.cost == 1]
     return Fit(
         tuple(piece for each in fits for piece in ((each,) if isinstance(each, str) else each.template)),
         frozenset(row.number for row in rows).intersection(*[each.rows for each in parts]),
-        sum(each.cost for each in parts),
+        sum(each.cost for each in parts) + len(copies) - len(set(copies)),
         tuple(term for each in parts for term in each.data),
     )
 
@@ -92,9 +94,15 @@ class _Fitter:
 
     def _fits(self, rows: list[Row], context: str, has_dictionaries: bool) -> Iterator[Fit | None]:
         terms, keys = rows[0].terms, [key_of(row.terms) for row in rows]
-        for each in sorted(self.by_key.get(keys[0], ()), key=lambda each: not each.hole or each.hole.context != context):
+        for each in sorted(
+            self.by_key.get(keys[0], ()), key=lambda each: (each.cost, not each.hole or each.hole.context != context)
+        ):
             texts = (each.text(row.bindings) for row in rows)
-            right = [row.number for row, text, key in zip(rows, texts, keys, strict=True) if text is not None and canonical(text) == key]
+            right = [
+                row.number
+                for row, text, key in zip(rows, texts, keys, strict=True)
+                if text is not None and canonical(text) == key
+            ]
             yield Fit((each,), frozenset(right), each.cost)
         if len(terms) > 1 or (has_dictionaries and dictionary_indexes(terms)):
             yield self._in_pieces(rows, context, has_dictionaries)
@@ -170,7 +178,9 @@ class _Fitter:
         for sources in (*permutations(filled, 1), *permutations(filled, 2)):
             if sum(len(seed.bindings[hole.name]) for hole in sources) != count:
                 continue
-            alike = [row for row in rows if sum(len(row.bindings[each.name]) for each in sources) == len(members(row.terms))]
+            alike = [
+                row for row in rows if sum(len(row.bindings[each.name]) for each in sources) == len(members(row.terms))
+            ]
             fits = [self._mapped(sources, index, alike) for index in range(len(sources))]
             if all(fits):
                 yield _joined([piece for fit in fits if fit for piece in (", ", fit)][1:], alike)
@@ -183,7 +193,8 @@ class _Fitter:
         zipped = [source] + [
             hole
             for hole in self.lists
-            if hole not in sources and sum(len(row.bindings[hole.name]) == n for row, n in zip(rows, lengths, strict=True)) > len(rows) * 0.9
+            if hole not in sources
+            and sum(len(row.bindings[hole.name]) == n for row, n in zip(rows, lengths, strict=True)) > len(rows) * 0.9
         ]
         variables = [Hole(hole.name + "_each", "$", False, hole.role) for hole in zipped]
         owners, column = [], []
@@ -239,7 +250,9 @@ def _by_cases(variables: list[Hole], rows: list[Row]) -> tuple[Expression, froze
 
     def fitted(some: list[Row]) -> Fit | None:
         fit = fit_template(variables, some) if some else None
-        is_plain = fit and not fit.data and not any(isinstance(each, Expression) and each.is_list for each in fit.template)
+        is_plain = (
+            fit and not fit.data and not any(isinstance(each, Expression) and each.is_list for each in fit.template)
+        )
         return fit if is_plain else None
 
     first = fitted(rows)

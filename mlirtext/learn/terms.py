@@ -150,7 +150,9 @@ def common_ends(before: Sequence[Term], after: Sequence[Term]) -> tuple[int, int
     """How many terms are the same at the start, and how many of the others at the end."""
     most = min(len(before), len(after))
     start = next((index for index in range(most) if before[index].key != after[index].key), most)
-    end = next((index for index in range(most - start) if before[-1 - index].key != after[-1 - index].key), most - start)
+    end = next(
+        (index for index in range(most - start) if before[-1 - index].key != after[-1 - index].key), most - start
+    )
     return start, end
 
 

@@ -39,7 +39,11 @@ class RuleText(NamedTuple):
 def rule_file(renamings: Sequence[Renaming], drafts: Sequence[Draft]) -> str:
     renamer = renamer_of(renamings)
     rules = [(draft.anchor, _rule_text(draft, renamer)) for draft in drafts]
-    renames = [f"// {_example(each.sites)[0]}\n// {_example(each.sites)[1]}\n" * (not index or each.old[-1] == "*") + f"rename {each.old} -> {each.new}" for index, each in enumerate(renamings)]
+    renames = [
+        f"// {_example(each.sites)[0]}\n// {_example(each.sites)[1]}\n" * (not index or each.old[-1] == "*")
+        + f"rename {each.old} -> {each.new}"
+        for index, each in enumerate(renamings)
+    ]
     return joined_file(_merged(rules), renames)
 
 
@@ -60,7 +64,9 @@ def _example(sites: Sequence[Site]) -> tuple[str, str]:
         return not site.statement.is_ir, site.before.count(",") < min(1, sites[0].before.count(",")), len(site.before)
 
     edit = min(sites, key=merit).edit
-    before, after = (_shown(each.text if each.is_ir else each.source) if each else "" for each in (edit.before, edit.after))
+    before, after = (
+        _shown(each.text if each.is_ir else each.source) if each else "" for each in (edit.before, edit.after)
+    )
     start = 0
     if max(len(before), len(after)) > _WIDTH - 12:
         start = next((i for i, (one, other) in enumerate(zip(before, after, strict=False)) if one != other), 0)
@@ -91,7 +97,11 @@ def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
     pattern = draft.pattern.text
     if not draft.template and not draft.guards:
         pattern = pattern.partition("(")[0] + "($_...) : $_" if pattern[0] == '"' else f"{draft.anchor} $_..."
-    elif not draft.pattern.is_part and " : " not in pattern + template and not any(site.statement.is_ir for site in draft.sites):
+    elif (
+        not draft.pattern.is_part
+        and " : " not in pattern + template
+        and not any(site.statement.is_ir for site in draft.sites)
+    ):
         # Only directives showed the op, and they stop before its types.
         roles["hole__types"] = "types"
         pattern, template = (text + " $( : $hole__types... )?" for text in (pattern, template))
@@ -109,7 +119,11 @@ def _reason(text: str) -> str:
 
 
 def _wrapped(clause: str) -> str:
-    return clause.replace(' else "', '\n    else "', 1) if clause.startswith("where") and len(clause) > _WIDTH - 2 else clause
+    return (
+        clause.replace(' else "', '\n    else "', 1)
+        if clause.startswith("where") and len(clause) > _WIDTH - 2
+        else clause
+    )
 
 
 def _computed(expression: Expression, lets: dict[str, str], roles: dict[str, str]) -> str:
@@ -145,13 +159,19 @@ def _names(roles: dict[str, str], match: str, clauses: str) -> dict[str, str]:
     for name in counts:
         if name.endswith("_each"):
             plural = names[name.removesuffix("_each")]
-            names[name] = plural[:-1] if plural.endswith("s") and plural[:-1] not in (*names.values(), *_TAKEN) else f"one_of_{plural}"
+            names[name] = (
+                plural[:-1]
+                if plural.endswith("s") and plural[:-1] not in (*names.values(), *_TAKEN)
+                else f"one_of_{plural}"
+            )
     return names
 
 
 def _keywords(texts: Iterable[str]) -> list[str]:
     found = (token.strip('"!#') for text in texts for token in tokens(text))
-    return list(dict.fromkeys(each for each in found if each[:1].isalpha() and not is_data(each) and OPAQUE not in each))
+    return list(
+        dict.fromkeys(each for each in found if each[:1].isalpha() and not is_data(each) and OPAQUE not in each)
+    )
 
 
 def _rule_name(draft: Draft) -> str:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
+from ...syntax.lexicon import CLOSER_OF, DOTTED, OPAQUE, WILDCARD
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import end_of, items, split_items
@@ -25,6 +25,7 @@ from .sketch import BREAK, CUT, LONG_VARIABLE, may_have_closed
 
 _NEEDS_IR = "the migration needs the IR around it"
 _long_variable = regex(LONG_VARIABLE)
+_op_names = regex(rf'(?:\A|\A[^(<\[{{]*?=)\s*+"?+({DOTTED})(?!"?\s*+=)').findall
 _keys = regex(r",\s*+([\w.]++)\s*+=").findall
 
 
@@ -39,6 +40,30 @@ class _Unsized(Partial):
 
     def __iter__(self) -> Any:
         return tuple.__iter__(self)
+
+
+class _ShownOp:
+    """The op that a comment shows around a part. It is its own form, of which only the name is known."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.form = self
+
+    def __getattr__(self, _: str) -> Any:
+        raise Decline(_NEEDS_IR)
+
+
+class _SiteInComment(Site):
+    """That of a part. `before` is the comment's text up to it."""
+
+    before = ""
+
+    @property
+    def op(self) -> Any:
+        names = _op_names(self.before)
+        if not names:
+            raise Decline("the comment does not show which op this is in")
+        return _ShownOp(names[0])
 
 
 def draft_op(forms: Forms, results: str, op: str) -> str:
@@ -84,7 +109,7 @@ def draft_part(forms: Forms, text: str, offset: int) -> str:
     for match in forms.searcher.parts(subject, view):
         start, end = map(subject.offset, match.layout.extent)
         if start <= offset < end:
-            return _applied(forms, match, None, view)
+            return _applied(forms, match, None, view, text[:start])
     raise Undecided
 
 
@@ -104,14 +129,16 @@ def _context_for(chunk: Chunk) -> Context:
     return Context(Module(chunk))
 
 
-def _applied(forms: Forms, match: Match, op: Op | None, view: View) -> str:
-    """The new text of the match's subject."""
+def _applied(forms: Forms, match: Match, op: Op | None, view: View, before: str = "") -> str:
+    """The new text of the match's subject. `before` is what the comment has before a part."""
     for hole in match.holes:
         text = view.with_regions(", ".join(hole) if isinstance(hole, tuple) else hole or "")
         if may_have_closed(text) or _has_a_spare_piece(forms, text) or _has_a_later_key(forms, text):
             raise Undecided
     change = Change()
-    site = Site(match, op, view, Context(view.module), change)
+    site = (Site if op else _SiteInComment)(match, op, view, Context(view.module), change)
+    if isinstance(site, _SiteInComment):
+        site.before = before
     reason = forms.rule.body(site, *map(_as_far_as_known, match.holes))
     if reason is not None:
         raise Reported(reason) if reason and isinstance(reason, Objection) else Decline(reason)
