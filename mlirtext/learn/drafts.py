@@ -41,6 +41,10 @@ class Draft:
         return [piece for piece in self.template if isinstance(piece, Expression)]
 
     @property
+    def template_code(self) -> str:
+        return "".join([piece if isinstance(piece, str) else piece.code for piece in self.template])
+
+    @property
     def used_names(self) -> set[str]:
         codes = (code for each in self.expressions for code in (each.code, *dict(each.lets).values()))
         return {name for code in codes for name in NAME.findall(code)}

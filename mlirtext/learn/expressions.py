@@ -52,6 +52,8 @@ class Expression(NamedTuple):
     doubts: tuple[Guard, ...] = ()
     hole: Hole | None = None
     lets: tuple[tuple[str, str], ...] = ()
+    # For an optional piece of a template, what it writes if its hole is there.
+    pieces: tuple["str | Expression", ...] = ()
 
     def value(self, bindings: Bindings) -> Value | None:
         """None where the rule would decline."""

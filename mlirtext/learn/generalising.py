@@ -28,7 +28,13 @@ class _Attempt(NamedTuple):
         pattern = self.draft.pattern
         # Types that are dropped one by one can be seen to repeat others. A list hides that.
         hidden = [each for each in _unused(self.draft) if each.is_list and each.is_in_signature]
-        cost = self.fit.cost + 3 * len(self.fit.data) + 3 * len(hidden) + len(pattern.holes) / 10
+        cost = (
+            self.fit.cost
+            + 3 * len(self.fit.data)
+            + 3 * len(hidden)
+            + len(pattern.holes) / 10
+            + len(pattern.text) / 1000
+        )
         return len(self.matches), not pattern.is_loose, -cost
 
 
@@ -84,11 +90,19 @@ def _column(attempt: _Attempt, hole: Hole) -> list[str]:
     return [_key(bindings[hole.name]) for bindings in attempt.matches]
 
 
+def _is_moved_list(hole: Hole, draft: Draft) -> bool:
+    """Whether a list is written again, other than in its old place or as all that is in some brackets."""
+    is_copied = any(each.hole == hole for each in draft.expressions)
+    if not hole.is_list or hole.bracket in ("kept", "{"):
+        return False
+    return not hole.bracket or (is_copied and not re.search(rf"[(\[<]{hole.name}[)\]>]", draft.template_code))
+
+
 def _with_single_holes(attempt: _Attempt) -> Pattern:
-    """A list that always had one member is no list, unless it goes from one pair of brackets into another."""
+    """A list that always had one member is no list, unless it stays whole."""
     pattern = attempt.draft.pattern
     for hole in pattern.holes:
-        if hole.is_list and not hole.bracket and all(len(each[hole.name]) == 1 for each in attempt.matches):
+        if _is_moved_list(hole, attempt.draft) and all(len(each[hole.name]) == 1 for each in attempt.matches):
             single = hole._replace(is_list=False, role=hole.role.removesuffix("s"))
             holes = tuple(single if each == hole else each for each in pattern.holes)
             pattern = pattern.with_text_for(hole, single.spelling)._replace(holes=holes)
@@ -125,7 +139,7 @@ def _doubts(attempt: _Attempt) -> Iterator[Guard]:
     """Guards against what the examples may never have shown. Those that every example passes are kept."""
     draft = attempt.draft
     pattern, unused = draft.pattern, _unused(draft)
-    template = "".join([each if isinstance(each, str) else each.code for each in draft.template])
+    template = draft.template_code
     for expression in draft.expressions:
         yield from expression.doubts
     for hole in pattern.holes:
@@ -138,11 +152,13 @@ def _doubts(attempt: _Attempt) -> Iterator[Guard]:
                 yield subject.guard(code, lambda each: not any(map(is_value, each)), reason)
         elif hole.is_list:
             is_copied = any(each.hole == hole for each in draft.expressions)
-            if is_copied and hole.bracket in tuple("([<") and not re.search(rf"[(\[<]{hole.name}[)\]>]", template):
+            if hole.bracket and _is_moved_list(hole, draft):
                 yield subject.guard("{}", bool, "no example has an empty list")
+                yield subject.guard("len({}) < 2", lambda each: len(each) < 2, "no example has a longer list")
             # With one member, `%a : T` may be the start of `%a, %b : T, U` or of `%a : T, %b : U`.
-            is_respelt = ":" in "".join(first) and "".join(first) not in draft.sites[0].after
-            if is_copied and is_respelt and hole.bracket != "kept":
+            is_in_clause = re.search(rf"(?<![\w.])\w+\({hole.name}\)", template)
+            is_respelt = "".join(first) not in draft.sites[0].after or not is_in_clause
+            if is_copied and ":" in "".join(first) and is_respelt and hole.bracket != "kept":
                 yield subject.guard("len({}) == 1", lambda each: len(each) == 1, "no example has a longer list")
         elif hole.role == "literal":
             if any(each.hole == hole for each in draft.expressions) and "dense<" + hole.name not in template:

@@ -8,6 +8,7 @@ from .drafts import Draft, Site
 from .evidence import Evidence
 from .expressions import Guard
 from .generalising import generalised
+from .optional import with_optional_clauses
 from .patterns import NAME
 from .terms import comparable, is_data, terms_of, tokens, walk
 
@@ -57,6 +58,9 @@ def learn_group(
             tried.update(seeds)
             failures += 1
             continue
+        draft = with_optional_clauses(
+            draft, [site for site in sample if site not in draft.sites and site.statement.is_ir]
+        )
         seed = draft.sites[0]
         draft.guards = [guard for guard in draft.guards if _holds_where_right(draft, guard, remaining)]
         explained = {site for site in remaining if draft.explains(site)}

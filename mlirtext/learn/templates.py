@@ -13,7 +13,7 @@ from ..syntax.aliases import canonical
 from ..syntax.lexicon import OPAQUE
 from .conditions import separating
 from .cutting import Cut, cut_alike, cut_seed
-from .expressions import Expression, candidates, of_hole, quoted
+from .expressions import Expression, Guard, candidates, of_hole, quoted
 from .patterns import Bindings, Hole
 from .terms import Term, Terms, dictionary_indexes, key_of, members
 
@@ -219,8 +219,28 @@ class _Fitter:
 
         code = f"[{each.code} for {names} in {f'zip({lists})' if len(used) > 1 else lists}]"
         mapped = Expression(code, compute, each.cost, "pairs" if len(used) > 1 else "new_" + source.role, True)
+        if len(used) == 1 and re.match(r'"\w+ ', each.code):
+            mapped = mapped._replace(doubts=_known_types(used[0], rows))
         wrong = {owner for number, owner in enumerate(owners) if number not in right}
         return Fit((mapped,), frozenset(row.number for row in rows) - wrong, each.cost)
+
+
+def _known_types(hole: Hole, rows: list[Row]) -> tuple[Guard, ...]:
+    """A keyword before each `name: type` may depend on the type, above all on one of the op's own dialect."""
+    prefix = "!" + rows[0].bindings.statement.name.partition(".")[0] + "."
+
+    def own_types(listed: Sequence[str]) -> set[str]:
+        types = (member.partition(":")[2].strip() for member in listed)
+        return {re.split(r"[<\s]", each)[0] for each in types if each.startswith(prefix)}
+
+    seen = sorted(own_types([member for row in rows for member in row.bindings[hole.name]]))
+    if prefix == "!." or not all(":" in member for member in rows[0].bindings[hole.name]):
+        return ()
+    test = f"not starts_with(type_in(each), {quoted(prefix)})"
+    if seen:
+        test += f" or name_of(type_in(each)) in [{', '.join(map(quoted, seen))}]"
+    reason = f"no example shows what becomes of this `{prefix[:-1]}` type"
+    return (of_hole(hole).guard(f"all([{test} for each in {{}}])", lambda each: own_types(each) <= set(seen), reason),)
 
 
 def _each(lists: Sequence[Hole], bindings: Bindings) -> Iterator[Bindings]:

@@ -18,7 +18,7 @@ _BUILTIN_ATTRIBUTES = ("dense", "array", "affine_map", "affine_set", "strided", 
 
 
 class Term:
-    """`head` is what stands before the brackets in `group`, as in `tensor<4xf32>` and `ins(%a)`. Either may be empty."""
+    """`head` stands before the brackets in `group`, as in `tensor<4xf32>` and `ins(%a)`. Either may be empty."""
 
     def __init__(self, head: str, group: str, space: str) -> None:
         self.head = head

@@ -15,6 +15,7 @@ from .drafts import Draft, Site
 from .expressions import DEFINES, Expression
 from .patterns import NAME
 from .renames import Renaming, renamer_of
+from .templates import Template
 from .terms import is_data, tokens
 
 _WIDTH = 120
@@ -86,14 +87,7 @@ def _shortened(text: str) -> str:
 def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
     lets: dict[str, str] = {}
     roles = {hole.name: hole.role for hole in draft.pattern.holes} | {"hole__rest": "rest"}
-    template = ""
-    for piece in draft.template:
-        if isinstance(piece, str):
-            template += literal(piece)
-        elif piece.hole:
-            template += piece.hole.spelling
-        else:
-            template += _computed(piece, lets, roles)
+    template = _template_text(draft.template, lets, roles)
     pattern = draft.pattern.text
     if not draft.template and not draft.guards:
         pattern = pattern.partition("(")[0] + "($_...) : $_" if pattern[0] == '"' else f"{draft.anchor} $_..."
@@ -112,6 +106,18 @@ def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
     names = _names(_with_keywords(roles, template), match, "\n".join(clauses))
     match, *clauses = (NAME.sub(lambda found: names[found[0]], line) for line in (match, *clauses))
     return RuleText(_rule_name(draft), _example(draft.sites), (match,), tuple(map(_wrapped, clauses)))
+
+
+def _template_text(template: Template, lets: dict[str, str], roles: dict[str, str]) -> str:
+    text = ""
+    for piece in template:
+        if isinstance(piece, str):
+            text += literal(piece)
+        elif piece.pieces:
+            text = f"{text.rstrip()} $( {_template_text(piece.pieces, lets, roles).strip()} )?"
+        else:
+            text += piece.hole.spelling if piece.hole else _computed(piece, lets, roles)
+    return text
 
 
 def _reason(text: str) -> str:
@@ -137,7 +143,7 @@ def _with_keywords(roles: dict[str, str], template: str) -> dict[str, str]:
     """A hole that has no telling name yet takes that of the clause or key that it goes into."""
     better = dict(roles)
     for name, role in roles.items():
-        found = re.search(rf"(?<![\w.])(\w+)(?:\((?:[^()]*[ $%])?| = [$%]| \[\$)[$%]?{name}\b", template)
+        found = re.search(rf"(?<![\w.$%])(\w+)(?:\((?:[^()]*[ $%])?| = [$%]| \[\$)[$%]?{name}\b", template)
         if found and (role in _VAGUE or role == "sizes"):
             better[name] = found[1] + ("_" + role if role.startswith("type") else "")
     return better
