@@ -69,7 +69,7 @@ def wrong_sites(known: Example, result: mlirtext.Result) -> list[str]:
         f"{known.path}: {edit.before.source.strip()}\n    committed: {edit.after.source.strip() if edit.after else ''}"
         for edit in edits
         if edit.before and edit.before.kind != "comment" and (source := sources.get(edit.before.identity))
-        if not any(line and line in source.identity or source.identity in line for line in reported)
+        if not any((line and line in source.identity) or source.identity in line for line in reported)
         if not (edit.after and differs_in_untouched_entries(source.source, edit.before.source, edit.after.source))
     ]
 

@@ -1,7 +1,7 @@
 """Searches for a condition that tells the ops that a rule is for from those that it must leave."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any
 
 from ..rules.core import functions
@@ -29,9 +29,10 @@ def separating(
     """
     if not unwanted:
         return []
-    guards = list(_positive(subjects, wanted[0]))
-    if not only_positive:
-        guards += _negative(subjects, unwanted[:_MOST_SAMPLES])
+    guards = [each for subject in subjects for each in _tests(subject, wanted[0], is_negated=False)]
+    guards += [(3, _are_equal(*pair)) for pair in combinations([each for each in subjects if not each.is_list], 2)]
+    for subject, sample in () if only_positive else product(subjects, unwanted[:_MOST_SAMPLES]):
+        guards += [(rank + 2, guard) for rank, guard in _tests(subject, sample, is_negated=True)]
     ranked = {guard.code: guard for _, guard in sorted(guards, key=lambda each: each[0])}
     sound = [each for each in ranked.values() if not all(map(each.holds, unwanted)) and all(map(each.holds, wanted))]
     chosen: list[Guard] = []
@@ -66,43 +67,35 @@ def _rank(type_: str) -> int:
     return functions.rank(parse_shaped_type(type_))
 
 
-def _seen(subject: Expression, bindings: Bindings) -> Any:
-    return subject.then("{}", lambda value: value, "", is_list=subject.is_list).value(bindings) or ()
+def _tests(subject: Expression, sample: Bindings, *, is_negated: bool) -> Iterator[tuple[int, Guard]]:
+    """Guards that `sample` passes or, if `is_negated`, fails."""
+    value: Any = subject.then("{}", lambda each: each, "", is_list=subject.is_list).value(sample) or ()
 
+    def guard(code: str, negated: str, test: Callable[[Any], bool]) -> Guard:
+        return subject.guard(negated if is_negated else code, lambda each: test(each) != is_negated)
 
-def _positive(subjects: Sequence[Expression], sample: Bindings) -> Iterator[tuple[int, Guard]]:
-    for subject in subjects:
-        value = _seen(subject, sample)
-        if subject.role == "attrs":
-            for key in functions.keys(value):
-                yield (
-                    4,
-                    subject.guard(f"{quoted(key)} in keys({{}})", lambda each, key=key: key in functions.keys(each)),
-                )  # type: ignore[misc]
-        elif subject.is_list:
-            yield 5, subject.guard(f"len({{}}) == {len(value)}", lambda each, count=len(value): len(each) == count)  # type: ignore[misc]
+    def of_members(code: str, test: Callable[[str], bool]) -> Guard:
+        tested = f"([{code.replace('{}', 'each')} for each in {{}}])"
+        return guard("all" + tested, "not any" + tested, lambda each: (any if is_negated else all)(map(test, each)))
+
+    def of_key(key: str) -> Guard:
+        name = quoted(key)
+        return guard(f"{name} in keys({{}})", f"{name} not in keys({{}})", lambda each: key in functions.keys(each))
+
+    if subject.role == "attrs":
+        yield from ((0 if is_negated else 4, of_key(key)) for key in functions.keys(value))
+    elif subject.is_list:
+        for member in value[: _MOST_SAMPLES if is_negated else 1]:
+            yield from ((rank, of_members(code, test)) for rank, code, test in _features(member))
+        if not is_negated:
+            yield 5, subject.guard(f"len({{}}) == {len(value)}", lambda each: len(each) == len(value))
             yield 3, subject.guard("len(unique({})) == 1", lambda each: len(set(each)) == 1)
-            for rank, code, test in _features(value[0]) if value else ():
-                every = f"all([{code.replace('{}', 'each')} for each in {{}}])"
-                yield rank, subject.guard(every, lambda each, test=test: all(map(test, each)))  # type: ignore[misc]
-        elif value:
-            yield from ((rank, subject.guard(code, test)) for rank, code, test in _features(value))
-    for one, other in combinations([each for each in subjects if not each.is_list], 2):
-        is_same = lambda each, one=one, other=other: canonical(one.compute(each)) == canonical(other.compute(each))  # noqa: E731
-        yield 3, Guard(f"{one.code} == {other.code}", is_same)
+    elif value:
+        for rank, code, test in _features(value):
+            yield rank, guard(code, code.replace(" == ", " != ") if " == " in code else "not " + code, test)
 
 
-def _negative(subjects: Sequence[Expression], samples: Sequence[Bindings]) -> Iterator[tuple[int, Guard]]:
-    for subject, value in ((subject, _seen(subject, sample)) for sample in samples for subject in subjects):
-        if subject.role == "attrs":
-            for key in functions.keys(value):
-                code = f"{quoted(key)} not in keys({{}})"
-                yield 2, subject.guard(code, lambda each, key=key: key not in functions.keys(each))  # type: ignore[misc]
-        elif subject.is_list:
-            for rank, code, test in (feature for member in value[:_MOST_SAMPLES] for feature in _features(member)):
-                none = f"not any([{code.replace('{}', 'each')} for each in {{}}])"
-                yield rank + 2, subject.guard(none, lambda each, test=test: not any(map(test, each)))  # type: ignore[misc]
-        elif value:
-            for rank, code, test in _features(value):
-                negated = code.replace(" == ", " != ") if " == " in code else "not " + code
-                yield rank + 2, subject.guard(negated, lambda each, test=test: not test(each))  # type: ignore[misc]
+def _are_equal(one: Expression, other: Expression) -> Guard:
+    return Guard(
+        f"{one.code} == {other.code}", lambda each: canonical(one.compute(each)) == canonical(other.compute(each))
+    )

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from ..dialects.table import declaration
 from ..engine.driver.job import Mapper
+from ..engine.errors import RuleError
+from ..engine.language.rule_set import RuleSet
+from ..rules.loading import RuleText, load_rules
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.garbage import uninterrupted
 from .drafts import Draft, Site
@@ -40,19 +43,19 @@ def learn(examples: Sequence[Example], mapper: Mapper = map) -> Lesson:
     examples = [each for each in examples if each.edits]
     evidence = Evidence(examples)
     rules = _drafted(evidence)
-    for attempt in range(_MOST_REPLAYS + 1):
-        text = _text_of(rules if attempt < _MOST_REPLAYS else [])
-        outcome = replay(text, evidence, mapper)
-        blamed = {
-            id(rule): (rule, fault) for fault in reversed(outcome.faults) for rule in _blamed(rules, fault.source_line)
-        }
+    for attempt in range(1, _MOST_REPLAYS + 2):
+        text, loaded = _loaded(rules)
+        outcome = replay(loaded, evidence, mapper)
         if not outcome.faults:
             break
-        evidence.notes += [
-            fault._replace(message=f"no rule is offered for `{_anchor(rule)}`: {fault.message}", source_line="")
-            for rule, fault in blamed.values()
-        ]
-        rules = [rule for rule in rules if id(rule) not in blamed]
+        for fault in outcome.faults:
+            blamed = [rule for rule in rules if _anchor(rule) in fault.text or attempt == _MOST_REPLAYS]
+            if not blamed and fault is outcome.faults[0]:
+                blamed = list(rules)
+            for rule in blamed:
+                message = f"no rule is offered for `{_anchor(rule)}`: {fault.note.message}"
+                evidence.notes.append(fault.note._replace(message=message))
+                rules.remove(rule)
     edits = sum(len(each.edits) for each in examples)
     if len(outcome.unexplained) == edits:
         return Lesson("", 0, edits, outcome.unexplained, evidence.notes)
@@ -60,17 +63,20 @@ def learn(examples: Sequence[Example], mapper: Mapper = map) -> Lesson:
     return Lesson(text, count, edits, outcome.unexplained, evidence.notes + outcome.notes)
 
 
-def _text_of(rules: Sequence[_Rule]) -> str:
+def _loaded(rules: list[_Rule]) -> tuple[str, RuleSet | None]:
+    """The rule file, as text and compiled. Rules that the language cannot spell are taken out of `rules`."""
     renamings = [each for each in rules if isinstance(each, Renaming)]
-    return rule_file(renamings, [each for each in rules if isinstance(each, Draft)]) if rules else ""
+    text = rule_file(renamings, [each for each in rules if isinstance(each, Draft)])
+    try:
+        return (text, load_rules(RuleText("<learnt>", text))) if rules else ("", None)
+    except RuleError:
+        sound = [each for each in rules if len(rules) > 1 and _loaded([each])[1]]
+        rules[:] = sound if len(sound) < len(rules) else []
+        return _loaded(rules)
 
 
 def _anchor(rule: _Rule) -> str:
     return rule.anchor if isinstance(rule, Draft) else rule.old.removesuffix("*")
-
-
-def _blamed(rules: Sequence[_Rule], text: str) -> list[_Rule]:
-    return [rule for rule in rules if _anchor(rule) in text] or list(rules)
 
 
 def _drafted(evidence: Evidence) -> list[_Rule]:

@@ -172,10 +172,9 @@ def _doubts(attempt: _Attempt) -> Iterator[Guard]:
                 yield subject.guard(
                     'starts_with({}, "{")', lambda each: each[0] == "{", "no example has more before its region"
                 )
-        elif hole.sigil == "$" and not pattern.is_part and pattern.text.endswith(hole.spelling):
-            # The last hole takes whatever follows it in an op.
-            if not template.endswith(hole.name):
-                yield subject.guard("is_single({})", is_single, "no example has more at its end")
+        elif hole.sigil == "$" and pattern.text.endswith(hole.spelling) and not template.endswith(hole.name):
+            # The last hole takes whatever follows it.
+            yield subject.guard("is_single({})", is_single, "no example has more at its end")
         if attempt.fit.data and hole.sigil == "$" and hole.role.endswith(("type", "types")):
             text = subject.text(attempt.matches[0]) or ""
             code = f'join({hole.name}, ", ")' if hole.is_list else hole.name

@@ -15,6 +15,7 @@ from .terms import comparable, is_data, terms_of, tokens, walk
 _MOST_RULES = 8
 _MOST_FAILURES = 3
 _SEEDS_AT_ONCE = 4
+_FAR_MORE = 20
 # A rule is drafted from this many sites, and then tried on all.
 _SAMPLE = 40
 _value = re.compile(r"%[\w$.#\-]+")
@@ -66,7 +67,10 @@ def learn_group(
         explained = {site for site in remaining if draft.explains(site)}
         draft.sites = [seed, *(site for site in remaining if site in explained and site is not seed)]
         remaining = [site for site in remaining if site not in explained and site is not seed]
-        drafts.append(draft)
+        if _is_exception(draft, drafts):
+            failures += 1
+        else:
+            drafts.append(draft)
     drafts.sort(
         key=lambda draft: (
             -len(tokens(NAME.sub("", draft.pattern.text).replace("...", "").replace("$", "").replace("%", "")))
@@ -81,6 +85,15 @@ def learn_group(
             kept.append(draft)
             open_sites = [site for site in open_sites if site not in own]
     return kept
+
+
+def _is_exception(draft: Draft, drafts: Sequence[Draft]) -> bool:
+    """Whether the sites are a few that a rule for very many takes too. Those were edited for other reasons."""
+    seed = draft.sites[0]
+    return any(
+        len(each.sites) > _FAR_MORE * len(draft.sites) and each.pattern.match(seed.before, seed.statement) is not None
+        for each in drafts
+    )
 
 
 def _holds_where_right(draft: Draft, guard: Guard, sites: Sequence[Site]) -> bool:

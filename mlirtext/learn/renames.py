@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from os.path import commonprefix
 from typing import NamedTuple
 
 from ..dialects.table import declaration
@@ -18,7 +17,7 @@ from .terms import terms_of, tokens
 
 _is_dotted = re.compile(rf'[!#]?{DOTTED}|"{DOTTED}"').fullmatch
 _is_word = re.compile(r"[!#]?[A-Za-z_]\w*").fullmatch
-_boundaries = re.compile(r"(?<=[._])|\A").finditer
+_pieces = re.compile(r"[^._]*[._]|[^._]+").findall
 # Two ops may well move out of a dialect that stays.
 _NAMES_FOR_A_DIALECT = 3
 
@@ -68,7 +67,7 @@ def _changed_names(before: str, after: str, op: str) -> tuple[tuple[str, str], .
                 pairs += zip(ours[first:last], theirs[start:end], strict=True)
     found = []
     for one, other in dict.fromkeys(pairs):
-        if one == other or OPAQUE in one + other or (one[0] in '!#"' or other[0] in '!#"') and one[0] != other[0]:
+        if one == other or OPAQUE in one + other or ((one[0] in '!#"' or other[0] in '!#"') and one[0] != other[0]):
             continue
         is_name = _is_dotted(one) or one == op or is_builtin_type(one) or (one[0] in "!#" and one + "<" in before)
         if is_name and (_is_dotted(other) or _is_word(other)) and "@" + one not in before:
@@ -131,22 +130,20 @@ def _without_sigils(renamings: Sequence[Renaming], evidence: Evidence) -> list[R
 def _with_prefixes(renamings: Sequence[Renaming], evidence: Evidence) -> list[Renaming]:
     groups: dict[tuple[str, str], list[Renaming]] = {}
     for each in renamings:
-        shared = len(commonprefix([each.old[::-1], each.new[::-1]]))
-        starts = [{len(name) - found.start() for found in _boundaries(name)} for name in each[:2]]  # type: ignore[arg-type]
-        ending = max(
-            [
-                length
-                for length in starts[0] & starts[1]
-                if length <= shared and length < min(len(each.old), len(each.new))
-            ],
-            default=0,
-        )
-        groups.setdefault((each.old[: len(each.old) - ending], each.new[: len(each.new) - ending]), []).append(each)
+        groups.setdefault(_prefixes(each.old, each.new), []).append(each)
     found = []
     for (old, new), group in groups.items():
         whole = Renaming(old + "*", new + "*", [site for each in group for site in each.sites])
         found += [whole] if "." in old and _is_justified(whole, group, evidence) else group
     return sorted(found, key=lambda each: each.old)
+
+
+def _prefixes(old: str, new: str) -> tuple[str, str]:
+    """What is left of two names without the words that both end in."""
+    ours, theirs = _pieces(old), _pieces(new)
+    while len(ours) > 1 and len(theirs) > 1 and ours[-1] == theirs[-1]:
+        del ours[-1], theirs[-1]
+    return "".join(ours), "".join(theirs)
 
 
 def _is_justified(whole: Renaming, group: Sequence[Renaming], evidence: Evidence) -> bool:

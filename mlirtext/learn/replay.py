@@ -6,28 +6,71 @@ from typing import NamedTuple
 from ..engine.driver.files import rewrite_text
 from ..engine.driver.job import Mapper
 from ..engine.language.rule_set import RuleSet
-from ..rules.loading import RuleText, load_rules
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.document import Document
 from .edits import Edit, Example
 from .evidence import Evidence, Place
+from .statements import Statement
 from .terms import comparable
 
 
-class Outcome(NamedTuple):
-    """`faults` are reasons not to offer the rules that their `source_line` names."""
+class Fault(NamedTuple):
+    """A reason not to offer the rules that are about `text`."""
 
+    note: Diagnostic
+    text: str
+
+
+class Outcome(NamedTuple):
     unexplained: list[Diagnostic]
-    faults: list[Diagnostic]
+    faults: list[Fault]
     notes: list[Diagnostic]
 
 
-def replay(text: str, evidence: Evidence, mapper: Mapper) -> Outcome:
-    rules = load_rules(RuleText("<learnt>", text)) if text else None
-    outcomes = list(
-        mapper(lambda index: _replay(evidence.examples[index], rules, evidence), range(len(evidence.examples)))
-    )
-    return Outcome(*([each for outcome in outcomes for each in outcome[field]] for field in range(3)))
+def replay(rules: RuleSet | None, evidence: Evidence, mapper: Mapper) -> Outcome:
+    whole, examples = Outcome([], [], []), evidence.examples
+    for outcome in mapper(lambda index: _replay(examples[index], rules, evidence), range(len(examples))):
+        whole.unexplained.extend(outcome.unexplained)
+        whole.faults.extend(outcome.faults)
+        whole.notes.extend(outcome.notes)
+    return whole
+
+
+def _replay(example: Example, rules: RuleSet | None, evidence: Evidence) -> Outcome:
+    text, faults = _rewritten(example, rules) if rules else (example.before, [])
+    remaining = example.edits
+    if text != example.before:
+        remaining = [] if text == example.after else [*filter(_is_real, example.edits_from(Document(text)))]
+    counts = Counter(map(_identity, remaining))
+    outputs = {_identity(edit): edit.before for edit in remaining if edit.after}
+    unexplained = []
+    for edit in sorted(example.edits, key=lambda edit: edit.after.start if edit.after else edit.next_start):
+        if counts[identity := _identity(edit)]:
+            counts[identity] -= 1
+            unexplained.append(
+                example.note(edit.statement, _why(edit, outputs.get(identity)), is_before=not edit.after)
+            )
+    # What differs now, and did not before, is text that the user left alone.
+    overdone = [edit.after for edit in remaining if edit.after and edit.after.is_ir and counts[_identity(edit)]]
+    unmended = [each for each in overdone if Place(example, each) in evidence.unmended]
+    for each in overdone:
+        if each not in unmended:
+            faults.append(Fault(example.note(each, "it would change this, which was left alone"), each.source))
+    return Outcome(unexplained, faults, [example.note(unmended[0], _half_done(len(unmended)))] if unmended else [])
+
+
+def _rewritten(example: Example, rules: RuleSet) -> tuple[str, list[Fault]]:
+    result = rewrite_text(example.before, rules)
+    if result.breakdowns:
+        message = "it does not settle, or writes what cannot be read"
+        notes = [
+            each._replace(severity="note", message=message, help="", path=example.path) for each in result.breakdowns
+        ]
+        return example.before, [Fault(note, note.source_line) for note in notes]
+    again = rewrite_text(result.text, rules).text if result.text != example.before else result.text
+    edits = Example(example.path, result.text, again).edits if again != result.text else []
+    note = Diagnostic("note", "a second run would change this file again", path=example.path)
+    return result.text, [Fault(note, (edit.before or edit.statement).source) for edit in edits[:1]]
 
 
 def _identity(edit: Edit) -> object:
@@ -35,57 +78,19 @@ def _identity(edit: Edit) -> object:
 
 
 def _is_real(edit: Edit) -> bool:
+    """The order of a dictionary's keys means nothing in IR."""
     if not (edit.before and edit.after and edit.after.is_ir):
         return True
     return comparable(edit.before.source) != comparable(edit.after.source)
 
 
-def _replay(example: Example, rules: RuleSet | None, evidence: Evidence) -> Outcome:
-    outcome = Outcome([], [], [])
-    remaining = example.edits
-    if rules:
-        result = rewrite_text(example.before, rules)
-        for each in result.breakdowns:
-            outcome.faults.append(
-                each._replace(
-                    severity="note", path=example.path, message="it does not settle, or writes what cannot be read"
-                )
-            )
-        if not result.breakdowns and rewrite_text(result.text, rules).text != result.text:
-            edit = example.edits[0]
-            outcome.faults.append(
-                example.note(edit.statement, "a second run would change this file again", is_before=not edit.after)
-            )
-        if result.text != example.before:
-            remaining = (
-                [] if result.text == example.after else [*filter(_is_real, example.edits_from(Document(result.text)))]
-            )
-    still = Counter(map(_identity, remaining))
-    outputs = {_identity(edit): edit.before for edit in remaining if edit.after}
-    for edit in example.edits:
-        if still[identity := _identity(edit)]:
-            still[identity] -= 1
-            output = outputs.get(identity)
-            is_touched = edit.before and output and output.identity != edit.before.identity
-            what = "the rules make only a part of this edit" if is_touched else "no rule explains this edit"
-            what = what if edit.before and edit.after else f"no rule {'adds' if edit.after else 'erases'} this"
-            outcome.unexplained.append(example.note(edit.statement, what, is_before=not edit.after))
-    # What differs now, and did not before, is text that the user left alone.
-    overdone = [edit.after for edit in remaining if edit.after and still[_identity(edit)] > 0]
-    unmended = [each for each in overdone if Place(example, each) in evidence.unmended]
-    for each in overdone:
-        if each.is_ir and each not in unmended:
-            outcome.faults.append(
-                example.note(each, "it would change this, which was left alone")._replace(source_line=each.source)
-            )
-    if unmended:
-        message = f"the edits seem to stop short of this op and {len(unmended) - 1} more like it, so they are taken as not mended yet, and not as counter-examples"
-        outcome.notes.append(
-            example.note(
-                unmended[0],
-                message.replace(" and 0 more like it, so they are", ", so it is").replace(
-                    "as counter-examples", "as a counter-example" if len(unmended) == 1 else "as counter-examples"
-                ),
-            )
-        )
-    return outcome
+def _why(edit: Edit, output: Statement | None) -> str:
+    if not (edit.before and edit.after):
+        return f"no rule {'adds' if edit.after else 'erases'} this"
+    is_touched = output and output.identity != edit.before.identity
+    return "the rules rewrite this, but it was edited further" if is_touched else "no rule explains this edit"
+
+
+def _half_done(count: int) -> str:
+    ops = "this op is" if count == 1 else f"this op and {count - 1} more are"
+    return f"only a part of the file seems to be mended, so {ops} taken as not mended yet, and not as left alone"

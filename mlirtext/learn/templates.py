@@ -82,7 +82,7 @@ class _Fitter:
                 self.by_key.setdefault(canonical(text), []).append(each)
 
     def fit(self, rows: list[Row], context: str, *, has_dictionaries: bool = False) -> Fit | None:
-        """`context` is the keyword or sign before the place. Of holes with equal text, the one that followed it wins."""
+        """`context` is the keyword or sign before the place. Of equal holes, the one that followed it wins."""
         best = None
         for fit in self._fits(rows, context, has_dictionaries):
             if fit and rows[0].number in fit.rows:
@@ -111,8 +111,8 @@ class _Fitter:
         else:
             yield _constant(rows, keys)
         if len(terms) == 1:
-            yield from map(lambda hole: _table(hole, rows), self.holes)
-            yield from map(lambda each: _affixed(each, rows), self.expressions)
+            yield from (_table(hole, rows) for hole in self.holes)
+            yield from (_affixed(each, rows) for each in self.expressions)
         yield from self._member_by_member(rows)
 
     def _in_brackets(self, rows: list[Row], context: str) -> Fit | None:
@@ -321,7 +321,7 @@ def _table(hole: Hole, rows: list[Row]) -> Fit | None:
             return None
     # Any few numbers make a table. Only one that comes up again shows that it decides.
     is_shown = len(rows) > len(table) or not any(key[0].isdigit() for key in table)
-    if not (is_shown and 1 < len(set(table.values())) and len(table) <= _LARGEST_TABLE):
+    if not (is_shown and len(set(table.values())) > 1 and len(table) <= _LARGEST_TABLE):
         return None
     *others, last = table
     code = "".join(f"{quoted(table[key])} if {{}} == {quoted(key)} else " for key in others) + quoted(table[last])
