@@ -122,6 +122,10 @@ class _Op:
     def _names(self, *fields: str) -> list[str]:
         return [part.name for field in fields for part in self._parts.get(field, ())]
 
+    def _asks_for_equality(self, trait: Record) -> bool:
+        """A dialect may compare the types in a laxer way of its own."""
+        return "equal" in self._records.get(trait["predicate"]).get("predExpr", "equal")
+
     def _type_rules(self) -> Iterator[TypeRule]:
         known = self._names("operands", "results", "attributes")
         for trait in self._traits:
@@ -132,7 +136,11 @@ class _Op:
                 same = self._names("operands", "results")
             elif trait.get("trait") == "SameTypeOperands":
                 same = self._names("operands")
-            elif is_a(trait, "TypesMatchWith") and trait["lhs"] in known and trait["rhs"] in known:
+            elif (
+                is_a(trait, "TypesMatchWith")
+                and {trait["lhs"], trait["rhs"]} <= set(known)
+                and self._asks_for_equality(trait)
+            ):
                 for pattern, function in _TRANSFORMERS.items():
                     if re.fullmatch(pattern, "".join(trait["transformer"].split())):
                         yield (

@@ -90,9 +90,10 @@ class Reader:
                 return self._members("type", name, self._type, end, last)
             case formats.Dictionary(directive):
                 return self._dictionary(directive, end, last)
-            case formats.Group(then, otherwise):
+            case formats.Group(then, otherwise, anchor):
                 taken = [each for each in self.advance(then, [(end, last)]) if each[0] > end or otherwise]
-                return taken + self.advance(otherwise, [(end, last)])
+                is_decided = taken and anchor and self._is_plain(then[0])
+                return taken if is_decided else taken + self.advance(otherwise, [(end, last)])
             case formats.FunctionalType(inputs, results):
                 return self._functional_type(inputs, results, (end, last))
             case formats.Oilist(clauses):
@@ -103,6 +104,10 @@ class Reader:
                 return self.advance(body, [(end, last)])
         assert isinstance(element, Custom)
         return self._unknown(element.arguments, end, last)
+
+    def _is_plain(self, first: Element) -> bool:
+        """Whether MLIR's parser enters a group that starts so just when this one does."""
+        return isinstance(first, Literal) or (isinstance(first, Variable) and self._parts[first.name][0] == "operand")
 
     def _literal(self, word: str, end: int) -> int | None:
         start = skip_trivia(self._text, end)
@@ -211,13 +216,13 @@ class Reader:
         return [(after, Capture(what, "", start, after, last)), absent]
 
     def _oilist(self, clauses: tuple[Format, ...], reading: Reading) -> list[Reading]:
-        found = [reading]
+        found: list[Reading] = []
         for index, clause in enumerate(clauses):
             for after in self.advance(clause, [reading]):
                 found += self._oilist(clauses[:index] + clauses[index + 1 :], after) if after[0] > reading[0] else []
                 if len(found) > _MOST_READINGS:
                     raise TooAmbiguous
-        return found
+        return found or [reading]
 
     def _each(self, elements: Format, reading: Reading) -> list[Reading]:
         was_in_list, self._is_in_list = self._is_in_list, True

@@ -64,24 +64,34 @@ def known_types(outline: str, result_count: int, aliases: Aliases, table: Table 
     """A type for each result, and then for each name of a value in `outline`, which is as `fit` takes it."""
     table = table or active_table()
     text, details = without_details(outline)
-    remembered: dict[tuple[int, str], list[_Type]] = table.memo(known_types)
-    found = remembered.get((result_count, text))
+    found = _remembered(text, result_count, table)
     if found is None:
-        found = _read(text, result_count, table)
-        if len(remembered) >= _MOST_OUTLINES:
-            remembered.clear()
-        if len(text) <= _LONGEST_OUTLINE:
-            remembered[result_count, text] = found
+        # The syntax may look into what was left out.
+        found, details = _remembered(outline, result_count, table), []
+    if found is None:
+        return [None] * (result_count + len(mentions(outline, 0, len(outline))))
     return [each and computed(each, aliases, details) for each in found]
 
 
-def _read(outline: str, count: int, table: Table) -> list[_Type]:
+def _remembered(outline: str, count: int, table: Table) -> list[_Type] | None:
+    if len(outline) > _LONGEST_OUTLINE:
+        return _read(outline, count, table)
+    remembered: dict[tuple[int, str], list[_Type] | None] = table.memo(_remembered)
+    if (count, outline) not in remembered:
+        if len(remembered) >= _MOST_OUTLINES:
+            remembered.clear()
+        remembered[count, outline] = _read(outline, count, table)
+    return remembered[count, outline]
+
+
+def _read(outline: str, count: int, table: Table) -> list[_Type] | None:
+    """None if the op does not fit."""
     offsets = [offset for _, offset in mentions(outline, 0, len(outline))]
     name, is_generic = word_at(outline), outline[:1] == '"'
     # The generic form has its types whatever the declaration says.
     found = name and fit(outline, 0, count, _NO_OPS if is_generic else table)
     if not (name and found):
-        return [None] * (count + len(offsets))
+        return None
     op = _ANY_OP if is_generic else table.declaration(name[0])
     types = part_types(op, found, count)
     results = [each for part in op.results for each in types.get(part.name, ())]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..ir.control_flow import is_loop_or_branch, is_yield, names_a_target, passes_to_parent, targets, yields_of
 from ..ir.nodes import Op, Value, defining_op, index_of, region_of
 from ..ir.reader import arguments_of, users_of
-from ..ir.types import stated_type, types_written_in
+from ..ir.types import likely_type, types_written_in
 from ..rewrite.context import Context
 
 
@@ -111,7 +111,7 @@ class Ties:
         return [self._kind_of(each) for each in user.operands].count(kind) == written.count(kind)
 
     def _kind_of(self, value: Value) -> str:
-        return self._kind(stated_type(self._context.module, value) or "")
+        return self._kind(likely_type(self._context.module, value) or "")
 
     def _kind(self, type: str) -> str:
         return self._context.module.aliases.resolve(type).partition("<")[0]

@@ -4,9 +4,20 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from ...dialects.declarations import dialect_of
 from ...dialects.details import with_details, without_details
+from ...dialects.table import UPSTREAM
 from ...syntax import tree
-from ...syntax.fields import REGION, argument_type, attributes_of, own_items, result_types, types_in
+from ...syntax.fields import (
+    REGION,
+    argument_type,
+    attributes_of,
+    has_location,
+    own_items,
+    result_types,
+    signature_of,
+    types_in,
+)
 from ...syntax.lexicon import RESULTS
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of
@@ -14,6 +25,7 @@ from .control_flow import is_loop_or_branch, targets
 from .forms import SAMPLE_REGION, Form, read_op, sample, sample_text
 from .module import Module
 from .nodes import Value, index_of
+from .reader import users_of
 from .subject import Anchor, Subject
 
 _MOST_OUTLINES = 8192
@@ -151,7 +163,7 @@ def _conventional_results(form: Form) -> list[Item]:
     return _read_types(result_types, _sample_subject(form))
 
 
-def stated_type(module: Module, value: Value) -> str | None:
+def likely_type(module: Module, value: Value) -> str | None:
     """The known type. Or else, by convention: the one after `->`, `to` or `into`, before `from`, or last."""
     op = value.op
     if (known := known_type(module, value)) or op is None:
@@ -165,5 +177,43 @@ def stated_type(module: Module, value: Value) -> str | None:
         carried = [each for each in passed if each[1]]
         for number, (init, argument) in enumerate(carried):
             if argument is value:
-                return stated_type(module, init if op.form.info.flow == "while" else op.results[number])
+                return likely_type(module, init if op.form.info.flow == "while" else op.results[number])
     return None
+
+
+def stated_type(module: Module, value: Value) -> str | None:
+    """The known type. Or else the likely one, if the text bears that out or is in another release's syntax."""
+    op = value.op
+    if (known := known_type(module, value)) or op is None or (likely := likely_type(module, value)) is None:
+        return known
+    index = index_of(value)
+    if op.form.remembered(_is_of_another_release) or (index in op.form.results and op.form.remembered(_has_arrow)):
+        return likely
+    written = (
+        module.remembered(_known_types, user.form)[index]
+        for user in users_of(value)
+        for index in user.form.operands
+        if user.values[index] is value
+    )
+    return likely if any(each and same_type(module, each, likely) for each in written) else None
+
+
+def _is_of_another_release(form: Form) -> bool:
+    from ...dialects.fitting import fit, outline_of
+
+    if form.info.is_declared:
+        return fit(outline_of(sample(form)), 0, len(form.results)) is None
+    return "." in form.name and UPSTREAM.has_every_op_of(dialect_of(form.name), trusts_upstream=True)
+
+
+def _has_arrow(form: Form) -> bool:
+    """Whether the op ends in `-> T`, with a type for each result. In `: (A) -> B`, that may all be one type."""
+    op = sample(form)
+    sequence = [item for item in own_items(op) if item[0][0] != "{"]
+    words = [word for word, _ in sequence[: -2 if has_location(sequence) else None]]
+    inputs, results = signature_of(op)
+    if words.count("->") != 1 or len(results) != len(form.results) or (inputs and not form.operands):
+        return False
+    after = "".join(words[words.index("->") + 1 :])
+    listed = ",".join(text for text, _ in results)
+    return after.replace(" ", "") in (listed.replace(" ", ""), f"({listed})".replace(" ", "")) and "%" not in after

@@ -17,7 +17,7 @@ from ..ir.forms import LABEL, read_op
 from ..ir.module import Module
 from ..ir.nodes import Op, Value, defining_op, region_of
 from ..ir.reader import arguments_of, nodes_in, users_of
-from ..ir.types import attributes_in, known_type, stated_type, types_written_in, written_types
+from ..ir.types import attributes_in, known_type, likely_type, types_written_in, written_types
 from ..ir.view import View
 
 # For each value, its old type and its new one. Without the old, any type of the new one's kind is taken for it.
@@ -112,7 +112,7 @@ def _check_upstream_op(op: Op, retypes: Retypes, view: View) -> None:
         for other in op.values:
             is_across = (other.op is op) != (value.op is op)
             if other not in retypes and _may_be_tied(
-                old, new, stated_type(view.module, other), view, is_across=is_across
+                old, new, likely_type(view.module, other), view, is_across=is_across
             ):
                 names = view.name_of(value), view.name_of(other)
                 raise Decline(f"`{op.name}` may tie the type of `{names[0]}` to that of `{names[1]}`")
@@ -200,6 +200,6 @@ def _possible_types(module: Module, value: Value) -> tuple[str, ...]:
     if value.op is None:
         return ()
     # An op that writes no type for a value, such as a loop for its index, implies one, which cannot change.
-    stated = stated_type(module, value)
+    stated = likely_type(module, value)
     is_after_arrow = stated and "->" in value.op.form.template
     return (*([stated] if stated and is_after_arrow else value.op.form.remembered(types_written_in)), "index", "i1")

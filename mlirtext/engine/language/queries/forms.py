@@ -80,13 +80,13 @@ def invariant(value: Value) -> Value:
 def stated_type(site: Site, value: Any) -> Any:
     """The type of a value, or of each in a list, or none.
 
-    It is known for upstream's ops. For others it is the type after `->`, `to` or `into`, before `from`, or last.
+    It is known for declared ops. Of another op it is the type after a last `->`, or one that a use confirms.
     """
     if isinstance(value, tuple):
         return tuple([stated_type(site, each) for each in value])
     found, view = site.value(value), site.view
-    if found.op is site.node and not site.op.form.arguments:
-        return types.stated_type(view.module, found)
+    if found.op is site.node and not site.op.form.arguments and (known := types.known_type(view.module, found)):
+        return known
     return view.ask(types.stated_type, view.module, found)
 
 
