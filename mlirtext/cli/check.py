@@ -6,8 +6,10 @@ import click
 
 from ..check.checking import BUILT_IN_VERIFIERS, Checked, diagnose
 from ..dialects.table import UPSTREAM_RELEASE, activate
+from ..embedded.kinds import MLIR, kind_of
 from ..engine.driver.job import Mapper
 from ..golden.names import is_golden_file
+from ..syntax.diagnostics import Diagnostic
 from . import options
 from .choosing import RuleChooser
 from .inputs import Input, Inputs, each_result, file_error
@@ -40,13 +42,14 @@ def command(
     format: str,
     config: str | None,
     no_config: bool,
+    include: Sequence[str],
     jobs: int | None,
 ) -> int:
     """Report syntax errors, undefined and redefined names, wrong types, unknown ops, and what verifier rules find.
 
     It changes nothing. A chunk with an `expected-error` comment is invalid on purpose, and passes.
     """
-    inputs = Inputs(paths, config, no_config)
+    inputs = Inputs(paths, config, no_config, include)
     chooser = RuleChooser(rules, settings, plugins, dialects, always=BUILT_IN_VERIFIERS)
     rule_sets = {file.path: chooser.for_file(file) for file in inputs.files}
     verifiers = {each: each.verifiers() for each in set(rule_sets.values())}
@@ -57,6 +60,9 @@ def command(
             text, _ = file.read()
         except OSError as error:
             return Checked([], [file_error(file.name, "read", error)])
+        if kind_of(file.path, text) != MLIR:
+            # Examples and templates need not be valid by themselves.
+            return Checked([Diagnostic("note", "this file is not MLIR, and is not checked")] * file.is_named, [])
         own = verifiers[rule_sets[file.path]]
         checked = diagnose(text, own, verify_diagnostics=verify_diagnostics, has_release=bool(release))
         if any(checked) and (hook or not (file.is_named or verify_diagnostics)) and is_golden_file(file.path, text):
@@ -64,7 +70,7 @@ def command(
         return checked
 
     reporter = Reporter(format)
-    reporter.add(inputs.errors)
+    reporter.add(inputs.errors + inputs.notes)
     problems, has_failed = len(inputs.errors), bool(inputs.errors)
     for file, (faults, refusals) in zip(inputs.files, each_result(work, inputs.files, jobs, "Checking"), strict=True):
         found = [each._replace(path=file.name) for each in refusals + faults]

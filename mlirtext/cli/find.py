@@ -9,6 +9,7 @@ from typing import NamedTuple
 import click
 
 from ..dialects.table import activate
+from ..embedded.kinds import kind_of
 from ..engine.driver.job import Mapper
 from ..engine.language.rule_set import RuleSet
 from ..find.files import find_in_file
@@ -56,6 +57,7 @@ def command(
     format: str,
     config: str | None,
     no_config: bool,
+    include: Sequence[str],
     jobs: int | None,
 ) -> int:
     """Search for ops, or pieces of ops, by structure. The exit status is 1 if there is none.
@@ -78,7 +80,7 @@ def command(
     def rules_with(configured: tuple[str, ...]) -> RuleSet:
         return load_rules(references, plugins=plugins, dialects=[*configured, *dialects])
 
-    inputs = Inputs(paths, config, no_config)
+    inputs = Inputs(paths, config, no_config, include)
     rule_sets = {file.path: rules_with(file.config.choice_for(file.path).dialects) for file in inputs.files}
     if not rule_sets:
         rules_with(())
@@ -90,13 +92,13 @@ def command(
             text, _ = file.read()
         except OSError as error:
             return 0, [], [file_error(file.name, "read", error)]
-        hits, errors = find_in_file(text, rules, has_conditions=bool(conditions))
+        hits, errors = find_in_file(text, rules, kind_of(file.path, text), has_conditions=bool(conditions))
         locator = Locator(text)
         shown = [] if count or files_with_matches else [_located(hit, locator, file.name, context) for hit in hits]
         return len(hits), shown, [each._replace(path=file.name) for each in errors]
 
     reporter = Reporter(format, stdout_is_taken=count or files_with_matches)
-    reporter.add(inputs.errors)
+    reporter.add(inputs.errors + inputs.notes)
     total, has_failed = 0, bool(inputs.errors)
     for file, (number, shown, errors) in zip(
         inputs.files, each_result(work, inputs.files, jobs, "Searching"), strict=True

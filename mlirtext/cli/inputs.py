@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -13,7 +13,10 @@ from ..project.config import Config, Configs, read_config
 from ..project.files import Stamp, read_stamped, read_stream
 from ..syntax.diagnostics import Diagnostic
 from ..workers import parallel_map, usable_cores
-from .output import with_progress
+from .output import counted, with_progress
+
+if TYPE_CHECKING:
+    from ..project.walking import Entries, Walk
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,6 +25,7 @@ STANDARD_INPUT = "-"
 
 # A file larger than this is shared out by itself.
 _LARGE = 1 << 20
+_MOST_PATTERNS = 8
 
 
 class Input:
@@ -54,16 +58,39 @@ def file_error(path: str, verb: str, error: OSError) -> Diagnostic:
     return Diagnostic("error", f"cannot {verb} it: {error.strerror or error}", path=path)
 
 
-class Inputs:
-    """`left_out` has the named files that the configuration excludes."""
+def how_to_include(paths: list[str]) -> str:
+    """The commonest endings first."""
+    from collections import Counter
+    from shlex import quote
 
-    def __init__(self, paths: Sequence[str], config: str | None, no_config: bool) -> None:
+    names = map(os.path.basename, paths)
+    patterns = Counter("*" + ending if (ending := os.path.splitext(name)[1]) else name for name in names)
+    flags = " ".join(f"--include {quote(pattern)}" for pattern, _ in patterns.most_common(_MOST_PATTERNS))
+    return f"take in files that do not end in .mlir with `{flags or '--include GLOB'}`, or `include` in mlirtext.toml"
+
+
+def _from(start: str, prefix: str) -> str:
+    """What the paths in a folder start with, as seen from `start`."""
+    return (os.path.relpath(prefix or ".", start).replace(os.sep, "/") + "/").removeprefix("./")
+
+
+class Inputs:
+    """`left_out` has the named files that the configuration excludes. `notes` tell of folders with nothing to read."""
+
+    def __init__(self, paths: Sequence[str], config: str | None, no_config: bool, include: Sequence[str] = ()) -> None:
         if not paths and sys.stdin.isatty():
             raise click.UsageError("name a file or a folder, or pipe MLIR in")
         self.configs = Configs(Config() if no_config else (read_config(config) or Config()) if config else None)
         self.files: list[Input] = []
         self.left_out: list[Input] = []
         self.errors: list[Diagnostic] = []
+        self.notes: list[Diagnostic] = []
+        self._walks: list[Walk] = []
+        self._include = None
+        if include:
+            from ..project.includes import Includes
+
+            self._include = Includes(include)
         self._seen: set[tuple[int, int] | str] = set()
         self.are_several = len(paths) > 1
         for path in paths or [STANDARD_INPUT]:
@@ -76,18 +103,42 @@ class Inputs:
                 self._add_named(Input(path, self.configs.of(path), is_named=True))
 
     def _add_folder(self, folder: str, *, is_alone: bool) -> None:
-        from ..project.walking import walk
+        from ..project.walking import Walk
 
-        found = walk(
-            folder, lambda path, error: self.errors.append(file_error(path, "list", error)), self.configs.wanted
-        )
+        def wanted(prefix: str, entries: "Entries") -> list[str]:
+            names = self.configs.wanted(prefix, entries)
+            if self._include is None:
+                return names
+            config, starts = self.configs.of(prefix), {_from(".", prefix), _from(folder, prefix)}
+            added = [name for name in entries.keys() - names if any(map(self._is_added, [at + name for at in starts]))]
+            return names + [name for name in added if not (entries[name].is_dir() or config.excludes(prefix + name))]
+
+        walk = Walk(folder, lambda path, error: self.errors.append(file_error(path, "list", error)), wanted)
+        self._walks.append(walk)
+        if not (found := walk.files):
+            others = [path for path in self._not_excluded(walk) if not path.endswith(".mlir")]
+            message = "this folder has no file to read" + f", but {counted(len(others), 'other')}" * bool(others)
+            self.notes.append(Diagnostic("note", message, help=how_to_include(others), path=folder))
         may_repeat = not is_alone or any(found.values())
         self.files += [
             Input(path, self.configs.of(path), False) for path in found if not may_repeat or self._is_new(path)
         ]
 
+    def _is_added(self, path: str) -> bool:
+        return self._include is not None and self._include.add(path)
+
+    def _not_excluded(self, walk: "Walk") -> list[str]:
+        return [path for path in walk.unwanted() if not self.configs.of(path).excludes(path)]
+
+    def others(self) -> list[str]:
+        """The files of other kinds in the folders, which are neither taken in nor excluded."""
+        others = dict.fromkeys(path for walk in self._walks for path in self._not_excluded(walk))
+        named = {os.path.normpath(file.path) for file in self.files if file.is_named} if others else ()
+        return [path for path in others if not (path.endswith(".mlir") or (named and os.path.normpath(path) in named))]
+
     def _add_named(self, file: Input) -> None:
-        if not file.config.includes(file.path, is_named=True) or file.config.excludes(file.path):
+        is_included = file.config.includes(file.path, is_named=True) or self._is_added(os.path.relpath(file.path))
+        if not is_included or file.config.excludes(file.path):
             self.left_out.append(file)
         elif self._is_new(file.path):
             self.files.append(file)
@@ -121,7 +172,6 @@ def each_result(work: Callable[[Input, Mapper], R], files: list[Input], jobs: in
         return with_progress(results, len(items), verb) if len(files) == 1 else results
 
     def results() -> Iterator[R]:
-        # One set of workers ends before the next starts, since it has threads, and forking is not safe with those.
         for are_own_jobs, run in groupby(files, is_own_job):
             if are_own_jobs:
                 yield from (work(file, share_out) for file in run)

@@ -98,6 +98,7 @@ jobs = click.option(
 )
 common = _all(
     click.option("--format", type=click.Choice(["text", "json", "github"]), default="text", help="How to report."),
+    click.option("--include", multiple=True, metavar="GLOB", help="In folders, also take these files, such as '*.md'."),
     click.option("--config", type=click.Path(dir_okay=False), help="Use this configuration for every file."),
     click.option("--no-config", is_flag=True, help="Use no configuration."),
     jobs,

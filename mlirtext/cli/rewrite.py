@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import click
 
 from ..dialects.table import activate
+from ..embedded.kinds import MLIR, kind_of
 from ..engine.driver.files import Result, rewrite_without_payloads, with_payloads
 from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
@@ -67,6 +68,7 @@ class Request(SimpleNamespace):
     format: str
     config: str | None
     no_config: bool
+    include: tuple[str, ...]
     jobs: int | None
 
     @property
@@ -90,14 +92,19 @@ class Request(SimpleNamespace):
         )
         if self.strip_comments or self.verify_with or self.diff:
             result, payloads = with_payloads(result, payloads), NO_PAYLOADS
-        return self._judged(text, result), payloads
-
-    def _judged(self, text: str, result: Result) -> Result:
         if self.strip_comments and not refusal(text):
             from ..syntax.stripping import strip_comments
 
             spare = result.failed and not self.verify_diagnostics
             result = result._replace(text=strip_comments(result.text, spare_unreadable=spare))
+        return self._judged(text, result), payloads
+
+    def apply_to_host(self, kind: str, text: str, rules: RuleSet) -> Result:
+        from ..embedded.rewriting import rewrite_host
+
+        return self._judged(text, rewrite_host(kind, text, rules, explain=self.explain))
+
+    def _judged(self, text: str, result: Result) -> Result:
         if self.verify_diagnostics and not refusal(text):
             from ..check.checking import is_among
             from ..check.expected import against_expectations
@@ -191,7 +198,7 @@ def command(**arguments: Any) -> int:
         from ..check.tools import require_tool
 
         require_tool(request.verify_with)
-    inputs = Inputs(request.paths, request.config, request.no_config)
+    inputs = Inputs(request.paths, request.config, request.no_config, request.include)
     chooser = RuleChooser(references, request.settings, request.plugins, request.dialects)
     has_rules = (
         references or request.strip_comments or any(each.all_rules for each in {file.config for file in inputs.files})
@@ -204,7 +211,7 @@ def command(**arguments: Any) -> int:
         files = inputs.left_out
     rule_sets = {file.path: chooser.for_file(file) for file in inputs.files}
     if references and not files:
-        chooser.for_file(Input(STANDARD_INPUT, inputs.configs.of(STANDARD_INPUT), is_named=True))
+        rule_sets[STANDARD_INPUT] = chooser.for_file(Input(STANDARD_INPUT, inputs.configs.of(STANDARD_INPUT), True))
 
     # Nothing that start-up has made is garbage.
     gc.freeze()
@@ -216,7 +223,7 @@ def command(**arguments: Any) -> int:
         request.format,
         stdout_is_taken=request.diff or (request.prints_text and request.output in (None, "-")),
     )
-    reporter.add(inputs.errors)
+    reporter.add(inputs.errors + inputs.notes)
     status, changed, sites, left = FAILURE if inputs.errors else SUCCESS, 0, 0, 0
     candidates = _screened(request, files, rule_sets)
     for file, computed in zip(candidates, each_result(work, candidates, request.jobs, "Rewriting"), strict=True):
@@ -224,6 +231,10 @@ def command(**arguments: Any) -> int:
             done = _deliver(request, file, computed, reporter)
             status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
             left += done.left
+    if inputs.are_several and not request.hook:
+        from .other_files import note_on_other_files
+
+        reporter.add(note_on_other_files(inputs, set(rule_sets.values()), request.jobs))
     verb = "changed" if request.in_place else "would change"
     summary = f"{changed} of {counted(len(files), 'file')} {verb}, with {counted(sites, 'rewrite')}"
     summary += f"; {counted(left, 'site')} left" * bool(left)
@@ -262,7 +273,10 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
         text, stamp = file.read()
     except OSError as error:
         return _Done(None, [file_error(file.name, "read", error)], FAILURE)
-    result, payloads = request.apply_without_payloads(text, rules, mapper)
+    if (kind := kind_of(file.path, text)) == MLIR:
+        result, payloads = request.apply_without_payloads(text, rules, mapper)
+    else:
+        result, payloads = request.apply_to_host(kind, text, rules), NO_PAYLOADS
     is_changed = result.text != text
     if not (is_changed or result.diagnostics or request.prints_text):
         return None

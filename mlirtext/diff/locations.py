@@ -11,7 +11,8 @@ _BEFORE_A_VALUE = ("=", "[", ",", "<", "(")
 
 def without_locations(text: str) -> str:
     """Each line keeps its number. A location that is an attribute's value stays."""
-    pieces, kept, position = [], 0, 0
+    pieces: list[str] = []
+    kept = position = 0
     while found := _location(text, position):
         position = _end_of_parentheses(text, found.end()) if found[1] else found.end()
         if found[1] and not text[max(0, found.start() - 200) : found.start()].rstrip().endswith(_BEFORE_A_VALUE):

@@ -1,10 +1,12 @@
-"""Searches a file by its kind: MLIR, or a log of passes."""
+"""Searches a file by its kind: MLIR, a log of passes, or a file in which MLIR is embedded."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Any
 
+from ..embedded.kinds import MLIR
 from ..engine.language.rule_set import RuleSet
-from ..syntax.diagnostics import Diagnostic, Locator
+from ..syntax.diagnostics import Diagnostic, Locator, Unreadable
 from .search import Hit, find_in
 
 # The hits, and what could not be read.
@@ -12,9 +14,38 @@ Found = tuple[list[Hit], list[Diagnostic]]
 Search = Callable[[str], Found]
 
 
-def find_in_file(text: str, rules: RuleSet, *, has_conditions: bool) -> Found:
+def find_in_file(text: str, rules: RuleSet, kind: str = MLIR, *, has_conditions: bool) -> Found:
     search = partial(find_in, rules=rules, has_conditions=has_conditions)
+    if kind != MLIR:
+        return _in_host(kind, text, rules, search)
     return ("IR Dump " in text and _in_log(text, search)) or search(text)
+
+
+def _in_host(kind: str, text: str, rules: RuleSet, search: Search) -> Found:
+    """As in MLIR, comments are not searched."""
+    from ..embedded.pieces import pieces_of
+    from ..embedded.reading import may_apply, read_host
+
+    locator = Locator(text)
+    try:
+        host = read_host(kind, text) if may_apply(rules, text) else ()
+    except Unreadable as error:
+        return [], [locator.diagnostic("error", error.message, error.offset)]
+    hits: list[Hit] = []
+    errors = []
+    for excerpt in (each for excerpts in host for each in excerpts if each.role != "comments"):
+        for piece in pieces_of(excerpt, rules.may_apply):
+            found, faults = search(piece.code)
+            errors += [locator.diagnostic("error", each.message, piece.host_span(0, 0)[0]) for each in faults]
+            for start, end, captures, _ in found:
+                if not piece.fragment.is_made_up(start):
+                    shown = {name: _each(piece.shown, value) for name, value in captures.items()}
+                    hits.append(Hit(*piece.host_span(start, end), shown))
+    return sorted(hits, key=lambda hit: hit.start), errors
+
+
+def _each(function: Callable[[str], str], capture: Any) -> Any:
+    return tuple([_each(function, member) for member in capture]) if isinstance(capture, tuple) else function(capture)
 
 
 def _in_log(text: str, search: Search) -> Found | None:

@@ -12,6 +12,7 @@ from .files import read_text
 
 if TYPE_CHECKING:
     from .globs import Globs
+    from .includes import Includes
     from .walking import Entries
 
 _FILE_NAMES = ("mlirtext.toml", "pyproject.toml")
@@ -34,6 +35,12 @@ def _globs(patterns: list[str]) -> "Globs":
     return Globs(patterns)
 
 
+def _includes(patterns: list[str]) -> "Includes":
+    from .includes import Includes
+
+    return Includes(patterns)
+
+
 class Config:
     """Paths in it are relative to its own folder."""
 
@@ -42,7 +49,7 @@ class Config:
         self._text = text
         self._folder = os.path.dirname(os.path.abspath(path)) if path else ""
         table = self._checked(table or {}, _KEYS)
-        self._include = _globs(table["include"]) if "include" in table else None
+        self._include = _includes(table["include"]) if "include" in table else None
         self._exclude = _globs(table["exclude"]) if "exclude" in table else None
         self._choice = self._chosen(Choice(), table)
         self._per_path = [self._checked(each, _PER_PATH_KEYS) for each in table.get("per-path", [])]
@@ -102,18 +109,15 @@ class Config:
         """A folder in `include` stands for its `.mlir` files. Without `include`, any file may be named."""
         if self._include is None:
             return is_named or path.endswith(".mlir")
-        relative = self._relative(path)
-        if not path.endswith(".mlir") and not is_named:
-            return bool(
-                self._include.verdict(relative, is_folder=False)
-                and self._include.verdict(relative + "~", is_folder=False) is None
-            )
-        return self._include.cover(relative)
+        return self._include.cover(self._relative(path), is_named=is_named)
 
     def wanted(self, prefix: str, entries: "Entries") -> list[str]:
         """The names of the files to work on among a folder's entries, and of the folders to look into."""
         folders = [name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)]
-        files = [name for name in entries.keys() - folders if self.includes(prefix + name, is_named=False)]
+        if self._include is None:
+            files = [name for name in entries.keys() - folders if name.endswith(".mlir")]
+        else:
+            files = [name for name in entries.keys() - folders if self.includes(prefix + name, is_named=False)]
         if self._exclude is None:
             return folders + files
         kept = [name for name in folders if not self.excludes(prefix + name, is_folder=True)]

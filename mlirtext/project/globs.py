@@ -19,20 +19,22 @@ _FOLDERS = "(?:/.+)?"
 _CACHE_KEY = "pathspec's regexes"
 _MOST_CACHED = 5000
 
-_class = regex(r"\\.|(\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]|\[|\\)")
+_class = regex(r"\\.|(\[[!^]?+\]?+(?>(?:\[:[^\]]*:\]|\\.|[^\]])*)\]|\[|\\)")
+_member = regex(r"(?s)(\[:[^\]]*:\])|(\\?.)(?:-(\\?.))?")
+_NAMED_CLASSES = POSIX_CLASSES | {"cntrl": r"\0-\x1f\x7f", "graph": "!-~", "print": " -~", "punct": r"!-/:-@\[-`{-~"}
 _between_stars = regex(r"\[\^/\]\*((?:\\.|\[\^/\](?!\*)|[^\\/\[(])*+)(?=\[\^/\]\*)")
 
 
 def _class_expression(written: str) -> str:
-    def member(found: re.Match[str]) -> str:
-        return POSIX_CLASSES.get(found[1], "") if found[1] else re.escape(found[2] or found[0])
-
+    """A lone `[` or `\\`, or a class with an unknown name, matches nothing. A range such as `z-a` is only its start."""
     negated = written[1:2] in ("!", "^")
-    members = re.sub(r"\[:(\w+):\]|\\(.)|[^-]", member, written[1 + negated : -1])
-    with suppress(re.error):
-        return re.compile(f"(?!/)[{'^' * negated}{members}]").pattern
-    # A lone `[` or `\`, or a range such as `[z-a]`.
-    return _NOTHING
+    members = ""
+    for name, first, last in _member.findall(written[1 + negated : -1]):
+        if name and name[2:-2] not in _NAMED_CLASSES:
+            return _NOTHING
+        members += _NAMED_CLASSES[name[2:-2]] if name else re.escape(first[-1])
+        members += f"-{re.escape(last[-1])}" if last and first[-1] < last[-1] else ""
+    return f"(?!/)[{'^' * negated}{members}]" if members else _NOTHING
 
 
 @cache
@@ -51,7 +53,7 @@ def _without_backtracking(expression: str) -> str:
 def _expression(body: str) -> str:
     """A regex for the paths, each between `_START` and `_END`, that `body` matches from their start."""
     classes = [_class_expression(written) for written in _class.findall(body) if written]
-    names = _class.sub(lambda found: _CLASS if found[1] else found[0], body).split("/")
+    names = _class.sub(lambda found: _CLASS if found[1] else found[0].replace("\\/", "/"), body).split("/")
     names = ["**" if name.startswith("**") and not name.strip("*") else name for name in names]
     # `a/**` matches what is in `a`, but not `a` itself.
     pattern = _START + "/".join(names + ["*"] * (names[-1] == "**")) + _END
@@ -68,9 +70,9 @@ def _expression(body: str) -> str:
 class _Alternatives:
     """Numbered patterns in one regex, which is many times as fast as trying each."""
 
-    def __init__(self, expressions: dict[int, str]) -> None:
+    def __init__(self, expressions: dict[int, str], flags: str) -> None:
         self._numbers = [-1, *reversed(expressions)]
-        self._match = regex("(?s)" + "|".join([f"{each}()" for each in reversed(expressions.values())])).match
+        self._match = regex(flags + "|".join([f"{each}()" for each in reversed(expressions.values())])).match
 
     def last_to_match(self, path: str) -> int:
         found = self._match(f"{_START}{path}{_END}")
@@ -80,7 +82,7 @@ class _Alternatives:
 class Globs:
     """Paths are relative, with `/`. A pattern without an inner `/` matches at any depth; `!` takes one back."""
 
-    def __init__(self, patterns: Iterable[str]) -> None:
+    def __init__(self, patterns: Iterable[str], *, ignores_case: bool = False) -> None:
         self._verdicts: list[bool] = []
         # By whether they are for folders, and whether for a whole path rather than its last name.
         expressions: dict[tuple[bool, bool], dict[int, str]] = {
@@ -89,13 +91,15 @@ class Globs:
         known = len(_translations())
         for number, pattern in enumerate(patterns):
             self._verdicts.append(not pattern.startswith("!"))
-            body = pattern.removeprefix("!").rstrip("/")
+            body = pattern.removeprefix("!").removesuffix("/")
             expression = _expression(body.removeprefix("./").removeprefix("/")) if body else _NOTHING
             for is_folder in (True,) if pattern.endswith("/") else (False, True):
                 expressions[is_folder, "/" in body][number] = expression
         if len(_translations()) > known:
             user_cache.store(_CACHE_KEY, _translations() if known < _MOST_CACHED else {})
-        self._alternatives = {kind: _Alternatives(each) for kind, each in expressions.items()}
+        self._alternatives = {
+            kind: _Alternatives(each, "(?si)" if ignores_case else "(?s)") for kind, each in expressions.items()
+        }
         self._ignored_folders = {"": False}
 
     def verdict(self, path: str, *, is_folder: bool) -> bool | None:
@@ -113,11 +117,10 @@ class Globs:
             self._ignored_folders[folder] = self.ignore(folder, is_folder=True)
         return self._ignored_folders[folder] or bool(self.verdict(path, is_folder=is_folder))
 
-    def cover(self, path: str) -> bool:
-        """Whether a file, or a folder that it is in, is listed. The innermost verdict counts."""
-        is_folder = False
+    def cover(self, path: str, *, default: bool = False, is_folder: bool = False) -> bool:
+        """Whether `path`, or a folder that it is in, is listed. The innermost verdict counts."""
         while path:
             if (verdict := self.verdict(path, is_folder=is_folder)) is not None:
                 return verdict
             path, is_folder = path.rpartition("/")[0], True
-        return False
+        return default

@@ -13,7 +13,8 @@ is_builtin_type = regex(
 ).fullmatch
 
 _REACH = 400
-_GAP = r"\{\{.*?\}\}+|\[\[.*?\]\]+"
+# The last is what stands for a placeholder in a program's string.
+_GAP = r"\{\{.*?\}\}+|\[\[.*?\]\]+|_\$\$\$p[0-9]++_"
 # This reads backwards. Spaces count only before the `x` of a shape, as in `4 xf16`.
 _glued_before = regex(r"(?:x ++(?=[0-9?*\]}]))?+(?:[\w$.?*+%@^#!\-]|\}\}.*?\{\{|\]\].*?\[\[|\][^\[\]\n]*+\[)*+").match
 _EXTENT = rf"(?:[0-9?*]|(?>{_GAP})|\[[^\[\]]*+\][*+]?+|\.[*+])++"
