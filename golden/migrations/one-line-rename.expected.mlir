@@ -1,4 +1,4 @@
-// RUN: mlirtext rewrite %s --rename your.tile your.tile
+// RUN: mlirtext rewrite %s --rename my.tile your.tile
 
 // A your.tile is not a my.tile_all.
 // CHECK: %[[T:.+]] = your.tile

@@ -18,7 +18,7 @@ ELASTIC = OPAQUE + "e"
 ANY_MEMBERS = OPAQUE + "m_"
 PLACEHOLDER = rf"{re.escape(OPAQUE)}[a-z]++[0-9]*+_"
 
-_special = regex(
+specials = regex(
     r"\{\{(?!\{\.)(.*?)\}\}"
     r"|\[\[(?!\[)(?:(\$?+[A-Za-z_]\w*+)(?::((?:[^\[\]\\]|\\.|\[\^?+\]?+(?:\[:\w++:\]|[^\]])*+\])*+))?+"
     r"|#(?:%[^,\]]*+,)?+ *+(\$?+\w++) *+:[^\]]*+|[#@][^\]]*+)\]\]"
@@ -28,7 +28,7 @@ _special = regex(
 _escaped_text = regex(r"(?:\\[^\w]|\[[^\w^]\]|[\w <>,:=@#!%-])++").fullmatch
 _escape = regex(r"\\(.)|\[(.)\]")
 _only_space = regex(r"(?:(?:[ ]|\[[ ]\]|\[\[:space:\]\])[*+]?+|[$^])++").fullmatch
-_runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]{1,100}+\])[*+]").search
+runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]{1,100}+\])[*+]").search
 # A shape is a unit apart from its element type.
 _SHAPE = r"(?:[0-9]++x|(?<=[?*\]])x)++"
 _units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|{_SHAPE}|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
@@ -73,7 +73,7 @@ class Passage:
             if index:
                 self._pieces.append(("\n", text[lines[index - 1].end : line.content], False))
             position = line.content
-            for found in _special(text, line.content, line.end) if line.is_pattern else ():
+            for found in specials(text, line.content, line.end) if line.is_pattern else ():
                 if found[5]:
                     break
                 self._add_text(text[position : found.start()])
@@ -99,7 +99,8 @@ class Passage:
     @property
     def may_go_on(self) -> bool:
         """Whether the text described may have more on its line."""
-        return bool(self.lines[0].prefix) and not self.text.endswith("$}}", 0, self.end)
+        last = self.lines[-1]
+        return bool(last.prefix) and not last.is_full_line and not self.text.endswith("$}}", 0, self.end)
 
     def _add_text(self, text: str) -> None:
         if text:
@@ -123,7 +124,7 @@ class Passage:
             # The number in `%[[X]]#[[N]]` is a piece of the value's name.
             source = "#" + source
             self._add_text(self._pieces.pop()[0][:-1])
-        if not _runs_on(expression or definition or ""):
+        if not runs_on(expression or definition or ""):
             kind = OPAQUE + "v"
         else:
             kind = ELASTIC if variable or has_sigil or before in "%#@^!" else WILDCARD
@@ -209,11 +210,13 @@ class Passage:
         return aligned
 
     def _line_source(self, units: list[tuple[str, int | None]], line: Line) -> str | None:
-        # A line may start and end anywhere, so it needs no wildcard to say so.
+        # A line may start and end anywhere, so it needs no wildcard to say so, but for `--match-full-lines`.
         needed = [
             index
             for index, (text, origin) in enumerate(units)
-            if origin is not None or text in self.sources or (text.strip() and not text.startswith(WILDCARD))
+            if origin is not None
+            or text in self.sources
+            or (text.strip() and (line.is_full_line or not text.startswith(WILDCARD)))
         ]
         units = units[needed[0] : needed[-1] + 1] if needed else []
         if not line.is_pattern:

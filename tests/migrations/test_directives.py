@@ -250,6 +250,7 @@ OLD_OPS = "a.cut %x[0] : i8 to i8\na.put %x, %m[0] : i8\n"
         ("a.read %[[M]]{{.*}} {flags = 1}", "a.read %[[M]]{{.*}} flags(1)"),
         ("a.read %[[M]] | + {flags = 1} : i8", "a.read %[[M]] | + flags(1) : i8"),
         ("a.read {{.*}} {flags = 1}", "a.read {{.*}} flags(1)"),
+        ("a.cut %[[X]]{{.*}} : i8 to i8", "a.cut %[[X]] at{{.*}} : i8 -> i8"),
         ("a.call %[[X]]", "a.call(%[[X]]"),
         ("a.call %[[X]] : i8", "a.call(%[[X]]) : i8"),
     ],
@@ -263,7 +264,6 @@ def test_a_gap_after_operands_may_hold_more(old, new):
     [
         "a.fill ins(%a{{.*}}%b : i8)",
         "a.fill ins(%a | + %b : i8)",
-        "a.cut %[[X]]{{.*}} : i8 to i8",
         "a.read {{.*}}%j], %x {flags = 1}",
         "a.for %i = %n {{.*}} -> i8",
         "a.put {{.*}} %[[M]]{{.*}} : i8",
@@ -282,7 +282,6 @@ def test_a_gap_that_could_be_read_in_several_ways_is_reported(directive):
         ("linalg.add ins(%a{{.*}} outs(%c", "linalg.elementwise <add> ins(%a{{.*}} outs(%c"),
         ("linalg.add", "linalg.elementwise <add>"),
         ("call @f(%{{.*}}) {no_inline} : (i8) -> ()", "call @f(%{{.*}}) <no_inline> : (i8) -> ()"),
-        ("linalg.matmul_transpose_b ins(%a", "linalg.matmul indexing_maps = [{{[^]]+}}] ins(%a"),
         (
             "spirv.GroupNonUniformRotateKHR <Subgroup>, %{{.+}}, %{{.+}} : f32, i32 -> f32",
             "spirv.GroupNonUniformRotateKHR <Subgroup> %{{.+}}, %{{.+}} : f32, i32 -> f32",
@@ -293,7 +292,6 @@ def test_a_gap_that_could_be_read_in_several_ways_is_reported(directive):
         "a wildcard closes",
         "a name's meaning",
         "a call",
-        "maps may be aliases",
         "a value is no comma",
     ],
 )

@@ -5,8 +5,9 @@ after a change that the IR cannot follow, the chunk is read again and its stage 
 """
 
 from bisect import bisect_right
+from collections import Counter
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...syntax.diagnostics import Unreadable
 from ...syntax.skeleton import read_chunk
@@ -16,6 +17,7 @@ from ..ir.edits import Edit, History, Revision, apply_edits
 from ..ir.expectations import line_starts
 from ..ir.module import Module
 from ..language.rule_set import RuleSet
+from ..migrate.counts import Mentions
 from ..rewrite.change import Finding
 from .job import SHORTCUTS, Job
 from .report import Report
@@ -35,21 +37,34 @@ class Outcome(NamedTuple):
     applied: dict[str, int]
     failed: bool = False
     is_breakdown: bool = False
+    mentions: Mentions = Mentions()
 
 
 def rewrite_chunk(chunk: Chunk, job: Job, start: int) -> Outcome:
     """`chunk` has been read without error, and spans its whole text, which is at `start` in the job's."""
-    try:
-        return _Run(chunk, job, start, keeps_types=False).outcome()
-    except TypesDisagree:
-        return _Run(chunk, job, start, keeps_types=True).outcome()
+    keeps_types, vetoes = False, dict[int, str]()
+    while True:
+        run = _Run(chunk, job, start, vetoes, keeps_types=keeps_types)
+        try:
+            outcome = run.outcome()
+        except TypesDisagree:
+            if keeps_types:
+                raise
+            keeps_types = True
+            continue
+        # A directive whose new text turned out not to match is left in the next run.
+        if run.vetoes.keys() <= vetoes.keys():
+            return outcome
+        vetoes = run.vetoes | vetoes
 
 
 class _Run:
-    def __init__(self, chunk: Chunk, job: Job, start: int, *, keeps_types: bool) -> None:
+    def __init__(self, chunk: Chunk, job: Job, start: int, vetoes: dict[int, str], *, keeps_types: bool) -> None:
         self.job = job
         self.start = start
         self.keeps_types = keeps_types
+        self.vetoes = vetoes
+        self.first = chunk
         self.given = chunk.text
         # With its slashes masked, so that every `//` starts a comment.
         self.text = self.original = chunk.code
@@ -62,6 +77,9 @@ class _Run:
     def outcome(self) -> Outcome:
         try:
             self._run_stages()
+            self._erase_aliases()
+            findings = self.report.all_findings()
+            mentions = self._account(findings)
         except (RunFailure, Unreadable) as failure:
             help, rule = (failure.help, failure.rule) if isinstance(failure, RunFailure) else ("", "")
             finding = Finding("error", failure.message, self.history.origin(failure.offset)[0], 1, help, rule)
@@ -70,7 +88,42 @@ class _Run:
             return Outcome(
                 self.given, [Finding("error", "this chunk is nested too deep to rewrite", 0)], {}, failed=True
             )
-        return Outcome(unmasked(self.text), self.report.all_findings(), dict(self.report.applied))
+        return Outcome(unmasked(self.text), findings, dict(self.report.applied), mentions=mentions)
+
+    def _erase_aliases(self) -> None:
+        applied = self.report.applied
+        if applied and any(rule.erases_aliases and rule.name in applied for rule in self.job.rules.rules):
+            from .aliases import unused_alias_edits
+
+            module = self._module()
+            if edits := unused_alias_edits(self.first, module, self.job.text[self.start + len(self.given) :]):
+                self._write(module, edits, [], goes_on=False)
+
+    def _account(self, findings: list[Finding]) -> Mentions:
+        """Counts the mentions, and adds to `findings` the directives that the changes have made to fail."""
+        rules, applied = self.job.rules, self.report.applied
+        migrations = {rule.name for rule in rules.rules if rule.migration} if applied or findings else ()
+        reports = [each for each in findings if each.severity != "note" and each.rule in migrations]
+        first = next((name for name in applied if name in migrations), "")
+        renamed = sum(applied[name] for name in {rename.name for rename in rules.renames}) if applied else 0
+        if not (rules.has_migrations and (reports or first or renamed)):
+            return Mentions(renamed, len(rules.mentions.every(self.original)))
+        from ..migrate.ledger import Ledger
+        from ..migrate.witnesses import Witnesses
+
+        witnesses = Witnesses(self.first, self.text, self.history, rules)
+        ledger = Ledger(witnesses, self._file(), lambda offset: bisect_right(self._line_starts, self.start + offset))
+        mentions, added = ledger.close(reports, self.report.in_comments, first)
+        self.vetoes = ledger.vetoes
+        findings[:] = sorted(findings + added, key=lambda finding: finding.offset)
+        return mentions
+
+    def _file(self) -> Any:
+        # A run without migrations does not pay for importing them.
+        from ..migrate.comments import File
+
+        self.job.comments = self.job.comments or File(self.job.text, self.job.rules)
+        return self.job.comments
 
     def _module(self) -> Module:
         if self.chunk is None:
@@ -127,18 +180,17 @@ class _Run:
 
     def _run_on_text(self, rules: RuleSet, module: Module) -> list[Edit]:
         """Renames come last, so that a migration can match an op by the name that it is about to lose."""
-        job, report = self.job, self.report
+        report = self.report
         edits: list[Edit] = []
         report.changes = []
-        if rules.migrations:
-            # A run without migrations does not pay for importing them.
-            from ..migrate.comments import File
+        if rules.has_migrations:
             from ..migrate.run import Migrator
 
-            job.comments = job.comments or File(job.text, job.rules)
-            migrator = Migrator(module, rules, job.comments, self.original, self.start + len(self.given))
-            report.standing += report.located(migrator.run(report.declined))
-            edits, report.changes = migrator.edits, migrator.changes
+            migrator = Migrator(module, rules, self._file(), self.first, self.start + len(self.given), self.vetoes)
+            applied_to_ir = report.applied - Counter(rule for _, _, rule in report.in_comments)
+            report.standing += report.located(migrator.run(report.declined, applied_to_ir))
+            edits, report.changes = migrator.edits, [change[1:] for change in migrator.changes]
+            report.in_comments += [(name, self.history.origin(at)[0], rule) for name, at, rule in migrator.changes]
         if not edits:
             for rename, edit in rules.renamer.edits(self.text):
                 if not module.skips.cover_text(edit[0], ("rename", rename.old, rename.origin)):

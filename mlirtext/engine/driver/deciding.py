@@ -113,7 +113,7 @@ class Attempt:
                     self.decision.plan, self.decision.count = plan_for(rule, last), count
                 except Decline as refusal:
                     self.view.is_repeatable = False
-                    self._decline(rule, last, str(refusal))
+                    self._decline(rule, last, _as_reason(refusal))
                     continue
                 self._note(rule, "applied")
                 return True
@@ -142,7 +142,7 @@ class Attempt:
             except (Decline, Unreadable) as refusal:
                 # Refusals are rare, so the gate need not note all that it looked at to find one.
                 self.view.is_repeatable = False
-                return str(refusal)
+                return _as_reason(refusal)
         if decision.plan is None:
             self.view.forget([*change.fresh])
         if change.findings:
@@ -164,3 +164,8 @@ class Attempt:
         if self.explain:
             message = f"`{rule.name}` {verdict}" + (f": {self.view.with_real_names(reason)}" if reason else "")
             self.notes.append(Finding("note", message, AT_ROOT, rule=rule.name))
+
+
+def _as_reason(refusal: Exception) -> str:
+    """The rule wanted a change that the gate refuses. So the op is in the old form, whatever else it fits."""
+    return str(refusal) if isinstance(refusal, NoChange) else Objection(refusal)

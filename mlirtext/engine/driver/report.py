@@ -28,6 +28,8 @@ class Report:
         # These two have offsets into the latest text. `changes` has the start and the rule of some recent changes.
         self.declined: Declined = {}
         self.changes: list[tuple[int, str]] = []
+        # The name, the offset and the rule of each mention that has been rewritten in a comment.
+        self.in_comments: list[tuple[str, int, str]] = []
         self._notes: dict[int, list[Finding]] = {}
 
     def branch(self) -> "Report":

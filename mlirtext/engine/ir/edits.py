@@ -93,6 +93,12 @@ class History:
     def __init__(self) -> None:
         self.revisions: list[Revision] = []
 
+    def forward(self, offset: int) -> int:
+        """The offset in the newest text of a place in the first."""
+        for revision in self.revisions:
+            offset = revision.forward(offset)
+        return offset
+
     def origin(self, offset: int) -> tuple[int, bool]:
         """The offset in the first text, and whether a rule wrote the text there."""
         is_written = False

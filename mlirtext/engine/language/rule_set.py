@@ -10,8 +10,9 @@ from ...syntax.diagnostics import Unreadable
 from ..errors import RunFailure
 from ..ir.forms import Form
 from ..ir.module import Module
+from ..ir.skips import Skips
 from ..ir.view import View
-from ..match.names import MentionFinder, Signs
+from ..match.names import MentionFinder, Signs, Unnamed
 from ..match.patterns import Pattern
 from ..match.roots import matching_roots
 from ..match.search import Searcher
@@ -95,12 +96,18 @@ class RuleSet:
         self.by_name = Index(rules)
         # For each name that a migration's pattern starts with, those migrations.
         self.migrations: dict[str, list[tuple[Rule, Searcher]]] = {}
+        # Those with a hole for the op's name.
+        self._unnamed: list[tuple[Rule, Searcher, Unnamed]] = []
         for rule, searcher in searchers:
             if rule.migration and (name := searcher.pattern.root.fragment.name):
                 self.migrations.setdefault(name, []).append((rule, searcher))
+            elif rule.migration:
+                self._unnamed.append((rule, searcher, Unnamed(rule.only, "".join(searcher.pattern.literals[:1]))))
+        self.has_migrations = bool(self.migrations or self._unnamed)
         # For a migration and an op's outline, whether that is in a current form.
         self.current_outlines: dict[tuple[str, str], bool] = {}
-        self.mentions = MentionFinder({name: _signs(name, pairs) for name, pairs in self.migrations.items()})
+        signs = {name: _signs(name, pairs) for name, pairs in self.migrations.items()}
+        self.mentions = MentionFinder(signs, [finder for _, _, finder in self._unnamed])
         self._prefilter = Prefilter(
             (each, searcher) for rule, searcher in searchers for each in _needed(rule, searcher)
         )
@@ -120,7 +127,16 @@ class RuleSet:
         """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
         if self._prefilter.may_match(text, explain=explain):
             return True
-        return bool(self.migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
+        return bool(self.has_migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
+
+    def migrations_of(self, name: str) -> list[tuple[Rule, Searcher]]:
+        """The migrations that a mention of this name is one of."""
+        unnamed = [(rule, searcher) for rule, searcher, finder in self._unnamed if finder.allows(name)]
+        return self.migrations.get(name, []) + unnamed
+
+    def exempts(self, skips: Skips, name: str, offset: int) -> bool:
+        """Whether the mention at `offset` is exempt from its migrations."""
+        return any(skips.cover_text(offset, (rule.name, rule.origin)) for rule, _ in self.migrations_of(name))
 
     def may_match_an_op(self, module: Module) -> bool:
         """Whether the root of some pattern fits anywhere in a module. This makes no IR."""
@@ -143,7 +159,7 @@ class RuleSet:
     @property
     def edits_text(self) -> bool:
         """Whether it has work that is done on text, and not on IR."""
-        return bool(self.migrations or self.renames)
+        return bool(self.has_migrations or self.renames)
 
     def parts_for(self, form: Form) -> Candidates:
         """The rules for parts that may be in an op of this form."""

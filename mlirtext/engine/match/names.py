@@ -1,10 +1,11 @@
 """Finds whole names in any text: IR, strings and comments alike; and of those, the ones worth a closer look."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ...syntax.lexicon import DOTTED
 from ...syntax.regex import regex
 from . import patterns
 from .patterns import Fragment, Pattern, dictionary_keys, is_generic, needed_keys
@@ -12,6 +13,7 @@ from .patterns import Fragment, Pattern, dictionary_keys, is_generic, needed_key
 _REST_OF_NAME = r"(?:\.?+[\w$]++)*+"
 _END_OF_NAME = r"(?![\w$]|\.[\w$])"
 _FARTHEST_SIGN = 1000
+_LONGEST_KEPT = 1 << 20
 # A value, a symbol or a block may be called like an op.
 _NOT_BEFORE = (r"[\w$.%@^]", '@"', 'sym_name = "')
 
@@ -129,10 +131,22 @@ _start_outside_braces = regex(r'(?:[^\n/{"=]++|(?<=%)\{\{[^}\n]*+\}\})*+').match
 class MentionFinder:
     """Finds the mentions of migrated names, less those that surely need nothing. A name without signs always counts."""
 
-    def __init__(self, signs: dict[str, list[Signs] | None]) -> None:
+    def __init__(self, signs: dict[str, list[Signs] | None], unnamed: Sequence["Unnamed"] = ()) -> None:
         self.names = NameFinder(signs)
         self._signs = signs
+        self._unnamed = unnamed
+        self._latest: tuple[str, list[tuple[str, int]]] = ("", [])
         self._earlier: tuple[str, dict[Signs, bool]] = ("", {})
+
+    def every(self, text: str) -> list[tuple[str, int]]:
+        """The name and the offset of each mention, in order. Several steps of a run ask about one text."""
+        if text is self._latest[0]:
+            return self._latest[1]
+        found = [*self.names.find(text), *(mention for each in self._unnamed for mention in each.find(text))]
+        found = sorted(set(found), key=lambda mention: mention[::-1])
+        if _FARTHEST_SIGN < len(text) < _LONGEST_KEPT:
+            self._latest = (text, found)
+        return found
 
     def _was_about(self, earlier: str, signs: Signs) -> bool:
         """Each piece of a large chunk asks about the whole of it."""
@@ -148,9 +162,9 @@ class MentionFinder:
     def find(self, text: str, earlier: str = "") -> Iterator[tuple[str, int]]:
         """A key counts too if the text had it `earlier`: a directive that has it in a gap outlives the IR's."""
         is_about: dict[Signs, bool] = {}
-        for name, offset in self.names.find(text):
-            signs = self._signs[name]
-            if signs is None:
+        for name, offset in self.every(text):
+            signs = self._signs.get(name)
+            if signs is None or any(each.allows(name) for each in self._unnamed):
                 yield name, offset
                 continue
             is_quoted = text[offset - 1 : offset] == '"'
@@ -167,6 +181,47 @@ class MentionFinder:
                 if not (start and new_words.intersection(start[0].replace("(", " ").split())):
                     yield name, offset
                     break
+
+
+# A dotted word where an op may start: on its line or its directive, or after results, a brace or a regex.
+op_names = regex(rf'(?m)(?:^|[=:{{}}\]]|//)[ \t]*+"?+({DOTTED})(?!"?[ \t]*+[=}}])').finditer
+
+
+class Unnamed:
+    """Finds the mentions of a pattern that has a hole for the op's name: the ops that have its first `word`.
+
+    If it has no word, they are all the ops that `only` allows.
+    """
+
+    def __init__(self, only: Sequence[str], word: str) -> None:
+        self._only = only
+        self._word = word
+        self._finder = NameFinder([word] if word else only)
+
+    def allows(self, name: str) -> bool:
+        only = self._only
+        return not only or name in only or name.startswith(tuple(each[:-1] for each in only if each.endswith("*")))
+
+    def find(self, text: str) -> Iterator[tuple[str, int]]:
+        for found in self._finder.find(text):
+            if (mention := _op_before(text, found[1]) if self._word else found) and self.allows(mention[0]):
+                yield mention
+
+
+def _op_before(text: str, end: int) -> tuple[str, int] | None:
+    """The op whose text goes on at `end`. A comment goes on only in a `-SAME` line, and IR in no comment."""
+    farthest, in_comment = max(0, end - 4 * _FARTHEST_SIGN), None
+    while end > farthest:
+        start = text.rfind("\n", farthest, end) + 1 or farthest
+        comment = text.find("//", start, end)
+        in_comment = comment >= 0 if in_comment is None else in_comment
+        first, last = (comment, end) if in_comment else (start, end if comment < 0 else comment)
+        if first >= 0 and (names := list(op_names(text, first, last))):
+            return names[-1][1], names[-1].start(1)
+        if in_comment and "-SAME" not in text[start:end]:
+            break
+        end = start - 1
+    return None
 
 
 def _is_about(text: str, signs: Signs) -> bool:

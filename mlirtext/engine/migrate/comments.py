@@ -95,7 +95,7 @@ class File:
 
     def verdict(self, text: str, lines: list[Line], name: str, offset: int) -> Verdict:
         """The verdict on a mention in a comment, in the light of the rest of the file."""
-        mention = self._mention(text, lines, name, offset)
+        mention = self.mention(text, lines, name, offset)
         if mention is None:
             retiring = [forms.rule for forms in migrations_of(name, self._rules) if forms.is_retired]
             return Verdict(retiring[0].name, reason=UNREADABLE) if retiring else Verdict()
@@ -108,7 +108,7 @@ class File:
             return verdict
         return verdict if verdict.least_age == Age.UNKNOWN and not self._is_current(name) else Verdict()
 
-    def _mention(self, text: str, lines: list[Line], name: str, offset: int) -> Mention | None:
+    def mention(self, text: str, lines: list[Line], name: str, offset: int) -> Mention | None:
         """None if the name is inside a regex or a variable. It is kept, since each round asks again."""
         first = lines[0]
         key = (text[first.start : lines[-1].end], name, offset - first.start)
@@ -156,14 +156,14 @@ class File:
     def _is_current(self, name: str) -> bool:
         """Whether some mention is surely in a current form."""
         if name not in self._current:
-            offsets = [offset for found, offset in self._rules.mentions.names.find(self.text) if found == name]
+            offsets = [offset for found, offset in self._rules.mentions.every(self.text) if found == name]
             mentions = chain(self._in_comments(name, offsets), (_in_ir(name, *each) for each in self._in_ops(offsets)))
             self._current[name] = any(is_surely_current(each, self._rules) for each in mentions)
         return self._current[name]
 
     def _in_comments(self, name: str, offsets: list[int]) -> Iterator[Mention]:
         for offset, lines in self._places(offsets):
-            if lines and (mention := self._mention(self.text, lines, name, offset)):
+            if lines and (mention := self.mention(self.text, lines, name, offset)):
                 yield mention
 
     def _in_ops(self, offsets: list[int]) -> Iterator[tuple[int, Subject, Chunk]]:

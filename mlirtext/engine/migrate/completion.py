@@ -7,6 +7,7 @@ Only two are tried: with as little of the pattern as fits, and with as much.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from ...syntax.aliases import Aliases
 from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
@@ -16,7 +17,7 @@ from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items
 from ..ir.edits import Edit, apply_edits
 from ..match import patterns
 from ..match.matcher import OP, PREFIX, Matcher, Step, Tried, dictionary_length
-from ..match.patterns import Element, Fragment, is_generic
+from ..match.patterns import Element, Fragment
 from .sketch import BREAK, CUT, FILLER, LIST_FILLER, NEWLINE, REST_OF_WORD, is_gap, made_up, may_be_word_start
 
 NO_ALIASES = Aliases({})
@@ -31,14 +32,21 @@ _spaced_wildcard = regex(rf" \t{re.escape(WILDCARD)}[0-9]++_\t ").match
 
 
 class Form:
-    """A pattern, prepared for directives. A dictionary with one of the `foreign` keys belongs to another form."""
+    """A pattern, prepared for directives. The `foreign` keys and the `barred` words belong to another form.
 
-    def __init__(self, fragment: Fragment, foreign: frozenset[str] = frozenset()) -> None:
+    No dictionary of an op in this form has such a key, and no hole has such a word outside brackets.
+    """
+
+    def __init__(
+        self, fragment: Fragment, foreign: frozenset[str] = frozenset(), barred: frozenset[str] = frozenset()
+    ) -> None:
         # A directive may leave out an op's results, or write them in any way.
         elements = fragment.elements[results_length(fragment) :]
         self.fragment = fragment._replace(elements=elements, has_results=False)
         self.foreign = foreign
-        self.is_generic = is_generic(fragment)
+        self.barred = barred
+        # The holes that a `(` follows.
+        self.before_parentheses = {hole.id for hole, each in pairwise(elements) if each[:2] == (patterns.GROUP, "(")}
         self.words = {each.text for each in elements if each.kind == patterns.WORD} - {","}
         self.has_dictionary = any(each.kind == patterns.DICTIONARY and each.text != "<" for each in elements)
 
@@ -59,6 +67,11 @@ class Completion:
     def literals(self) -> int:
         """How many of the form's literals the directive itself has."""
         return len(_literal_steps(self.steps))
+
+    @property
+    def taken(self) -> str:
+        """The text that fits the form."""
+        return self._matcher.text[min(step.start for step in self.steps) : self._matcher.reach]
 
     @cached_property
     def _fills(self) -> list[tuple[Step, str]]:
@@ -107,8 +120,11 @@ class GapMatcher(Matcher):
 
     def partial_holes(self) -> Iterator[Edit]:
         """Marks the holes that touch a gap, since the gap may hold more of their text."""
-        for element, _, start, end, run, _ in self.trail:
-            if element.kind in HOLES and run:
+        holes = [step for step in self.trail if step.element.kind in HOLES and step.run]
+        taken = [(step.element.text, self.text[step.start : step.end]) for step in holes]
+        for (element, _, start, end, run, _), text in zip(holes, taken, strict=True):
+            # A repeated hole that shows the same text twice is whole.
+            if element.text == patterns.UNNAMED or taken.count(text) == 1:
                 if not is_gap(run[-1][0]) and (may_be_word_start(self.text, run[-1]) or self._may_go_on(element, run)):
                     yield end, end, REST_OF_WORD
                 # A `-SAME` line may start in the middle of a type.
@@ -191,10 +207,18 @@ class GapMatcher(Matcher):
     def _run_ends(self, element: Element, sequence: list[Item], index: int, level: str) -> list[int]:
         """A gap could stand for all the literals after a hole, so the hole stops at the first that the text has."""
         ends = Matcher._run_ends(self, element, sequence, index, level)
-        if not (ends and level is OP and self._has_gaps):
+        if not (ends and level is OP):
             return ends
+        if barred := self._form.barred:
+            ends = [end for end in ends if barred.isdisjoint(spelling for spelling, _ in sequence[index:end])]
+        if not (ends and self._has_gaps):
+            return ends
+        if element.id in self._form.before_parentheses:
+            # If the text has parentheses, those are the pattern's, and not some that a later gap may hold.
+            groups = [at for at in range(index, len(sequence)) if sequence[at][0][0] == "("]
+            ends = [end for end in ends if not groups or end <= groups[0] or end in groups]
         limit = index
-        while limit < ends[-1] and not self._stops_a_hole(element, sequence, limit):
+        while ends and limit < ends[-1] and not self._stops_a_hole(element, sequence, limit):
             limit += 1
         ends = [end for end in ends if end <= limit and (end == index or sequence[end - 1][0] != BREAK)]
         # A wildcard with a space on each side matches something, so a list there is empty only as a last resort.

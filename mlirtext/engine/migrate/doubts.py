@@ -14,13 +14,13 @@ from ..match import patterns
 from ..match.patterns import Element, Fragment, needed_keys
 from .completion import FILL, HOLES, Completion, levels_at, required, results_length
 from .mentions import Excerpt, implies
+from .near_misses import miss
 from .recognition import Forms
 from .sketch import CUT, has_gaps, hides_keys, is_gap, made_up, may_have_closed
 
 
 def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
-    is_other_syntax = not forms.is_part and forms.is_generic != excerpt.place.is_quoted
-    if not forms.rule.edits or is_other_syntax:
+    if not (forms.rule.edits and forms.has_syntax_of(excerpt.place)):
         return False
     if excerpt.is_prose(forms):
         # What looks like a string may be a generic op whose `(` is in a gap.
@@ -145,6 +145,10 @@ def _may_hide_the_part(forms: Forms, excerpt: Excerpt) -> bool:
     follower = sequence[index + 1][0] if index + 1 < len(sequence) else ""
     if forms.old.elements[0].kind == patterns.DICTIONARY:
         return follower in ("=", ",", "") or follower.startswith(OPAQUE)
+    # Text that differs from the pattern before its first gap is some other thing.
+    found = miss(forms, excerpt.place)
+    if found and OPAQUE not in excerpt.place.text[excerpt.place.offset : found.offset + found.length + len(OPAQUE) + 1]:
+        return False
     starts = [element.text for element in forms.old.elements[1:2]]
     has_a_gap = any(OPAQUE in spelling for spelling, _ in sequence[index + 1 : index + len(forms.old.elements)])
     return has_a_gap and follower.startswith((OPAQUE, *starts))

@@ -145,8 +145,8 @@ def _applied(forms: Forms, match: Match, op: Op | None, view: View, before: str 
     if change.findings:
         raise Reported(change.findings[0].message)
     site.finish()
-    before, own, after = site.change_of().written()
-    return view.with_real_names("\n".join([*before, own or "", *after])) if own else ""
+    above, own, below = site.change_of().written()
+    return view.with_real_names("\n".join([*above, own or "", *below])) if own else ""
 
 
 def _has_a_spare_piece(forms: Forms, text: str) -> bool:

@@ -1,4 +1,6 @@
-"""Says why a mention in the IR is still there once no rule applies."""
+"""Judges a mention that is still in the IR once no rule applies. It is left, unless it is shown to need no change."""
+
+from typing import NamedTuple
 
 from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION_CONTENT
@@ -8,12 +10,21 @@ from ..ir.subject import Outline, Subject
 from ..ir.view import View
 from ..language.rule_set import RuleSet
 from ..match.search import subjects_at
-from ..rewrite.rule import Rule
+from .near_misses import miss
 from .recognition import Forms, Place, migrations_of
 from .verdicts import UNREADABLE
 
 # For an op, or the text that holds a part, why each migration declined each stretch that it matched.
 Declined = dict[tuple[int, str], dict[range, str]]
+
+
+class Left(NamedTuple):
+    """Which migration leaves a mention and why. The report points at `offset`, or else at the mention."""
+
+    rule: str
+    reason: str
+    offset: int | None = None
+    length: int = 0
 
 
 class Leftovers:
@@ -23,8 +34,8 @@ class Leftovers:
         self.rules = rules
         self.declined = declined
 
-    def reason(self, name: str, offset: int) -> tuple[Rule, str] | None:
-        """The migration that leaves the mention and why, or None if it needs no change."""
+    def left(self, name: str, offset: int) -> Left | None:
+        """None if the mention needs no change."""
         if "." not in name and self.chunk.text.endswith(("#", "!"), 0, offset):
             return None  # An alias may be called like a type.
         migrations = migrations_of(name, self.rules)
@@ -32,28 +43,43 @@ class Leftovers:
             op = subject.op
             is_op = op is not None and op.name == name and offset - op.name_start in (0, 1)
             if fitting := [forms for forms in migrations if is_op or forms.is_part]:
-                return self._reason_among(fitting, subject, offset)
-        return next(((forms.rule, UNREADABLE) for forms in migrations if forms.is_retired), None)
+                return self._left_among(fitting, subject, offset)
+        # The name is in a string or an attribute, where it stays right for as long as the op has it.
+        return next((Left(forms.rule.name, UNREADABLE) for forms in migrations if forms.is_retired), None)
 
-    def _reason_among(self, migrations: list[Forms], subject: Subject, offset: int) -> tuple[Rule, str] | None:
+    def _left_among(self, migrations: list[Forms], subject: Subject, offset: int) -> Left | None:
         reasons = {forms: self._why_declined(forms, subject, offset) for forms in migrations}
         for forms, reason in reasons.items():
             if reason and (isinstance(reason, Objection) or not self._is_current(forms, subject, offset)):
-                return forms.rule, reason
-        # A pattern that has matched, and declined without a reason, has nothing to report.
+                return Left(forms.rule.name, reason)
+        # A pattern that has matched, and declined without a reason, says that it is not about this text.
         unmatched = [forms for forms, reason in reasons.items() if reason is None and forms.may_be_partway]
         if not unmatched or any(self._is_current(forms, subject, offset) for forms in migrations):
             return None
         place = self._place(subject, offset)
-        for forms in unmatched:
-            if forms.is_retired or forms.is_partway(place):
-                if forms.is_part:
-                    return forms.rule, UNREADABLE
-                alternatives = [each.searcher for each in migrations if each.rule is forms.rule]
-                assert subject.op is not None
-                op = self.module.op_for(subject.op)
-                return forms.rule, max(each.complaint(op, View(self.module, op)) for each in alternatives)[1]
-        return None
+        misses = [(forms, miss(forms, place)) for forms in unmatched]
+        near = [
+            (forms, found)
+            for forms, found in misses
+            if forms.is_retired or forms.is_partway(place) or (found and forms.is_old_part(found.words))
+        ]
+        if not near:
+            return None
+        # A pattern whose root fits has come furthest.
+        forms, found = max(near, key=lambda pair: len(pair[1].words) if pair[1] else 0 if pair[0].is_part else 1 << 30)
+        if not forms.has_syntax_of(place):
+            return Left(
+                forms.rule.name, f"the migration is not for its {'generic' if place.is_quoted else 'custom'} form"
+            )
+        if found and found.words:
+            at = subject.offset(Outline(subject).anchor(min(found.offset, len(place.text) - 1)))
+            return Left(forms.rule.name, found.complaint, at, min(found.length, subject.starts[-2] - at))
+        if found or forms.is_part:
+            return Left(forms.rule.name, UNREADABLE)
+        # The op itself fits, so the fault is in the ops that go with it, or in a repeated hole.
+        assert subject.op is not None
+        op = self.module.op_for(subject.op)
+        return Left(forms.rule.name, forms.searcher.complaint(op, View(self.module, op))[1])
 
     def _why_declined(self, forms: Forms, subject: Subject, offset: int) -> str | None:
         """An op may hold several parts, and an objection to one says nothing of the others."""

@@ -1,6 +1,7 @@
 """One mention in a comment, and the new text that one migration gives it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -44,6 +45,7 @@ _hidden_dictionary = regex(rf"(?<!<)\{{[ ,]*+(?:(?:{_WILD}|\n)[ ,]*+)++\}} ?+")
 _unspaced_variables = regex(rf"(?:[:,=]|->)({LONG_VARIABLE})").findall
 _MAP = r"affine_(?:map|set)<(?:->|[<>]=|[^<>])*+>"
 _maps = regex(rf"(?<=\[)({_MAP}(?:, {_MAP})*+)(?=\])|{_MAP}")
+_LINKS = frozenset(["to", "into", "from", "ins", "outs"])
 _spacing = regex(r"\s++")
 
 
@@ -102,6 +104,18 @@ class Excerpt:
     def _offset_in(self, text: str) -> int:
         return len(self.mention.name.join(text.split(self.mention.name)[: self._occurrence + 1]))
 
+    def prefer_a_region(self, migrations: list[Forms]) -> None:
+        """Take a last `{` for a region's, if the directive then shows all of an old form."""
+        if text := as_region(self.place.text):
+            place = Place(text, self.place.offset)
+            if any((old := forms.as_old(place)) and old.is_shown for forms in migrations):
+                self.place = place
+
+    def reading(self, forms: Forms, *, most: bool) -> str | None:
+        """The new text if the gaps hold as little of the pattern as they can, or as much."""
+        completion = None if self.is_broken or self.is_prose(forms) else forms.as_old(self.place, most=most)
+        return self._draft(forms, completion).plain if completion else None
+
     def is_prose(self, forms: Forms) -> bool:
         """Whether the name is only spoken of, as in a sentence, a string or the text of an error."""
         if forms.is_part:
@@ -134,7 +148,10 @@ class Excerpt:
         # A result that passes only by checking less than the directive did would weaken the test unnoticed.
         kept = self._known_words.intersection(word for draft in drafts for word in _words(draft.plain))
         kept = {word for word in kept - forms.words if not word.startswith(WILDCARD)}
+        # So would one that leaves open a bracket that the directive had closed, since a list in it could be longer.
         for draft in drafts:
+            if least.is_shown and draft is not drafts[0] and _closers(draft.plain) < _closers(drafts[0].plain):
+                continue
             if kept.issubset(_words(draft.plain)) and all(implies(other.plain, draft.plain) for other in possible):
                 return Rewrite(draft.plain, least.is_shown and drafts[0].is_whole)
         if all(implies(other.plain, self.mention.plain) for other in possible):
@@ -178,15 +195,25 @@ class Excerpt:
         new = self._without_new_ending(new) if self.mention.is_directive and not self.after.strip() else new
         if self.mention.is_directive and "affine_" in new and "affine_" not in self.known:
             # A tool may print a map as an alias.
+            if forms.shares_its_new_name:
+                raise Decline("only its maps would tell the new op from others, and a tool prints those as aliases")
             new = _maps.sub(lambda found: ANY_MEMBERS if found[1] else UNKNOWN_TEXT, new)
         lost = self._known_words.difference(_words(new), forms.words)
         if self.mention.is_negative and (lost or UNKNOWN_TEXT in new or ANY_MEMBERS in new):
             raise Decline("in the new form, this `-NOT` would forbid more than it did")
         if forms.is_part and len(_lone_keywords(new)) > len(_lone_keywords(self.known)):
             raise Undecided
-        if not is_decided and any(word.startswith(("%", OPAQUE)) and not word.startswith(WILDCARD) for word in lost):
+        # What the rule could not work out may be just what stands for the words that are gone.
+        if not is_decided and self._dropped(new, forms):
             raise Undecided
         return Rewrite(self.before + new + self.after, is_decided)
+
+    def _dropped(self, new: str, forms: Forms) -> list[str]:
+        """The words, other than the pattern's own, that the directive has more often than `new` has."""
+        words = Counter(_words(self.known)) - Counter(_words(new))
+        return [
+            each for each in words if each not in (*forms.words, self.mention.name) and not each.startswith(WILDCARD)
+        ]
 
     def _joined_to_name(self, sketch: str, new: str, forms: Forms) -> str:
         """A lone `linalg.add` becomes `linalg.elementwise <add>`, with no wildcard after the new name."""
@@ -231,6 +258,9 @@ class Excerpt:
         # A piece of the old name may now follow the new one, as when `linalg.add` becomes `linalg.elementwise <add>`.
         if forms.is_retired and len(pieces) > 1 and set(_words(pieces[1])) - forms.words:
             shown.append(1)
+        # New words may say what the old name did, or a word that is gone.
+        if forms.shares_its_new_name or any(OPAQUE not in word for word in self._dropped(new, forms)):
+            shown += [index for index, piece in enumerate(pieces) if set(_words(piece)) - forms.words - _LINKS]
         count = max(shown, default=0) + 1
         if count == len(pieces):
             return new
@@ -240,6 +270,11 @@ class Excerpt:
             return kept
         dangling = _dangling(kept)
         return kept[: dangling.start()] if dangling else kept
+
+
+def _closers(plain: str) -> int:
+    """How many lists end in the text, with nothing unknown at their end."""
+    return sum(plain.count(each) - plain.count(UNKNOWN_TEXT + each) for each in ")]")
 
 
 def _has_entered_a_dictionary(forms: Forms, sketch: str) -> bool:

@@ -1,7 +1,7 @@
 """Tells whether an op, or the sketch of a directive, is in a migration's old form or in a current one."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
@@ -11,7 +11,7 @@ from ...syntax.regex import regex
 from ...syntax.tokens import is_group
 from ..language.rule_set import RuleSet
 from ..match import patterns
-from ..match.patterns import Element, dictionary_keys, is_generic
+from ..match.patterns import Element, Fragment, dictionary_keys, is_generic
 from ..match.search import Searcher
 from ..rewrite.rule import Rule
 from .completion import NO_ALIASES, Completion, Form, GapMatcher, levels_at
@@ -42,7 +42,7 @@ class Forms:
     The op's name `is_retired` if no current form has it. `keys` are those in the old form's dictionaries.
     """
 
-    def __init__(self, rule: Rule, searcher: Searcher) -> None:
+    def __init__(self, rule: Rule, searcher: Searcher, rules: RuleSet) -> None:
         assert rule.migration is not None
         self.rule = rule
         self.searcher = searcher
@@ -50,15 +50,15 @@ class Forms:
         self.is_part = searcher.pattern.is_part
         self.is_local = rule.migration.is_local
         self.is_retired = self.old.name in rule.migration.retired
-        self.is_generic = is_generic(self.old)
+        self._rules = rules
+        self._is_generic = is_generic(self.old)
         self.keys = dictionary_keys(self.old)
         self.words = frozenset(_words(self.old.elements))
         self._literals = searcher.pattern.literals if not searcher.pattern.links else ()
         self.spare_words = frozenset(_spare_words(self.old.elements))
         # A builtin such as `vector<...>` has many forms, of which a pattern means only some.
         self.is_builtin = self.old.elements[0].text in _BUILTINS
-        has_a_bracket = any(each.kind == patterns.GROUP for each in self.old.elements[1:2]) and not self.is_builtin
-        self.may_be_partway = self.is_retired or (rule.edits and (has_a_bracket or not self.is_part))
+        self.may_be_partway = self.is_retired or (rule.edits and not self.is_builtin)
         # Words such as `outs`, which a `(` follows.
         pairs = pairwise(self.old.elements)
         self.clauses = frozenset(word.text for word, group in pairs if word.kind == patterns.WORD and group.text == "(")
@@ -67,9 +67,33 @@ class Forms:
         olds = [each.pattern.root.fragment for each in rule.searchers]
         self.all_keys = frozenset().union(*(dictionary_keys(old) for old in olds if old.name == self.old.name))
         self.new = [] if self.is_retired else current
-        self._old = _shared_form(self.old, frozenset())
-        self._current = [_shared_form(form, self.all_keys - dictionary_keys(form)) for form in self.new]
+        self._old = _shared_form(self.old)
+        # A form that was worked out from the template has holes that would take anything, the old form included.
+        stated, outer = rule.migration.current[: rule.migration.stated], _outer_words(self.old)
+        self._retired_words = self.words.difference(*(_words(form.elements) for form in current))
+        self._current = [
+            _shared_form(
+                form,
+                self.all_keys - dictionary_keys(form),
+                frozenset() if form in stated or self.is_part else outer & self._retired_words,
+            )
+            for form in self.new
+        ]
         self._retired_keys = self.keys.difference(*map(dictionary_keys, current))
+
+    def has_syntax_of(self, place: Place) -> bool:
+        """Whether both are in the custom form, or both in the generic. A part, or a hole for the name, fits either."""
+        return self.is_part or self.old.name is None or self._is_generic == place.is_quoted
+
+    def is_old_part(self, words: tuple[str, ...]) -> bool:
+        """Whether the words of a part that fit only so far have one that the migration takes away."""
+        return self.is_part and any(word.isidentifier() and word in self._retired_words for word in words)
+
+    @cached_property
+    def shares_its_new_name(self) -> bool:
+        """Whether an op of another name gets the same one, so that only the rest of the op tells the two apart."""
+        others = (rule for name, pairs in self._rules.migrations.items() if name != self.old.name for rule, _ in pairs)
+        return self.is_retired and any(not _new_names(self.rule).isdisjoint(_new_names(rule)) for rule in others)
 
     def shows_a_retired_key(self, text: str) -> bool:
         """Whether text has, inside braces, a key that the migration takes out of the dictionary."""
@@ -89,7 +113,7 @@ class Forms:
                 yield completion
 
     def _completed(self, form: Form, place: Place, *, most: bool = False) -> Completion | None:
-        if not self.is_part and form.is_generic != place.is_quoted:
+        if not self.is_part and form.fragment.name and is_generic(form.fragment) != place.is_quoted:
             return None
         if (form, most) not in place.answers:
             matcher = GapMatcher(place.text, place.aliases, form, most=most)
@@ -103,7 +127,8 @@ class Forms:
         if self.is_part:
             return self._has_other_content(place)
         has_a_key = not self.keys or any(key in place.text for key in self.keys)
-        return place.is_quoted == self.is_generic and has_a_key and not self.searcher.pattern.links
+        has_its_word = self.old.name is not None or all(each in place.text for each in self._literals[:1])
+        return self.has_syntax_of(place) and has_a_key and has_its_word
 
     def _has_other_content(self, place: Place) -> bool:
         """Whether a part's literal has the pattern's bracket after it, and something else inside."""
@@ -123,8 +148,20 @@ def migrations_of(name: str, rules: RuleSet) -> list[Forms]:
     """The migrations whose patterns start with `name`."""
     known = _known.setdefault(rules, {})
     if name not in known:
-        known[name] = [Forms(*pair) for pair in rules.migrations[name]]
+        known[name] = [Forms(*pair, rules) for pair in rules.migrations_of(name)]
     return known[name]
+
+
+def _new_names(rule: Rule) -> set[str | None]:
+    """The names that a migration gives to the ops whose own it retires."""
+    assert rule.migration is not None
+    return {form.name for form in rule.migration.current if rule.migration.retired} - {None}
+
+
+def _outer_words(fragment: Fragment) -> frozenset[str]:
+    """The keywords and arrows that stand outside all brackets."""
+    words = (each.text for each in fragment.elements if each.kind == patterns.WORD)
+    return frozenset(word for word in words if word.isidentifier() or word == "->")
 
 
 def _words(elements: tuple[Element, ...]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Decides what becomes of one mention in a comment: it is rewritten, it is fine, or it is left."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -47,6 +48,8 @@ class Verdict(NamedTuple):
     is_current: bool = False
     # It is in the old form, though the rule gives no new text for it.
     is_declined: bool = False
+    # The reason is the rule's own, and no doubt about the directive.
+    is_objection: bool = False
 
     @property
     def is_surely_old(self) -> bool:
@@ -92,6 +95,8 @@ def _candidates(mention: Mention, rules: RuleSet) -> Candidates:
     kinds = {forms.is_part for forms in migrations}
     excerpts = {is_part: Excerpt(mention, clauses, is_part=is_part) for is_part in kinds}
     candidates = [(forms, excerpts[forms.is_part]) for forms in migrations]
+    if False in excerpts and not any(forms.keys for forms in migrations):
+        excerpts[False].prefer_a_region([forms for forms in migrations if not forms.is_part])
     # An op that has a retired key is old, even if a type or an attribute of the same name looks current.
     if any(not forms.is_part and forms.shows_a_retired_key(excerpt.known) for forms, excerpt in candidates):
         return [(forms, excerpt) for forms, excerpt in candidates if not forms.is_part]
@@ -116,7 +121,7 @@ def _judged(mention: Mention, candidates: Candidates, is_beside_old: bool) -> Ve
         return _perhaps_cut_short(mention, candidates) if may_be_old else _CURRENT
     rule, outcome = _outcome(candidates)
     if isinstance(outcome, Reported) and shows_old:
-        return Verdict(rule, reason=str(outcome))
+        return Verdict(rule, reason=str(outcome), is_objection=True)
     if isinstance(outcome, Rewrite):
         if outcome.plain == mention.plain or (
             as_current and implies(outcome.plain, mention.plain, strictly=outcome.is_whole)
@@ -147,6 +152,15 @@ def _judged(mention: Mention, candidates: Candidates, is_beside_old: bool) -> Ve
     return Verdict(rule, reason=str(outcome), least_age=age, is_declined=shows_old and not mention.is_directive)
 
 
+def readings(mention: Mention, rules: RuleSet) -> Iterator[tuple[str, str]]:
+    """Each new text that a directive would get if its gaps were known, and from which migration. Fullest first."""
+    for most in (False, True):
+        for forms, excerpt in _candidates(mention, rules):
+            with suppress(Decline, Unreadable):
+                if plain := excerpt.reading(forms, most=most):
+                    yield forms.rule.name, plain
+
+
 def is_surely_current(mention: Mention, rules: RuleSet) -> bool:
     """Whether the mention shows all the literals of a current form."""
     try:
@@ -165,7 +179,7 @@ def _as_current(candidates: Candidates) -> Iterator[Completion]:
 def _hidden_old_form(candidates: Candidates) -> Forms | None:
     """A migration whose key a directive shows, in text that gaps have made unreadable."""
     for forms, excerpt in candidates:
-        is_in_question = forms.keys and not forms.is_part and forms.is_generic == excerpt.place.is_quoted
+        is_in_question = forms.keys and not forms.is_part and forms.has_syntax_of(excerpt.place)
         if is_in_question and forms.shows_a_retired_key(excerpt.known + excerpt.after * excerpt.is_broken):
             is_read = not excerpt.is_broken and any(other.as_old(each.place) for other, each in candidates)
             return None if is_read or excerpt.is_prose(forms) else forms

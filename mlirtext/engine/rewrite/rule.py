@@ -25,6 +25,8 @@ class Migration(NamedTuple):
     current: tuple[Fragment, ...]
     retired: tuple[str, ...]
     is_local: bool
+    # How many of the first forms in `current` the author wrote. The others are worked out from templates.
+    stated: int = 0
 
 
 class Stage(NamedTuple):
@@ -59,6 +61,7 @@ class Rule(NamedTuple):
     stage: Stage | None
     # The fact that it infers, and whether in the forward pass.
     infers: tuple[str, bool] | None
+    erases_aliases: bool = False
 
 
 Candidates = list[tuple[Rule, list[Searcher]]]

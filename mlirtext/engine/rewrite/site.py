@@ -6,6 +6,7 @@ from typing import Any
 from ...syntax.diagnostics import PastLimit, Severity, Unreadable
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_region
+from ...syntax.tokens import comments
 from ...syntax.values import key, mentions, rename_values
 from ..errors import Decline
 from ..ir.edits import Edit, apply_edits, deletion
@@ -23,7 +24,7 @@ from .enclosing import enclosing_holes
 from .holes import hole_edits, outside_aliases, part_replacement
 from .operators import Budget, equal
 from .packs import respelled_packs
-from .spelling import EMPTY, spell
+from .spelling import EMPTY, region_text, spell
 
 _is_stem = regex(r"[A-Za-z_$.][\w$.\-]*+").fullmatch
 _is_value = regex(r"%[\w$.\-]++(?:#[0-9]++)?+").fullmatch
@@ -130,6 +131,25 @@ class Site(Budget):
                     return found.holes
         return None
 
+    def symbol(self, reference: Any, searchers: tuple[Searcher, ...], bound: Bound) -> tuple[Any, ...] | None:
+        """The holes of the op that defines a symbol, if it matches."""
+        from .lookups import symbol_holes
+
+        holes = symbol_holes(self.context, self.view, self.op, spell(reference), searchers)
+        return holes if holes is not None and self._agrees(holes, bound) else None
+
+    def collect(self, token: Any, searchers: tuple[Searcher, ...], bound: Bound, count: int) -> list[tuple[Any, ...]]:
+        """For each of `count` holes, the list of what it takes in the ops of a region."""
+        from .lookups import matches_in
+
+        found = [holes for holes in matches_in(self.view, self._region(token), searchers) if self._agrees(holes, bound)]
+        return [tuple([holes[index] for holes in found]) for index in range(count)]
+
+    def _region(self, token: Any) -> Region:
+        if (region := self.view.region_in(token)) is None:
+            raise Decline(f"`{spell(token)}` is not one region")
+        return region
+
     def _agrees(self, holes: tuple[Any, ...], bound: Bound) -> bool:
         return all(equal(self.view, holes[hole], value) for hole, value in bound)
 
@@ -168,6 +188,22 @@ class Site(Budget):
 
     def insert_after_value(self, name: Any, lines: list[str]) -> None:
         self.change.followers += ((self.value(name), lines),)
+
+    def insert_into(self, hole: int, lines: list[str]) -> None:
+        """At the end of a region, but before a terminator."""
+        token = self.match.holes[hole]
+        # Braces with nothing in them may have been read as a dictionary.
+        is_blank = isinstance(token, str) and "".join(token.split()) == "{}"
+        ops = [] if is_blank else self.view.contents(self._region(token))
+        if lines and ops:
+            moved = [reindented(line, self.newline, newline_of(ops[-1])) for line in lines]
+            change = self.change_of(ops[-1])
+            (change.before if ops[-1].form.info.is_terminator else change.after).extend(moved)
+        elif lines:
+            empty = self.view.with_regions(token)
+            if "^" in empty:
+                raise Decline("its region has a block label and no op")
+            self.set(hole, region_text([*(comment for comment, _ in comments(empty)), *lines], self.newline))
 
     def infer(self, names: Any, facts: Any) -> None:
         if not isinstance(names, tuple):

@@ -15,7 +15,7 @@ from .templates import Templates
 
 _EDITS = ("rewrite", "replace", "erase", "set", "insert", "each", "retype", "retype-by", "redirect")
 _NEW_FORMS = {"rewrite", "erase", "replace"}
-_HEADINGS = ("doc", "when", "match", "current", "only", "forward")
+_HEADINGS = ("doc", "when", "match", "current", "only", "forward", "erase-aliases")
 
 
 class Line(NamedTuple):
@@ -158,8 +158,12 @@ class Body:
             "redirect",
             "inside",
             "producer",
+            "symbol",
+            "collect",
         }
-        return f"Migration({tuple(form.root.fragment for form in forms)!r}, {tuple(retired)!r}, {is_local})"
+        return (
+            f"Migration({tuple(form.root.fragment for form in forms)!r}, {tuple(retired)!r}, {is_local}, {len(stated)})"
+        )
 
     def _written_forms(self) -> list[list[Piece]]:
         """What the templates write, with `${op_name()}` spelt out for each name that the patterns have."""
@@ -195,7 +199,17 @@ class Body:
         if any(is_part) and (self.is_nested or not all(is_part)):
             raise self._fail(matches[is_part.index(True)], "`match part` cannot stand beside or inside a match of ops")
         for clause in self.clauses if is_part[0] else ():
-            if clause.kind in ("replace", "insert", "each", "retype", "retype-by", "redirect", "infer", "producer"):
+            if clause.kind in (
+                "replace",
+                "insert",
+                "each",
+                "retype",
+                "retype-by",
+                "redirect",
+                "infer",
+                "producer",
+                "collect",
+            ):
                 raise self._fail(clause, f"`{clause.kind}` needs a whole op, and this rule matches a part")
         whole = [c for c in self.clauses if c.kind == "rewrite" or (c.kind == "erase" and c.parts[0].kind == "absent")]
         if len(whole) > 1 or (whole and "set" in self.kinds):
@@ -237,8 +251,10 @@ class Body:
                 code = f"if not {scope.compile(parts[0])}: return {reason}"
             case "inside":
                 return [Line(code, place) for code in self._inside(clause)]
-            case "producer":
-                return [Line(code, place) for code in self._producer(clause)]
+            case "producer" | "symbol":
+                return [Line(code, place) for code in self._definition(clause)]
+            case "collect":
+                code = self._collect(clause)
             case "for" | "if":
                 return self._block(clause, place)
             case "infer":
@@ -298,9 +314,15 @@ class Body:
     def _insert(self, clause: Node) -> str:
         side = "_".join(clause.parts[0].split())
         value = clause.parts[1]
-        if value.kind != "absent" and side != "after":
+        if side == "into" and value.kind == "absent":
+            raise self._fail(clause, "`insert into` needs the hole of a region", "write `insert into body { ... }`")
+        if value.kind != "absent" and side not in ("after", "into"):
             raise self._fail(clause, "only `insert after` takes a value")
         ops = self.templates.ops(read_snippet(self.source, clause.parts[2]), self.scope)
+        if side == "into":
+            if "rewrite" in self.kinds:
+                raise self._fail(clause, "`insert into` cannot go with `rewrite`", "use `set`, or a second rule")
+            return f"site.insert_into({self._root_hole(value)}, {ops})"
         if value.kind == "absent":
             return f"site.insert_{side}({ops})"
         return f"site.insert_after_value({self.scope.compile(value)}, {ops})"
@@ -328,17 +350,29 @@ class Body:
             f"[{variables}] = found",
         ]
 
-    def _producer(self, clause: Node) -> list[str]:
+    def _collect(self, clause: Node) -> str:
+        region = self.scope.compile(clause.parts[0])
+        alternatives = Alternatives(self.scope, [(snippet, False) for snippet in clause.parts[1]])
+        self.constants.append(alternatives.constant())
+        new = [name for name in alternatives.holes if name not in self.scope.variables]
+        variables, known = alternatives.bind(self.scope, is_root=False)
+        self.scope.variables |= {name: self.scope.variables[name]._replace(is_list=True) for name in new}
+        return f"[{variables}] = site.collect({region}, {alternatives.name}, {known}, {len(alternatives.holes)})"
+
+    def _definition(self, clause: Node) -> list[str]:
+        """The op that defines a value, or a symbol."""
         value, snippets, given_reason = clause.parts
         alternatives = Alternatives(self.scope, [(snippet, False) for snippet in snippets])
         self.constants.append(alternatives.constant())
         code, reason = self.scope.compile(value), repr(f"a value does not come from a matching {alternatives.op_names}")
+        if clause.kind == "symbol":
+            reason = f"interpolated(view, '`', {code}, {f'` is not the name of a matching {alternatives.op_names}'!r})"
         if given_reason.kind != "absent":
             reason = f"interpolated(view, {self.scope.compile(given_reason)})"
         variables, known = alternatives.bind(self.scope, is_root=False)
         return [
-            f"found = site.producer({code}, {alternatives.name}, {known})",
-            f"if not found: return {reason}",
+            f"found = site.{clause.kind}({code}, {alternatives.name}, {known})",
+            f"if found is None: return {reason}",
             f"[{variables}] = found",
         ]
 

@@ -312,6 +312,7 @@ class _Compiler:
             "edits": body.edits,
             "is_verifier": not body.edits and not body.infers and not any(each.reads_reasons for each in called),
             "only": body.only,
+            "erases_aliases": any(clause.kind == "erase-aliases" for clause in clauses),
             "stage": declaration.stage,
             "infers": body.infers,
         }

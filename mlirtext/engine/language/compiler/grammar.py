@@ -17,6 +17,7 @@ DECLARATIONS = ("rule", "migration", "rename", "option", "define", "fact", "stag
 CLAUSES = (
     *("doc", "when", "match", "current", "let", "where", "inside", "producer", "rewrite", "replace", "erase"),
     *("set", "insert", "each", "retype", "only", "forward", "infer", "for", "if", "redirect", "error", "warning"),
+    *("symbol", "collect"),
 )
 _RESERVED = "and|or|not|in|if|else|for|true|false|none|with|let|where|match|rewrite|rule|migration|define"
 _starts_statement = regex(rf"(?:{'|'.join(KEYWORDS)})(?![\w-])").match
@@ -188,6 +189,9 @@ def _declarations(
         | _node("where", _word("where") - _with_end(expression) + _maybe(_word("else") - expression))
         | _node("inside", _maybe(pp.Keyword("not")) + _word("inside") - patterns)
         | _node("producer", _word("producer") - expression - pp.Group(patterns) + _maybe(_word("else") - expression))
+        | _node("symbol", _word("symbol") - expression - pp.Group(patterns) + _maybe(_word("else") - expression))
+        | _node("collect", _word("collect") - _word("in") - hole - pp.Group(patterns))
+        | _node("erase-aliases", _word("erase") + _word("unused") - _word("aliases"))
         | _node("rewrite", _word("rewrite") - snippet)
         | _node("replace", _word("replace") - expression - _word("with") - expression)
         | _node("erase", _word("erase") + _maybe(sigil))
@@ -195,7 +199,7 @@ def _declarations(
         | _node(
             "insert",
             _word("insert")
-            - pp.Regex(r"before\s+parent|before|after").set_name("`before` or `after`")
+            - pp.Regex(r"before\s+parent|before|after|into").set_name("`before`, `after` or `into`")
             - _maybe(hole)
             + snippet,
         )
