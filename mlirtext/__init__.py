@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from .syntax.op_syntax import OpSyntax, OpTable, read_with
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
@@ -38,6 +40,18 @@ __all__ = [
     "Result", "RuleError", "RuleSet", "ShapedType", "Use", "Value", "function", "load_rules", "parse",
     "parse_affine_map", "parse_attribute", "parse_type", "rewrite",
 ]  # fmt: skip
+
+
+class _Upstream(OpTable):
+    """The parser may not import the op table, and many texts never make it ask. This stands in until it is loaded."""
+
+    def syntax_of(self, name: str) -> OpSyntax:
+        from .dialects.table import UPSTREAM
+
+        return UPSTREAM.syntax_of(name)
+
+
+read_with(_Upstream())
 
 
 def __getattr__(name: str) -> object:

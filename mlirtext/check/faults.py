@@ -10,22 +10,22 @@ from itertools import islice
 from ..syntax.brackets import read_brackets
 from ..syntax.checks import Fault, mismatched_brackets
 from ..syntax.diagnostics import Unreadable
-from ..syntax.lexicon import ALIAS, COMMENT, STRING, SUFFIX, VALUE
+from ..syntax.lexicon import ALIAS, COMMENT, STRING, SUFFIX, TRIVIA, VALUE
 from ..syntax.regex import regex
 from ..syntax.tokens import Item
-from ..syntax.tree import Chunk, Op, Region, header_arguments, lookup
-from ..syntax.values import key, mentions
-
-# Ops of these dialects see the values around them, so their regions cannot reuse those names.
-_NEVER_ISOLATED = ("scf.", "affine.", "linalg.", "tensor.")
+from ..syntax.tree import Chunk, Op, Region, Value, has_labelled_arguments, header_arguments, lookup
+from ..syntax.values import declares_function, key, mentions, roles_in_header
 
 # Each of so many names is compared with an undefined one, for a suggestion.
 _MOST_SUGGESTED = 200
 
-_reference = regex(rf"{STRING}|{COMMENT}|(?<![\w$.])({ALIAS})(<)?+|\^((?:{SUFFIX}))").finditer
+_reference = regex(rf"{STRING}|{COMMENT}|{VALUE}|({ALIAS})(<)?+|\^((?:{SUFFIX}))").finditer
 _prose = regex(rf"{STRING}|{COMMENT}")
-_plain_aliases = regex(r"[#!][A-Za-z_][A-Za-z0-9_$\-]*+(?![.<])").findall
+_plain_aliases = regex(r"[#!](?:[A-Za-z_][A-Za-z0-9_$\-]*+|(?<!\w#)[0-9]++)(?![.<])").findall
 _value_names = regex(VALUE).findall
+_empty_braces = regex(r"\{\s*+\}").search
+_has_symbol = regex(rf"(?:{TRIVIA}\w++)*+{TRIVIA}@").match
+_parameters = regex(rf"({VALUE}){TRIVIA}:").findall
 _one_result = regex(r"(%[\w$.\-]++) =").match
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()[]{}<>")
 
@@ -123,16 +123,35 @@ def _names_are_known(op: Op, code: str) -> bool:
 
 def _bad_uses(op: Op, redefined: set[str]) -> Iterator[Fault]:
     for use in op.operands:
-        if key(use.name) in redefined and use.value:
-            continue
-        if use.value is None:
+        value = use.value
+        is_early = value and value.op and value.offset >= op.start and _runs_in_order(value.region, op)
+        if value is None and not _may_be_a_definition(op, use.name, use.offset):
             yield _undefined_value(op, use.name, use.offset)
-        elif use.value.op and use.value.offset >= op.start and _runs_in_order(use.value.region, op):
+        elif is_early and key(use.name) not in redefined and not _may_be_a_definition(op, use.name, use.offset):
             yield Fault(f"`{use.name}` is used before it is defined", use.offset, len(use.name))
 
 
+def _may_be_a_definition(op: Op, name: str, offset: int) -> bool:
+    """An op's own parser may take any name for an argument of a region that follows, or for a parameter."""
+    if op.is_generic or "#" in name:
+        return False
+    syntax = op.syntax
+    if syntax.declares_arguments or not syntax.names_arguments or not syntax.most_regions:
+        return False
+    code = op.code
+    if any(offset < region.start and not has_labelled_arguments(region) for region in op.regions):
+        start, end = op.own_spans()[0]
+        return offset not in roles_in_header(code, start, end, mentions(code, start, end), syntax.operand_clauses)[1]
+    # Empty braces may be a region too, and a symbol may have parameters without a body.
+    if _empty_braces(_prose.sub("", code[offset : op.end])):
+        return True
+    return bool(_has_symbol(code, op.name_end, op.end)) and name in _parameters(
+        code, op.start, code.rfind(")", op.start, op.end)
+    )
+
+
 def _undefined_value(op: Op, name: str, offset: int) -> Fault:
-    stem, _, number = name.partition("#")
+    stem, _, number = key(name).partition("#")
     if number and lookup(op.region, stem):
         return Fault(f"`{stem}` has no result number {number}", offset, len(name))
     regions = [op.region, *(ancestor.region for ancestor in op.ancestors())]
@@ -152,22 +171,34 @@ def _runs_in_order(region: Region, user: Op) -> bool:
     owner = region.op
     if owner is None or len(region.labels) > region.has_entry_label:
         return False
-    is_ordered = owner.name in ("func.func", "gpu.func", "llvm.func") or owner.name.startswith(_NEVER_ISOLATED)
-    return is_ordered and user.region is region
+    return user.region is region and owner.syntax.is_ordered
 
 
 def _redefinitions(region: Region) -> Iterator[Fault]:
     owner = region.op
-    around = owner if owner and region is not region.chunk.body and owner.name.startswith(_NEVER_ISOLATED) else None
+    around = owner if owner and region is not region.chunk.body and _sees_outer_names(owner) else None
     values = region.arguments + [result for op in region.ops for result in op.results]
     if len(values) == len(region.definitions) and not (around and _may_shadow(region, around)):
         return
     seen: set[str] = set()
-    for value in values:
+    for value in filter(_is_sure, values):
         name = key(value.name)
         if "#" not in name and (name in seen or (around and _seen_from(around, name))):
             yield Fault(f"`{name}` is defined twice", value.offset, len(name), word=name)
         seen.add(name)
+
+
+def _sees_outer_names(op: Op) -> bool:
+    return op.syntax.is_isolated is False
+
+
+def _is_sure(value: Value) -> bool:
+    """Whether it is known to be defined where it was read, and not only guessed from the header of an op."""
+    owner = value.region.op
+    if owner is None or value.offset > value.region.start:
+        return True
+    syntax = owner.syntax
+    return syntax.declares_arguments or syntax.is_function or declares_function(owner)
 
 
 def _repeated(names: Iterable[Item], what: str = "") -> Iterator[Fault]:
@@ -185,7 +216,7 @@ def _repeated_labels(region: Region) -> Iterator[Fault]:
 
 def _repeated_parameters(op: Op) -> Iterator[Fault]:
     """Other dialects' functions may name a parameter again, as among their results."""
-    if op.name in ("func.func", "llvm.func", "gpu.func") and not op.is_generic:
+    if (syntax := op.syntax).is_function and syntax.is_declared and not op.is_generic:
         yield from _repeated(mentions(op.region.chunk.code, *op.own_spans()[0]))
 
 
@@ -198,8 +229,8 @@ def _seen_from(op: Op, name: str) -> bool:
     while True:
         value = op.region.definitions.get(name)
         if value is not None:
-            return value.op is not op and value.offset < op.start
-        if op.region.op is None or not op.region.op.name.startswith(_NEVER_ISOLATED):
+            return value.op is not op and value.offset < op.start and value.region is op.region and _is_sure(value)
+        if op.region.op is None or not _sees_outer_names(op.region.op):
             return False
         op = op.region.op
 
@@ -215,7 +246,7 @@ def _undefined_aliases_and_blocks(chunk: Chunk) -> Iterator[Fault]:
             continue
         if name and bracket:
             # A dialect reads its own bodies, and may give `#name` or `!name` any meaning there.
-            opaque_until = read_brackets(code, found.end() - 1, chunk.end, [], regions=False)
+            opaque_until = read_brackets(code, found.end() - 1, chunk.end, [])
         elif name and "." not in name and name not in definitions:
             yield Fault(f"alias `{name}` is not defined", found.start(), len(name), definitions, name)
         elif block and (op := chunk.op_at(found.start())) and op.region.op:

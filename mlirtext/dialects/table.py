@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..syntax.op_syntax import OpSyntax, OpTable, read_with
 from .declarations import Declaration, Definition, Extension, Statement, dialect_of, extended
 from .reading import read_statement
 
@@ -64,7 +65,7 @@ class Unread(NamedTuple):
     text: str
 
 
-class Table:
+class Table(OpTable):
     """Of two statements that declare one name, the later holds. Every `extend op` is applied after that, in order."""
 
     def __init__(self, statements: Iterable[Statement | Unread] = (), *, has_upstream: bool = True) -> None:
@@ -81,6 +82,7 @@ class Table:
                 self._own["op" if isinstance(each, Declaration) else each.keyword, each.name] = each
         self._ops: dict[str, Declaration] = {}
         self._definitions: dict[tuple[str, str], Statement | None] = {}
+        self._syntaxes: dict[str, OpSyntax] = {}
         self._formats: dict[str, tuple[Format, ...]] = {}
         self._memos: dict[object, dict[Any, Any]] = {}
 
@@ -130,6 +132,15 @@ class Table:
                 op = extended(op, extension.fields)
         return op
 
+    def syntax_of(self, name: str) -> OpSyntax:
+        if name not in self._syntaxes:
+            from .for_parser import syntax_from
+
+            if len(self._syntaxes) >= _MOST_NAMES:
+                self._syntaxes.clear()
+            self._syntaxes[name] = syntax_from(self.declaration(name), lambda: self.formats(name))
+        return self._syntaxes[name]
+
     def definition(self, keyword: str, name: str) -> Definition | None:
         if (keyword, name) not in self._definitions:
             self._definitions[keyword, name] = self._find(keyword, name)
@@ -158,6 +169,7 @@ _table_of: Callable[[tuple[Statement | Unread, ...]], Table] = lru_cache(maxsize
 
 # One table is in force in a process at a time, since the engine remembers what it works out from it.
 _active = UPSTREAM
+read_with(UPSTREAM)
 _lock = RLock()
 _forgetters: list[Callable[[], None]] = []
 
@@ -180,6 +192,7 @@ def activate(table: Table) -> None:
     global _active
     if table is not _active:
         _active = table
+        read_with(table)
         for forget in _forgetters:
             forget()
 

@@ -12,14 +12,14 @@ from ..syntax.document import Document
 from ..syntax.lexicon import COMMENT, STRING, SUFFIX, VALUE
 from ..syntax.regex import regex
 from ..syntax.tokens import without_comments
-from ..syntax.tree import Chunk, Op, Region, lookup
+from ..syntax.tree import Chunk, Op, Region, lookup, outer_namesake
 from ..syntax.values import key
 
 _MOST_LINES = 40
 
 _name = regex(rf"({VALUE})|(\^(?:{SUFFIX}))|{STRING}|{COMMENT}")
 _numbered = regex(rf"([%^]) ?_([0-9]{{1,9}})|{STRING}")
-_parenthesis = regex(rf"(\bloc\(|\()|\)|{STRING}")
+_parenthesis = regex(rf"(\bloc\s*+\(|\()|\)|{STRING}")
 _angle = regex(rf"(?:([#!][\w$]++\.[\w$.]++) )?+(<)|{STRING}")
 
 
@@ -49,17 +49,21 @@ def _statement(
     chunk: Chunk, start: int, end: int, outer: Region, inner: Region | None, results: Op | None
 ) -> Statement:
     written: list[Hashable] = []
+    # The outer values that may be meant by names which were read as arguments.
+    namesakes: list[Hashable] = []
 
     def blank(found: re.Match[str]) -> str:
         if found[2]:
             written.append((outer, found[2]))
-            return f"^_{len(written) - 1}"
+            return f"^_{len(written) - 1} "
         if not found[1]:
             return found[0]
         declared = inner.definitions.get(key(found[1])) if inner else None
         is_declared = declared is not None and declared.op is None and declared.offset == first + found.start()
         written.append((declared if is_declared else lookup(outer, found[1])) or declared or (results, key(found[1])))
-        return f"%_{len(written) - 1}"
+        if is_declared and inner and inner.op and (namesake := outer_namesake(inner.op, found[1])):
+            namesakes.append(namesake)
+        return f"%_{len(written) - 1} "
 
     # The names are listed only once dictionaries are sorted, so that each stays with its key.
     names: list[Hashable] = [*results.results] if results else []
@@ -80,7 +84,7 @@ def _statement(
     first = results.name_start if results else start
     text = with_flat_locations(chunk.aliases.resolve(_name.sub(blank, chunk.code[first:end])))
     form = f"{len(results.results) if results else 0} {_angle.sub(behead, _numbered.sub(take_name, canonical(text)))}"
-    return Statement(form, tuple(names), start, end, tuple(heads))
+    return Statement(form + " %" * len(namesakes), (*names, *namesakes), start, end, tuple(heads))
 
 
 def with_flat_locations(text: str) -> str:
@@ -89,11 +93,11 @@ def with_flat_locations(text: str) -> str:
 
     def flatten(found: re.Match[str]) -> str:
         if found[1]:
-            openers.append("" if found[1] != "(" and "loc(" in openers else found[1])
+            openers.append("(" if found[1] == "(" else "" if "loc(" in openers else "loc(")
             return openers[-1]
         return "" if found[0] == ")" and openers and not openers.pop() else found[0]
 
-    return _parenthesis.sub(flatten, text) if text.count("loc(") > 1 else text
+    return _parenthesis.sub(flatten, text) if text.count("loc") > 1 else text
 
 
 def _statements(document: Document) -> list[Statement]:

@@ -23,6 +23,7 @@ from ..syntax import tree
 from ..syntax.diagnostics import Diagnostic, Locator
 from ..syntax.document import Document, refusal
 from ..syntax.garbage import uninterrupted
+from ..syntax.hidden import hidden_ops, wrapped_ops
 from ..syntax.tree import Chunk
 
 if TYPE_CHECKING:
@@ -54,10 +55,26 @@ def find_in(text: str, rules: RuleSet, *, has_conditions: bool) -> tuple[list[Hi
         try:
             needs_ir = has_conditions or not all(_is_one_text(each.pattern) for each in rule.searchers)
             hits += (_hits_in_ir if needs_ir else _hits_in_tree)(chunk, rule, rules)
+            for inner in () if needs_ir else wrapped_ops(chunk):
+                hits += _hits_in_tree(inner.region.chunk, rule, rules)
         except Exception as error:
             failure = fault_in_text(chunk) or rule_failure(error, rule, chunk.start)
             document.diagnostics.append(Locator(text).diagnostic("error", failure.message, failure.offset))
+    document.diagnostics += _hidden(document, rules, hits, has_conditions=has_conditions)
     return sorted(hits, key=lambda hit: hit.start), document.diagnostics
+
+
+def _hidden(document: Document, rules: RuleSet, hits: list[Hit], *, has_conditions: bool) -> Iterator[Diagnostic]:
+    """A warning for each name that a pattern looks for, and that may be an op which was not searched."""
+    patterns = [searcher.pattern for rule in rules.rules for searcher in rule.searchers]
+    names = {searcher.name for rule in rules.rules for searcher in rule.searchers}
+    searched, locator = {hit.start for hit in hits}, Locator(document.text)
+    if not has_conditions and all(_is_one_text(each) and not each.root.fragment.has_results for each in patterns):
+        searched.update(start for chunk in document.chunks for start in chunk.wrapped)
+    for chunk in document.chunks:
+        for name, start, end, reason in hidden_ops(chunk):
+            if name in names and start not in searched:
+                yield locator.diagnostic("warning", f"this `{name}` was not searched: it {reason}", start, end - start)
 
 
 def _is_one_text(pattern: Pattern) -> bool:

@@ -5,17 +5,19 @@ from functools import lru_cache
 
 from .attributes import is_dictionary
 from .diagnostics import PastLimit
-from .lexicon import ALIAS, CLOSER_OF, COMMENT, STRING
+from .lexicon import ALIAS, CLOSER_OF, COMMENT, STRING, VALUE
 from .regex import regex
-from .tokens import Item, inside, items, split_items
+from .tokens import Item, inside, items, split_items, value_key
 
 # Aliases may expand to this many characters, plus so many times the length of their definitions.
 MAX_EXPANSION = 64_000_000
 MAX_EXPANSION_FACTOR = 16
 
 # With a `<` after it, the name is a dialect's and not an alias.
-_reference = regex(rf"({ALIAS})(?!<)|{STRING}|({COMMENT})")
+_reference = regex(rf"({ALIAS})(?!<)|{STRING}|({COMMENT})|{VALUE}")
 
+_TWO_TOKENS = {">=": "> =", "<=": "< =", "=>": "= >", "<-": "< -"}
+_touches_a_word = regex(r"(?<=[\w$.])(?<![0-9?*\] ]x)").match
 _is_word = regex(r"%?+[\w.]++").fullmatch
 
 
@@ -45,7 +47,8 @@ class Aliases:
             room -= len(expansion)
             if room < 0:
                 raise PastLimit(f"aliases expand to more than {MAX_EXPANSION} characters")
-            return expansion
+            # The name may touch a word, as in `affine.apply#map`.
+            return " " + expansion if _touches_a_word(text, found.start()) else expansion
 
         return _reference.sub(replace, text)
 
@@ -108,7 +111,7 @@ def _canonical(sequence: list[Item], *, is_parameter: bool = False) -> str:
             content = inside(item)
             are_parameters = spelling[0] == "<" and not (len(content) == 1 and is_dictionary(content[0][0]))
             spelling = spelling[0] + _canonical(content, is_parameter=is_parameter or are_parameters) + spelling[-1]
-        words.append(spelling.removesuffix("#0") if spelling[0] == "%" else spelling)
+        words.append(value_key(spelling) if spelling[0] == "%" else _TWO_TOKENS.get(spelling, spelling))
     return " ".join(words)
 
 

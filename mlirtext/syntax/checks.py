@@ -37,4 +37,4 @@ def mismatched_brackets(chunk: Chunk) -> Iterator[Fault]:
 
 def _read_all(code: str, position: int, end: int) -> None:
     while found := _opener(code, position, end):
-        position = read_brackets(code, found.start(), end, [], regions=False) if found[1] else found.end()
+        position = read_brackets(code, found.start(), end, []) if found[1] else found.end()

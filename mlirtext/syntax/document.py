@@ -43,7 +43,7 @@ class Document:
             return
         locator = Locator(text)
         self.chunks = [
-            (Chunk if span.__class__ is OtherText else read_chunk)(text, *span, None, locator)
+            (Chunk if span.__class__ is OtherText else read_chunk)(text, span[0], span[1], None, locator)
             for span in chunk_spans(text)
         ]
         unusual = [chunk for chunk in self.chunks if chunk.error or chunk.slashes]

@@ -1,82 +1,97 @@
 """The structural parser: where each op, region, block label and alias of a chunk starts and ends.
 
-One match of `_steps` reads an op up to the end of its line or its first region; brackets may span lines.
-A custom op has no terminator, so a line that starts nothing new continues what came before it.
+One match of `_steps` reads an op up to the end of its line or its first region; brackets may span lines. It stops
+at whatever may start something else, and `boundaries` and `braces` then decide.
 """
 
-from .brackets import (
-    MAX_NESTING,
-    SURELY_A_REGION,
-    Open,
-    end_of_group,
-    is_operator,
-    opens_region,
-    read_brackets,
-)
+import re
+from functools import cache, partial
+
+from .boundaries import BUILTIN_TYPE, NEVER_AN_OP, UNFINISHED, Gap, end_of_label
+from .braces import SURELY_A_REGION, holds_region, is_region_of
+from .brackets import MAX_NESTING, Open, end_of_group, is_operator, read_brackets
 from .diagnostics import Locator, PastLimit, Unreadable
-from .lexicon import ALIAS, BARE_OP, COMMENT, DOTTED, NOT_A_REGION, RESULT, RESULTS, STRING, SUFFIX, TRIVIA, WORD, group
+from .lexicon import (
+    ALIAS,
+    BARE_OP,
+    COMMENT,
+    DOTTED,
+    NOT_A_REGION,
+    RESULT,
+    RESULTS,
+    STRING,
+    SUFFIX,
+    TRIVIA,
+    WORD,
+    group,
+)
 from .regex import regex
 from .tree import Alias, Chunk, Op, Region, Span
 
-# `.`, `@`, `u` and `^` are left out to notice what else starts on the line: `a.b`, ` call @f`, ` return`, `^bb1:`.
-_PLAIN = r"[A-Za-tv-z0-9 \t%,:=_\-+*?$|&~']*+"
-_LIKE_A_LABEL = r"[\w$.\-]++(?:\((?:[^()\n]++|\([^()\n]*+\))*+\))?+:"
-# Outside other brackets, only the op can tell whether a final `{a.b}` is a region.
-_GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!{DOTTED}\}}[ \t]*+(?:[\r\n{{}}/]|else |loc\(|\Z))")
-# The commonest of the lines that `_continued` would give to the op before them.
-_CONTINUATION = r"\n *+(?:: |->|in |ins(?=\()|outs(?=\())"
-_REST_OF_LINE = (
-    rf"{_PLAIN}(?:(?:{_GROUP}|>(?<=[-=]>)|u(?!rn\b)|[!#@](?<! call @)[A-Za-z0-9_$.]*+|{_CONTINUATION}"
-    rf"|\.(?![A-Za-z_])|{STRING}(?!\()|/(?!/)|\^(?!{_LIKE_A_LABEL})){_PLAIN})*+"
+# What is left out shows that something else may start on the line: `a.b`, `%r = name`, `#alias =`, `^bb1:`,
+# and a letter of each `BARE_OP`.
+_PLAIN = r"[A-Za-tvwxz0-9 \t%,:_\-+*?$|&~']*+"
+_NO_START = (
+    rf"u(?!rn\b|le\b|nc\b(?<![\w%]func)|nrealized_)|y(?!ield\b)|\.(?![A-Za-z_])"
+    rf"|@(?<!call.@)(?<![l\t\n]@)(?<!\s\s@)(?:{WORD}|{STRING}|)|{STRING}(?!{TRIVIA}\()"
+    rf"|=(?!{TRIVIA}(?:[A-Za-z_]\w*+(?![<,])|{STRING}{TRIVIA}\())|[!#][A-Za-z0-9_$.\-]*+(?:(?=[<,])|(?!{TRIVIA}=))"
+    rf'|\^(?>{SUFFIX}|)(?:\([^()"/{{}}]*+\))?+(?!{TRIVIA}[(:])'
 )
-_PLAIN_LABEL = r'\^\w++(?:\([^()"/{}]*+\))?+:(?=[ \t]*+(?:[\r\n]|//))'
-_steps = regex(
+# Outside other brackets, only the op can tell whether `{a.b}` is a region.
+_GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!(?<!attributes \{{){DOTTED}\}})")
+# The commonest of the lines that carry on the op before them.
+_CONTINUATION = rf"\n *+(?![%/}}])(?=[:(\[<]|->|[a-z_]\w*+(?:\(| ?=)|(?=[a-z]\w*+[ <])(?:{NEVER_AN_OP})|\{{\w++ =)"
+_REST_OF_LINE = rf"{_PLAIN}(?:(?:{_GROUP}|{_CONTINUATION}|>(?<=[-=]>)|{_NO_START}|/(?!/)){_PLAIN})*+"
+_PLAIN_LABEL = rf'\^\w++(?:\([^()"/{{}}]*+\))?+:(?!{TRIVIA}(?:[(!]|{BUILTIN_TYPE}))'
+# After nothing but a name, a string on the next line may still be the op's own.
+_NAME_OF_OP = rf'({DOTTED}|{BARE_OP})(?: (?=[%a-z])| @{WORD}|(?!{TRIVIA}=)(?:{TRIVIA}(?="))?+)'
+# With a type among the operands, as in `"f"(%a : T)`, it is no generic op.
+_QUOTED_NAME_OF_OP = rf'"({STRING[1:-1]})"(?={TRIVIA}\((?!(?:[^():/]++|{COMMENT})*+:))'
+_END_OF_LINE = r"(?<![ \t,s])(?![^\r\n])|(?<=s)(?<!applies)(?<!wraps)(?![^\r\n])|(?<=,)(?=\n *+[a-z#!(\[])"
+_STEP = (
     rf"{TRIVIA}(?:((?:"
-    rf"\}}()|(?:{RESULTS}|(?=(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)))({WORD})"
-    rf'|(?:{RESULTS})?+"([^"\n]*+)"(?=[ \t\r\n]*+\()|({ALIAS})[ \t]*+=|(?!\^|\{{-#)'
-    rf"){_REST_OF_LINE})(?:(?<![ \t])(?=[\r\n]|\Z)|\{{()(?={SURELY_A_REGION})|())"
+    rf"\}}()|(?:{RESULTS}|)(?:{_NAME_OF_OP}|{_QUOTED_NAME_OF_OP})|({ALIAS}){TRIVIA}={TRIVIA}"
+    rf"|{RESULTS}{WORD}|(?!\^|\{{-#)"
+    rf"){_REST_OF_LINE})(?:{_END_OF_LINE}|\{{()(?={SURELY_A_REGION})|())"
     rf"|({_PLAIN_LABEL})|())"
-).finditer
+)
+# A comment ends at a lone CR too, but that is rare, and looking for it in each makes reading a test a fifth slower.
+_steps = regex(_STEP.replace(COMMENT, r"//[^\n]*+")).finditer
+_lone_return = regex(r"\r(?!\n)").search
 # `_LINE` is the last group to close, unless something other than the end of a line stopped it.
 _LINE, _CLOSE, _NAME, _QUOTED_NAME, _ALIAS, _REGION, _OBSTACLE, _LABEL, _UNUSUAL = range(1, 10)
 
 MAX_REGIONS = 10_000
 
-_trivia = regex(TRIVIA).match
-_lines_of_values = regex(rf"(?:{RESULT},{TRIVIA})+{RESULT},(?=[ \t]*+[\r\n/])").match
-_label = regex(rf"\^(?:{SUFFIX}){TRIVIA}").match
-_resources = regex(rf'\{{-#(?:[^"#/]++|{STRING}|//[^\n]*+|/|#(?!-\}}))*+#-\}}').match
-_colour_codes = regex(rf"(\x1b\[)|{STRING}|{COMMENT}").finditer
-_word = regex(r"[\w$.]++").match
-_string = regex(STRING).match
-_results = regex(RESULTS).match
-_results_before = regex(rf"(?<![\w$.]){RESULTS}\Z").search
-_op_name = regex(rf'(?:{DOTTED}|{BARE_OP})(?![ \t]*+=)|"[^"\n]*+"\(').match
-_label_and_op = regex(rf'\^{_LIKE_A_LABEL}{TRIVIA}(?:[%"^}}]|{DOTTED}|{BARE_OP})').match
-# A word at the start of a line that carries on an op, whatever its indentation.
-_clause = regex(
-    rf"{WORD}(?:[ \t]*+[(<\[={{,]|:)|(?:[a-z]{{1,2}}[0-9]\w*+|index|else|do|to|into|from|in|as|with|step|case"
-    r"|default|attributes|ins|outs|loc|iter_args|shared_outs|output_shape)(?![\w$.])"
+# A list of values is one token here, so that it is searched for a `=` only once.
+_token = regex(
+    rf"{TRIVIA}((?:{RESULT},{TRIVIA}(?=%))*+[%^](?:{SUFFIX})|@?+{STRING}|[#!@][\w$.\-]*+|{WORD}"
+    r"|[0-9]++(?:x[0-9a-fA-F]++|\.[0-9]*+(?:[eE][-+]?+[0-9]++)?+)?+|->|[^ \t\r\n\0])"
 ).match
-_surely_an_op = regex(r"[\w$.]++(?:(?<=return)|(?<=yield)|(?<=terminator)| [%@]| \(%)").match
-_outer_colon = regex(r":(?![^()]*+\))").search
-_bare_word = regex(WORD).match
-_UNFINISHED = (",", ":", "=", "->")
-# How the names of ops end that a quoted name is known to follow.
-_TAKE_A_NAME = ("operator", "operation", "intrinsic", "opaque", "constraint", "rewrite", "format")
-# Upstream's ops whose first `{`, unless `attributes` comes before it, opens a region.
-_NEED_A_REGION = frozenset([
-    "scf.if", "scf.for", "scf.forall", "scf.parallel", "scf.execute_region", "affine.if", "affine.for",
-    "affine.parallel", "memref.alloca_scope", "gpu.launch", "omp.parallel", "module", "builtin.module", "gpu.module",
-    "func.func", "gpu.func", "llvm.func",
-])  # fmt: skip
+_resources = regex(rf'\{{-#(?:[^"#/]++|{STRING}|{COMMENT}|/|#(?!-\}}))*+#-\}}').match
+_colour_codes = regex(rf"(\x1b\[)|{STRING}|{COMMENT}").finditer
+_results = regex(RESULTS).match
+_bare_op = regex(rf"(?:{RESULTS})?+({WORD})").match
+
+
+@cache
+def _exact_steps() -> re.Pattern[str]:
+    return regex(_STEP)
+
+
+class _SharedLine(Exception):
+    """Two ops share a line. Others may then do so in ways that `_steps` does not notice."""
 
 
 def read_chunk(text: str, start: int, end: int, parent: Op | None = None, locator: Locator | None = None) -> Chunk:
     """Read `text[start:end]`, as if it stood in a region of `parent`. Bad text gives a chunk with an error."""
     chunk = Chunk(text, start, end, parent, locator)
     try:
-        _Reader(chunk).read()
+        try:
+            _Reader(chunk, checks_every_token=False).read()
+        except _SharedLine:
+            chunk = Chunk(text, start, end, parent, locator)
+            _Reader(chunk, checks_every_token=True).read()
     except Unreadable as error:
         chunk = Chunk(text, start, end, parent, locator)
         chunk.error = _colour_code(text, start, end) or error
@@ -102,14 +117,19 @@ def read_region(text: str) -> Region:
 
 
 class _Reader:
-    __slots__ = ("chunk", "depth", "end", "open_brackets", "region", "text")
+    __slots__ = ("checked", "checks_every_token", "chunk", "depth", "end", "open_brackets", "region", "steps", "text")
 
-    def __init__(self, chunk: Chunk) -> None:
+    def __init__(self, chunk: Chunk, *, checks_every_token: bool) -> None:
         self.chunk = chunk
+        self.checks_every_token = checks_every_token
+        # Up to here, no token needs to be looked at again. It lies outside all brackets.
+        self.checked = 0
         self.text = chunk.text
         self.end = chunk.end
         self.region = chunk.body
         self.depth = 0
+        is_plain = self.text.find("\r", chunk.start, self.end) < 0 or not _lone_return(self.text, chunk.start, self.end)
+        self.steps = _steps if is_plain else _exact_steps().finditer
         # For a region inside brackets, such as the generic form's `({...})`, the brackets around it.
         self.open_brackets: dict[Region, list[Open]] = {}
 
@@ -127,9 +147,10 @@ class _Reader:
 
         `current` is what the next line may continue. This loop is most of the time that reading takes.
         """
-        chunk, region = self.chunk, self.region
+        chunk, region, text = self.chunk, self.region, self.text
         ops, body = chunk.ops, chunk.body
-        for step in _steps(self.text, position, self.end):
+        whole_line, sure_region = (0, 0) if self.checks_every_token else (_LINE, _REGION)
+        for step in self.steps(text, position, self.end):
             last = step.lastindex
             if name := step[_NAME] or step[_QUOTED_NAME]:
                 current = op = Op()
@@ -140,9 +161,9 @@ class _Reader:
                 op._results = None
                 ops.append(op)
                 region.ops.append(op)
-                if last == _LINE:
+                if last == whole_line:
                     continue
-                if last == _REGION and step[_NAME]:
+                if last == sure_region and step[_NAME]:
                     region, current = self._open_region(op, op.end), None
                     continue
                 return self._obstacle(op, op.end)
@@ -168,19 +189,15 @@ class _Reader:
                 continue
             elif last == _UNUSUAL:
                 return self._label_or_resources(current, step.end())
-            elif step[_ALIAS] and region is body:
+            elif step[_ALIAS] and region is body and not (current and text.endswith(UNFINISHED, 0, current.end)):
                 current = Alias(step[_ALIAS], start, end, chunk)
                 chunk.alias_definitions.append(current)
-            else:
-                current = self._continued(current, start)
-                # These were just read in search of a `=`, and would be again from each of their lines.
-                if self.text[start] == "%" and (values := _lines_of_values(self.text, start, self.end)):
-                    current.end = values.end()
-                    return current, current.end
+            elif current is None or Gap(current, current.end, start).next_start() == start:
+                current = self._bare_op(start)
 
-            if last == _LINE:
+            if last == whole_line:
                 current.end = end
-            elif last == _REGION and isinstance(current, Op):
+            elif last == sure_region and isinstance(current, Op):
                 region, current = self._open_region(current, end), None
             else:
                 return self._obstacle(current, end)
@@ -196,95 +213,76 @@ class _Reader:
         op.regions += (region,)
         return region
 
-    def _continued(self, current: Op | Alias | None, start: int) -> Op | Alias:
-        """What text that does not look like an op belongs to: `current`, or an op without its dialect."""
-        text = self.text
-        if current is not None and text.find("\n", current.end, start) < 0:
-            return current
-        word = _bare_word(text, start, self.end)
-        if current is not None and (
-            (_clause(text, start) if word else not _results(text, start, self.end))
-            or text.endswith(_UNFINISHED, 0, current.end)
-            or self._column(start) > self._indentation(current.start)
-        ):
-            return current
-        if word is None or (self.region.op is None and "_" not in word[0]):
-            found = "an op after `=`" if _results(text, start, self.end) else "an op, a block or an alias"
-            raise Unreadable(f"expected {found}", start)
+    def _bare_op(self, start: int) -> Op:
+        """The op without a dialect that must start here."""
+        chunk = self.chunk
+        found = _bare_op(self.text, start, self.end)
+        if found is None or (self.region.op is None and found.start(1) == start and "_" not in found[1]):
+            expected = "an op after `=`" if _results(self.text, start, self.end) else "an op, a block or an alias"
+            raise Unreadable(f"expected {expected}", start)
         op = Op()
-        op.name, op.start, op.end, op.region = word[0], start, word.end(), self.region
+        op.name, op.start, op.end, op.region = found[1], start, found.end(), self.region
         op.regions, op._results = (), None
-        self.chunk.ops.append(op)
+        chunk.ops.append(op)
         self.region.ops.append(op)
         return op
 
-    def _column(self, offset: int) -> int:
-        return len(self.text[self.text.rfind("\n", 0, offset) + 1 : offset].expandtabs())
-
-    def _indentation(self, offset: int) -> int:
-        line = self.text[self.text.rfind("\n", 0, offset) + 1 : offset].expandtabs()
-        return len(line) - len(line.lstrip())
-
     def _obstacle(self, current: Op | Alias, position: int) -> tuple[Op | Alias | None, int]:
-        """Get past whatever stopped the regex in the middle of a line."""
+        """Get past whatever stopped the regex."""
         text, end = self.text, self.end
         char = text[position] if position < end else "\n"
-        if char in "\r\n}" or text.startswith("//", position):
+        if char in '.uy@"=#!':
+            return self._check_tokens(current, position)
+        if self.checks_every_token:
+            following, resume = self._check_tokens(current, position - 1)
+            if following is None or resume > position:
+                return following, resume
+        if char in "\r\n\0}" or text.startswith(("//", "{-#"), position):
             self._end_at(current, position)
+            # The next line then cannot be judged without this one.
+            token = _token(text, position, end) if text.endswith((",", " applies", " wraps"), 0, current.end) else None
+            if token and (token[1][0] == "%" or text[current.end - 1] != ","):
+                return self._check_tokens(current, token.start(1))
             return current, position
-        if char == "{" and isinstance(current, Op) and not current.is_generic:
-            is_due = current.name in _NEED_A_REGION and not current.regions
-            if opens_region(text, position, end, is_due=is_due):
-                self._open_region(current, position)
-                return None, position + 1
+        if char == "{" and isinstance(current, Op) and not current.is_generic and is_region_of(current, position):
+            self._open_region(current, position)
+            return None, position + 1
         if char in "([{<":
             name_start = self._word_start(position)
             is_dialect_body = char == "<" and text[name_start - 1 : name_start] in ("#", "!")
             return self._brackets(current, name_start - 1 if is_dialect_body else position, [])
-        if char in '.u@"':
-            return current, self._second_op(current, position)
+        if char == "^" and end_of_label(text, position, end):
+            self._end_at(current, position)
+            return None, position
         if char == "^":
-            # A successor may have a colon after it too, but then a type follows.
-            if _label_and_op(text, position, end):
-                self._end_at(current, position)
-                return current, position
-            current.end = position + 1
-            return current, position + 1
+            return self._check_tokens(current, position)
         if char == ">" and is_operator(text, position):
-            current.end = position + 1
+            current.end = self.checked = position + 1
             return current, position + 1
         if char in ")]>":
             raise Unreadable(f"this `{char}` closes nothing", position)
         shown = f"`{char}`" if char.isprintable() else f"U+{ord(char):04X}"
         raise Unreadable(f"unexpected character {shown}", position)
 
-    def _second_op(self, current: Op | Alias, position: int) -> int:
-        """End `current` if another op starts around `position`, and return where to read on."""
-        text = self.text
-        if text[position] == '"':
-            start, token = position, _string(text, position, self.end)
-        elif text[position] == "@":
-            start, token = position - len("call "), _word(text, position + 1, self.end)
+    def _check_tokens(self, current: Op | Alias, last: int) -> tuple[Op | Alias | None, int]:
+        """Go through the tokens of `current` up to the one at `last`, and end it if another op starts among them."""
+        text, end = self.text, self.end
+        if isinstance(current, Op):
+            after = max(self.checked, current.regions[-1].end if current.regions else current.name_end)
         else:
-            start, token = self._word_start(position), _word(text, position, self.end)
-        if token is None and text[position] == '"':
-            raise Unreadable("this string is never closed", position)
-        is_own_name = isinstance(current, Op) and start <= current.name_start
-        if not is_own_name and text[start - 1] not in "%^@#!-" and _op_name(text, start, self.end):
-            first = current.name_start if isinstance(current, Op) else current.start
-            before = text[max(first, start - 200) : start].rstrip()
-            results = before.endswith("=") and _results_before(text, max(current.start + 1, start - 2000), start)
-            # `torch.operator "a.b"(%x)` and `my.op(%a init: %b) a.keyword` are one op each.
-            is_argument = not _outer_colon(before) and not before.endswith("}") and not _surely_an_op(text, start)
-            is_unfinished = before.endswith(_UNFINISHED)
-            if results or not (is_argument or is_unfinished):
-                start = results.start() if results else start
-                self._end_at(current, start)
-                return start
-            if token and not is_unfinished and not before.endswith(_TAKE_A_NAME):
-                self.chunk.doubts.append(Span(start, token.end()))
-        current.end = token.end() if token else position + 1
-        return current.end
+            after = max(self.checked, current.value_start)
+        while (token := _token(text, after, end)) and (start := token.start(1)) <= last:
+            if token[1] == '"':
+                raise Unreadable("this string is never closed", start)
+            gap = Gap(current, after, start)
+            if (following := gap.next_start()) is not None:
+                if not (gap.has_line_break or self.checks_every_token):
+                    raise _SharedLine
+                current.end = after if following == start else text.rfind(",", start, following) + 1
+                return None, following
+            after = end_of_group(text, start, end) if token[1] in "([{<" else token.end()
+        current.end = self.checked = after
+        return current, after
 
     def _word_start(self, position: int) -> int:
         text = self.text
@@ -298,12 +296,12 @@ class _Reader:
         current.end = position
 
     def _brackets(self, current: Op | Alias, position: int, stack: list[Open]) -> tuple[Op | Alias | None, int]:
-        is_op = isinstance(current, Op)
-        position = read_brackets(self.text, position, self.end, stack, regions=is_op, slashes=self.chunk.slashes)
+        is_region = partial(holds_region, current) if isinstance(current, Op) else None
+        position = read_brackets(self.text, position, self.end, stack, is_region=is_region, slashes=self.chunk.slashes)
         if stack and isinstance(current, Op):
             self.open_brackets[self._open_region(current, position)] = stack
             return None, position + 1
-        current.end = position
+        current.end = self.checked = position
         return current, position
 
     def _label_or_resources(self, current: Op | Alias | None, start: int) -> tuple[Op | Alias | None, int]:
@@ -314,22 +312,12 @@ class _Reader:
                 raise Unreadable("this `{-#` is never closed", start)
             self.chunk.resources.append(Span(start, resources.end()))
             return None, resources.end()
-        label = _label(text, start, end)
-        position = label.end() if label else start
-        if text.startswith("(", position, end):
-            position = _skip_trivia(text, end_of_group(text, position, end, self.chunk.slashes), end)
-        if label and text.startswith(":", position, end):
+        if label_end := end_of_label(text, start, end, self.chunk.slashes):
             if self.region is self.chunk.body:
                 raise Unreadable("a block label must stand in a region", start)
-            self.region.add_label(Span(start, position + 1))
-            return None, position + 1
-        if label is None or current is None:
+            self.region.add_label(Span(start, label_end))
+            return None, label_end
+        if current is None:
             raise Unreadable("expected a block label, such as `^bb0(%x: i32):`", start)
         # A successor at the start of a line.
-        current.end = start + 1
-        return current, start + 1
-
-
-def _skip_trivia(text: str, position: int, end: int) -> int:
-    trivia = _trivia(text, position, end)
-    return trivia.end() if trivia else position
+        return self._check_tokens(current, start)

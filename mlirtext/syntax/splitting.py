@@ -1,5 +1,6 @@
 """Where a text falls into chunks: wherever its RUN lines would split it."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise, starmap
 from typing import TYPE_CHECKING
@@ -16,7 +17,8 @@ MARKER = "// -----"
 
 _splits_as_usual = regex(r"RUN:[^\n|]*? --?split-input-file[ \r\n]").search
 # mlir-opt would parse whatever else followed a marker, so `// ----- Helpers -----` is only a banner.
-_ends_its_line = regex(r"[ \t]*+(?:[\r\n]|//|\Z)").match
+_ENDS_ITS_LINE = r"(?=[ \t]*+(?:[\r\n]|//|\Z))"
+_usual_markers = regex(MARKER + _ENDS_ITS_LINE)
 _parts = regex(r"(?m)^(?://|.)--- (\S[^\r\n]*+)\r?+\n?+").finditer
 _has_no_code = regex(rf"\ufeff?+{TRIVIA}").fullmatch
 _unindented_definitions = regex(rf"(?m)^({NAME}|{ALIAS})[^=\n]*+=").findall
@@ -96,23 +98,23 @@ def _marker_of(pipeline: "list[Command]") -> str | None:
 def _split(text: str, span: Span, marker: str) -> list[Span]:
     start, end = span
     spans: list[Span] = []
-    after = start
-    while (found := text.find(marker, after, end)) >= 0:
-        after = found + len(marker)
-        if not _ends_its_line(text, after, end):
-            continue
-        if text[found - 1 : found] != "\n" and (before := text[text.rfind("\n", 0, found) + 1 : found]).strip():
+    for found in _markers(marker).finditer(text, start, end):
+        first, after = found.span()
+        if text[first - 1] != "\n" and (before := text[text.rfind("\n", 0, first) + 1 : first]).strip():
             if "RUN:" in before:
                 continue
             if "//" in before:
                 # The comment that holds the marker stays whole.
-                found = after = text.find("\n", after, end) + 1 or end
-        if found > start:
-            spans.append(Span(start, found))
-            start = found
-        if after > found and not marker.startswith("//"):
-            spans.append(OtherText(found, start := after))
+                first = after = text.find("\n", after, end) + 1 or end
+        if first > start:
+            spans.append(Span(start, start := first))
+        if after > first and not marker.startswith("//"):
+            spans.append(OtherText(first, start := after))
     return [*spans, Span(start, end)]
+
+
+def _markers(marker: str) -> re.Pattern[str]:
+    return _usual_markers if marker == MARKER else re.compile(re.escape(marker) + _ENDS_ITS_LINE)
 
 
 def _without_run_lines(text: str, span: Span) -> list[Span]:

@@ -11,12 +11,15 @@ from .regex import regex
 # The `x` of a shape is a token, so `0x1F` is three. That is harmless, as both sides of a comparison agree.
 TOKEN = (
     rf"{VALUE}|(?<=[0-9?*\]])x|{WORD}|{ALIAS}|{STRING}"
-    r"|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?+[0-9]++)?+)?+|[-=]>|[<>]=|<-(?=[\s(%])|[^ \t\r\n\0]"
+    r"|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?+[0-9]++)?+)?+|[-=]>|[<>]=|<-(?=\s*+[(%])|[^ \t\r\n\0]"
 )
 _token = regex(rf"{TRIVIA}({TOKEN})").match
 _comment_or_string = regex(rf"{STRING}|({COMMENT})")
 _has_only_commas_to_split_at = regex(r'[^(\[{<"/]*+').fullmatch
 _LONGEST_REMEMBERED = 2000
+_WORD_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$.%@#!^"
+# MLIR lexes `4x8xf32` as `4` and `x8xf32`, so there may be space between the two.
+_is_rest_of_shape = regex(r"x(?:[0-9]|[su]?i[0-9]|b?f[0-9]|tf32|index|complex|vector|memref|tensor)").match
 
 # A token or a whole group, and the offset at which it starts.
 Item = tuple[str, int]
@@ -34,7 +37,7 @@ def items(text: str, start: int = 0, end: int | None = None, base: int = 0, *, u
 
 def _read(text: str, start: int, end: int | None, base: int, unclosed: bool) -> list[Item]:
     end = len(text) if end is None else end
-    found = []
+    found: list[Item] = []
     while token := _token(text, start, end):
         first, start = token.span(1)
         spelling = token[1]
@@ -45,12 +48,24 @@ def _read(text: str, start: int, end: int | None, base: int, unclosed: bool) -> 
                 if not unclosed:
                     raise
             spelling = text[first:start]
+        elif spelling[0] == "x" and found and found[-1][0][-1] in "0123456789?*]" and _is_rest_of_shape(spelling):
+            spelling, start = "x", first + 1
         found.append((spelling, base + first))
     return found
 
 
 # Each pattern that is tried on an op reads the same text, and many ops share a list or a dictionary.
 _remembered = lru_cache(maxsize=1024)(_read)
+
+
+def joined(name: str) -> str:
+    """`%r#1` for `%r #1`."""
+    return "".join(without_comments(name).split()) if "#" in name else name
+
+
+def value_key(name: str) -> str:
+    """`%r` and `%r#0` are one value."""
+    return joined(name).removesuffix("#0") if "#" in name else name
 
 
 def is_group(spelling: str, opener: str) -> bool:
@@ -99,10 +114,22 @@ def unwrap(text: str, opener: str) -> str:
     return found[0][0][1:-1]
 
 
+def token_before(text: str, offset: int) -> str:
+    """The last word, or else character, before `offset` that is neither space nor in a comment."""
+    while offset > 0:
+        # A comment cannot be told from its end, so each line is read from its start, or from far enough back.
+        floor = max(0, offset - _LONGEST_REMEMBERED)
+        line_start = text.rfind("\n", floor, offset) + 1 or floor
+        if code := without_comments(text[line_start:offset]).rstrip():
+            return code[len(code.rstrip(_WORD_CHARACTERS)) :] or code[-1]
+        offset = line_start - 1
+    return ""
+
+
 def comments(text: str, start: int = 0, end: int | None = None) -> Iterator[Item]:
     for found in _comment_or_string.finditer(text, start, len(text) if end is None else end):
         if found[1]:
-            yield found[1].rstrip("\r"), found.start()
+            yield found[1], found.start()
 
 
 def without_comments(text: str) -> str:

@@ -9,29 +9,35 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
+from . import op_syntax
 from .aliases import Aliases
 from .diagnostics import Locator, PastLimit, Unreadable
 from .fields import argument_type, attributes_of, has_location, own_items, signature_of
-from .lexicon import COMMENT, NAME, RESULTS
+from .lexicon import COMMENT, NAME, RESULTS, SUFFIX, TRIVIA
+from .op_syntax import OpSyntax
 from .regex import regex
-from .tokens import Item, spelled
+from .tokens import Item, spelled, token_before, without_comments
 from .values import (
     MAX_RESULTS,
-    declared_in_header,
     declares_function,
     declares_ports,
     key,
     mentions,
     name_at,
     offsets_by_key,
+    roles_in_header,
     tied_result,
 )
 
 _results = regex(RESULTS).match
-_result = regex(rf"({NAME})(?:[ \t]*+:[ \t]*+([0-9]++))?|{COMMENT}")
+_result = regex(rf"({NAME})(?:{TRIVIA}:{TRIVIA}([0-9]++))?|{COMMENT}")
+_equals = regex(rf"{TRIVIA}=").match
+_after_a_parameter = regex(rf"{TRIVIA}(?:[:,]|loc{TRIVIA}\()").match
+_label_name = regex(rf"\^(?:{SUFFIX})").findall
 _few_results = regex(r"(%[\w$.\-]++)(?: =|, (%[\w$.\-]++) =)").match
 _start_of = attrgetter("start")
 
@@ -86,8 +92,23 @@ class Op:
         return results.end() if results else self.start
 
     @property
+    def name_end(self) -> int:
+        start = self.name_start
+        return start + len(self.name) + 2 * (self.region.chunk.text[start] == '"')
+
+    @property
     def is_generic(self) -> bool:
         return self.region.chunk.text[self.name_start] == '"'
+
+    @property
+    def syntax(self) -> OpSyntax:
+        """What the op table says of it."""
+        table, owner = self.region.chunk.table, self.region.op
+        if "." not in self.name and owner:
+            syntax = table.syntax_of(f"{default_dialect(owner)}.{self.name}")
+            if syntax.is_declared:
+                return syntax
+        return table.syntax_of(self.name)
 
     @property
     def line(self) -> int:
@@ -261,7 +282,7 @@ class Region:
         starts = [label.start for label in self.labels]
         blocks = [Block(None, [], [])]
         for start, end in self.labels:
-            blocks.append(Block(self.chunk.text[start : end - 1].partition("(")[0].split()[0], [], []))
+            blocks.append(Block(_label_name(self.chunk.text, start, end)[0], [], []))
         for argument in self.arguments:
             in_label = self.start < argument.offset < self.end
             blocks[bisect_right(starts, argument.offset) if in_label else 0].arguments.append(argument)
@@ -282,19 +303,26 @@ class Alias:
         self.chunk = chunk
 
     @property
+    def value_start(self) -> int:
+        """The offset after the `=`."""
+        equals = _equals(self.chunk.text, self.start + len(self.name))
+        return equals.end() if equals else self.end
+
+    @property
     def value(self) -> str:
-        return self.chunk.code[self.start : self.end].partition("=")[2].strip()
+        return self.chunk.code[self.value_start : self.end].strip()
 
 
 class Chunk:
-    """What lies between two `// -----` lines. With an `error`, it has no ops.
+    """A piece of a file that is read by itself, such as one between two markers. With an `error`, it has no ops.
 
-    `doubts` are the words that were read as part of an op, but may be another op on the same line.
+    `doubts` are the words that were read as part of an op, but may be another op on the same line, and
+    `lone_names` those in braces that may be a region. `wrapped` has the offset of each op that follows a `wraps`.
     """
 
     __slots__ = (
-        "_aliases", "_code", "alias_definitions", "body", "doubts", "end", "error", "locator", "ops", "resources",
-        "slashes", "start", "text",
+        "_aliases", "_code", "alias_definitions", "body", "doubts", "end", "error", "locator", "lone_names", "ops",
+        "resources", "slashes", "start", "table", "text", "wrapped",
     )  # fmt: skip
 
     def __init__(
@@ -303,6 +331,7 @@ class Chunk:
         self.text = text
         self.start = start
         self.end = end
+        self.table = op_syntax.in_force
         self.body = Region(self, parent, start)
         self.body.end = end
         self.ops: list[Op] = []
@@ -310,6 +339,8 @@ class Chunk:
         self.resources: list[Span] = []
         self.slashes: list[int] = []
         self.doubts: list[Span] = []
+        self.lone_names: list[Span] = []
+        self.wrapped: list[int] = []
         self.error: Unreadable | None = None
         self._code: str | None = None
         self._aliases: Aliases | None = None
@@ -349,6 +380,16 @@ class Chunk:
         return self.ops[index] if index < len(self.ops) else None
 
 
+def default_dialect(owner: Op) -> str:
+    """The dialect that a name without one may have in a region of `owner`."""
+    table = owner.region.chunk.table
+    for op in chain([owner], owner.ancestors()):
+        syntax = table.syntax_of(op.name)
+        if ("." in op.name or syntax.is_declared) and not op.is_generic:
+            return syntax.default_dialect or op.name.partition(".")[0]
+    return "builtin"
+
+
 def lookup(region: Region, name: str) -> Value | None:
     """The value that `name` means in `region`."""
     if "#" in name:
@@ -380,10 +421,10 @@ def results_of(op: Op) -> tuple[Value, ...]:
 
 def definitions_in(region: Region) -> dict[str, Value]:
     arguments, owner = region.arguments, region.op
-    if not arguments and owner and region is not region.chunk.body:
+    if not arguments and owner and region is not region.chunk.body and region is not (first := owner.regions[0]):
         # `while(%i = %x) cond {...} do {...}` names the arguments of both regions once.
-        first = owner.regions[0]
         arguments = [argument for argument in first.arguments if argument.offset < first.start]
+        arguments = arguments if arguments and owner.syntax.shares_arguments else []
     definitions = {argument.name: argument for argument in arguments}
     for op in region.ops:
         for result in op.results:
@@ -425,16 +466,16 @@ def declared_offsets(op: Op, headers: list[list[Item]] | None = None) -> set[int
     if not op.regions and code.find("@", op.start, op.end) < 0:
         return set()
     # A function may name its arguments without having a body, and again among its results.
-    if declares_function(code, op.start, op.end) or (not op.regions and declares_ports(code, op.start, op.end)):
+    if declares_function(op) or (not op.regions and declares_ports(code, op.start, op.end)):
         return {offset for _, offset in mentions(code, *op.own_spans()[0])}
     if headers is not None:
         return {offset for header in headers for _, offset in header}
-    unlabelled = [region for region in op.regions if not _has_labelled_arguments(region)]
+    unlabelled = [region for region in op.regions if not has_labelled_arguments(region)]
     return {argument.offset for region in unlabelled for argument in region.arguments}
 
 
-def _has_labelled_arguments(region: Region) -> bool:
-    return region.has_entry_label and region.chunk.code.find("(", *region.labels[0]) >= 0
+def has_labelled_arguments(region: Region) -> bool:
+    return region.has_entry_label and "(" in without_comments(region.chunk.code[slice(*region.labels[0])])
 
 
 def arguments_of(region: Region) -> list[Value]:
@@ -451,7 +492,7 @@ def header_arguments(region: Region, is_defined: Callable[[str], bool] = lambda 
     `is_defined` tells which names the caller knows to be defined before the op.
     """
     op = region.op
-    if op is None or _has_labelled_arguments(region) or op.is_generic:
+    if op is None or has_labelled_arguments(region) or op.is_generic:
         return []
     code = region.chunk.code
     index = op.regions.index(region)
@@ -459,15 +500,41 @@ def header_arguments(region: Region, is_defined: Callable[[str], bool] = lambda 
     named = mentions(code, start, region.start)
     if not named:
         return []
-    if index == 0 and declares_function(code, op.start, op.end):
+    if index == 0 and declares_function(op):
         return _first_mentions(named)
-    declared = declared_in_header(code, start, region.start, named)
+    syntax = op.syntax
+    declared, operands = roles_in_header(code, start, region.start, named, syntax.operand_clauses)
+    if not syntax.names_arguments:
+        # Text that does not fit the declaration, as old text may not, is read by convention.
+        declared = {at for name, at in named if at in declared and not (is_defined(name) or lookup(op.region, name))}
+        operands = {offset for _, offset in named}
     # Whatever the syntax, a name that nothing outside defines is defined here, if the region uses it
     # or it stands in a list of parameters.
     for name, offset in named:
-        if not (offset in declared or is_defined(name) or _visible(op, name)) and _is_introduced(region, name, offset):
+        is_settled = offset in declared or offset in operands or is_defined(name) or _visible(op, name)
+        if not is_settled and _is_introduced(region, name, offset):
             declared.add(offset)
     return _first_mentions([item for item in named if item[1] in declared])
+
+
+def outer_namesake(op: Op, name: str) -> Value | None:
+    """The outer value that `name`, which was read as an argument that `op` declares, may be a use of instead.
+
+    In `my.task depend(out -> %v) {...}`, with a `%v` around it, only a declaration of `my.task` could tell.
+    """
+    value = lookup(op.region, name)
+    if value is None or value.op is op:
+        return None
+    syntax, owner = op.syntax, value.region.op
+    if syntax.declares_arguments or syntax.is_function or syntax.is_isolated:
+        return None
+    if owner and owner.syntax.is_ordered and not _visible(op, name):
+        return None
+    if any(each.syntax.is_isolated for each in takewhile(lambda each: each is not owner, op.ancestors())):
+        return None
+    # In `%a as %a` and `%a = %a`, the text shows that the name is given anew.
+    named = [each for span in op.own_spans() for each, _ in mentions(op.code, *span)]
+    return value if named.count(name) == 1 else None
 
 
 def _visible(op: Op, name: str) -> bool:
@@ -480,9 +547,9 @@ def _visible(op: Op, name: str) -> bool:
 
 def _is_introduced(region: Region, name: str, offset: int) -> bool:
     code = region.chunk.code
-    if code[offset + len(name) : offset + len(name) + 8].lstrip().startswith((":", ",", "loc(")):
+    if _after_a_parameter(code, offset + len(name)):
         return True
-    if code[max(0, offset - 64) : offset].rstrip().endswith(("(", ",")):
+    if token_before(code, offset) in ("(", ","):
         return True
     return code.find(name, region.start, region.end) >= 0
 

@@ -1,15 +1,20 @@
 """The names of SSA values in text: where they are mentioned, and which mentions the syntax shows to be definitions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
+from typing import Protocol
 
 from .fields import OpText, has_location, items_beside_regions
-from .lexicon import COMMENT, STRING, VALUE
+from .lexicon import COMMENT, STRING, TRIVIA, VALUE
+from .op_syntax import OpSyntax
 from .regex import regex
-from .tokens import Item, inside, is_group, split_items
+from .tokens import Item, inside, is_group, split_items, value_key
 
 MAX_RESULTS = 100_000
+key = value_key
 
 # Each branch starts with a literal, and not with a group, so that a search skips ahead fast.
 _mention = regex(rf"{VALUE}()|{STRING}|{COMMENT}")
@@ -17,18 +22,20 @@ _mention = regex(rf"{VALUE}()|{STRING}|{COMMENT}")
 bare_names = regex(rf"%({VALUE[1:]})|{STRING}|{COMMENT}").findall
 # Headers that differ only in their numbers declare alike.
 _blurred = regex(r"[0-9]++").sub
-_defines_symbol = regex(r'[\w$.]++(?:[ \t]++\w++)*+\s*+@|"[^\n]*\bsym_name = ').match
-declares_function = regex(
-    r'(?:(?:\w++\.)?+func|[\w.]++ (?:private|public|nested))(?: \w++)*+ @(?:[\w$.\-]++|"[^"\n]*+")\s*+\('
-).match
-declares_ports = regex(r"[\w.]++(?: \w++)*+ @[^(\n]*+\(\s*+(?:out [^%]*?)?(?:in|out|inout) %").match
+_WORDS = rf"(?:{TRIVIA}\w++)*+{TRIVIA}"
+_SYMBOL = rf"@(?:[\w$.\-]++|{STRING}){TRIVIA}"
+_defines_symbol = regex(rf'[\w$.]++{_WORDS}@|"[^\n]*\bsym_name = ').match
+_has_parameters = regex(rf"[\w.]++{_WORDS}{_SYMBOL}\(").match
+_like_a_function = regex(rf"(?:(?:\w++\.)?+func|[\w.]++{TRIVIA}(?:private|public|nested))(?![\w.])").match
+_untyped_first = regex(rf"{TRIVIA}{VALUE}{TRIVIA}[,)]").match
+declares_ports = regex(rf"[\w.]++{_WORDS}@[^(]*+\({TRIVIA}(?:out\b[^%]*?)?\b(?:in|out|inout){TRIVIA}%").match
 # The `%a` of `-> %a as T` only says in which operand a result is stored.
 tied_result = regex(rf"(?:(?<=-> )|(?<= in )){VALUE} as [^%]").match
 
 
-def key(name: str) -> str:
-    """`%r` and `%r#0` are one value."""
-    return name.removesuffix("#0")
+class KnownOp(OpText, Protocol):
+    @property
+    def syntax(self) -> OpSyntax: ...
 
 
 def mentions(code: str, start: int = 0, end: int | None = None) -> list[Item]:
@@ -42,7 +49,7 @@ def offsets_by_key(code: str, start: int, end: int) -> dict[str, list[int]]:
     offsets = defaultdict(list)
     for found in _mention.finditer(code, start, end):
         if found.lastindex:
-            offsets[found[0].removesuffix("#0")].append(found.start())
+            offsets[key(found[0])].append(found.start())
     return offsets
 
 
@@ -53,30 +60,68 @@ def name_at(code: str, offset: int) -> str:
 
 def rename_values(code: str, names: dict[str, str]) -> str:
     """`code` with each value whose key is in `names` renamed."""
-    return _mention.sub(lambda found: names.get(key(found[0]), found[0]) if found.lastindex else found[0], code)
+
+    def renamed(found: re.Match[str]) -> str:
+        name = names.get(key(found[0])) if found.lastindex else None
+        return name + space_after(name, code[found.end() : found.end() + 2]) if name else found[0]
+
+    return _mention.sub(renamed, code)
 
 
-def defines_symbol(op: OpText) -> bool:
+def space_after(name: str, following: str) -> str:
+    """A space if the two would run together. `%0-1` is three tokens, and `%i-1` one."""
+    return "" if not following or name_at(name + following[:2], 0) in (name, "") else " "
+
+
+def declares_function(op: KnownOp) -> bool:
+    """Whether every value that the op's own text names is a parameter, even if it has no body."""
+    code = op.code
+    header = _has_parameters(code, op.start, op.end)
+    if header is None or (not op.regions and _untyped_first(code, header.end())):
+        return False
+    return bool(_like_a_function(code, op.start)) or op.syntax.is_function
+
+
+def defines_symbol(op: KnownOp) -> bool:
     """Whether `op` is like a function or a module: it has regions, and a symbol follows its name."""
-    # In the generic form, the name of a `gpu.func` may follow its region.
-    return bool(op.regions) and (op.name == "gpu.func" or bool(_defines_symbol(op.code, op.start, op.regions[0].start)))
+    if not op.regions:
+        return False
+    # In the generic form, the name may follow the region.
+    return bool(_defines_symbol(op.code, op.start, op.regions[0].start)) or op.syntax.is_function
 
 
-def is_function_or_module(op: OpText) -> bool:
+def is_function_or_module(op: KnownOp) -> bool:
     """A module need not have a name."""
     return defines_symbol(op) or op.name.endswith("module")
 
 
-def declared_in_header(code: str, start: int, end: int, named: list[Item]) -> set[int]:
-    """The offsets of those of `named`, the mentions in `code[start:end]`, that the syntax shows to be definitions."""
-    return {named[place][1] for place in _declared_places(_blurred("0", code[start:end]))}
+def roles_in_header(
+    code: str, start: int, end: int, named: list[Item], operand_clauses: frozenset[str]
+) -> tuple[set[int], set[int]]:
+    """Of `named`, the mentions in `code[start:end]`: the offsets of those that are definitions, and of the operands.
+
+    The text does not show what the others are.
+    """
+    declared, operands = _roles(_blurred("0", code[start:end]), operand_clauses)
+    return {named[place][1] for place in declared}, {named[place][1] for place in operands}
 
 
 @lru_cache(maxsize=256)
-def _declared_places(header: str) -> list[int]:
-    """Which of a header's mentions, by number, its syntax shows to be definitions."""
-    declared = {offset for _, offset in _declarations(items_beside_regions(header, 0, len(header)), nested=False)}
-    return [place for place, (_, offset) in enumerate(mentions(header)) if offset in declared]
+def _roles(header: str, operand_clauses: frozenset[str]) -> tuple[list[int], list[int]]:
+    """The same, as numbers of the header's mentions."""
+    sequence = items_beside_regions(header, 0, len(header))
+    operands = {
+        start + offset
+        for (keyword, _), (clause, start) in pairwise(sequence)
+        if keyword in operand_clauses and is_group(clause, "(")
+        for _, offset in mentions(clause)
+    }
+    declared = {offset for _, offset in _declarations(sequence, nested=False)} - operands
+    offsets = [offset for _, offset in mentions(header)]
+    return (
+        [place for place, offset in enumerate(offsets) if offset in declared],
+        [place for place, offset in enumerate(offsets) if offset in operands],
+    )
 
 
 def _declarations(sequence: list[Item], *, nested: bool) -> Iterator[Item]:
@@ -90,6 +135,8 @@ def _declarations(sequence: list[Item], *, nested: bool) -> Iterator[Item]:
         elif is_group(spelling, "(") or is_group(spelling, "["):
             content = inside(item)
             entries = split_items(content)
+            if index > 1 and words[index - 1] == "@":
+                before = "@"
             if index and spelling[0] == "(" and _is_parameter_list(entries, before, after, words[index + 3]):
                 yield from (entry[0] for entry in entries)
             else:
@@ -101,6 +148,6 @@ def _is_parameter_list(entries: list[list[Item]], before: str, after: str, secon
         return False
     if all(len(entry) == 1 or (len(entry) == 3 and has_location(entry)) for entry in entries):
         return after == "in" or (after == "=" and second_after.startswith("("))
-    # `ins(%a : T)` and `(%a: T)` look alike; only the second kind stands without a keyword.
+    # `ins(%a : T)` and `(%a: T)` look alike; only the second kind stands without a keyword, or after a symbol.
     is_typed = all(len(entry) > 2 and entry[1][0] == ":" for entry in entries)
-    return is_typed and after in ("", "attributes", "->") and before[0] in "=("
+    return is_typed and after in ("", "attributes", "->") and before[0] in "=(@"

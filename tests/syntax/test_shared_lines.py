@@ -45,13 +45,15 @@ def test_a_lone_name_in_braces_is_an_op_where_a_region_is_due(text, names):
 
 @pytest.mark.parametrize("second", ["nvvm.barrier0", '"test.op"() : () -> ()'])
 def test_what_may_be_a_second_op_is_not_erased_with_the_first(second):
-    erase = rule("erase", match="gpu.barrier $_...")
-    assert "may be another op on the same line" in reasons(erase, f"gpu.barrier {second}\n")
+    erase = rule("erase", match="my.barrier $_...")
+    assert "may be another op on the same line" in reasons(erase, f"my.barrier {second}\n")
+    assert rewritten(rule("erase", match="gpu.barrier $_..."), f"gpu.barrier {second}\n") == f"{second}\n"
 
 
 def test_a_dead_producer_does_not_take_a_second_op_along():
-    fold = rule("rewrite { a.new }", match="%i = gpu.lane_id $_...\n a.old %i")
-    assert rewritten(fold, "%i = gpu.lane_id a.keep\na.old %i\n") == "%i = gpu.lane_id a.keep\na.new\n"
+    fold = rule("rewrite { a.new }", match="%i = $_ $_...\n a.old %i")
+    assert rewritten(fold, "%i = gpu.lane_id a.keep\na.old %i\n") == "a.keep\na.new\n"
+    assert rewritten("pure my.id\n" + fold, "%i = my.id a.keep\na.old %i\n") == "%i = my.id a.keep\na.new\n"
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,14 @@ def erase_unused(module: Module, log: Log) -> None:
     while pending:
         op = pending.pop()
         form, values = op.form, op.values
-        if op.block is NOWHERE or op.regions or not form.results or not form.info.is_pure or form.doubts:
+        if (
+            op.block is NOWHERE
+            or op.regions
+            or not form.results
+            or not form.info.is_pure
+            or form.doubts
+            or form.hidden_users
+        ):
             continue
         for index in form.results:
             if values[index].users and users_of(values[index]):

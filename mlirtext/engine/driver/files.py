@@ -1,6 +1,7 @@
 """Rewrites one text: chunk by chunk, reading only those in which a rule's literals occur."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ from ...dialects.table import using
 from ...syntax.diagnostics import Diagnostic, Locator, Unreadable
 from ...syntax.document import is_on_purpose, refusal
 from ...syntax.garbage import uninterrupted
+from ...syntax.hidden import hidden_ops
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.splitting import OtherText, chunk_spans
 from ...syntax.tree import Chunk, Span
 from ..ir.payloads import NO_PAYLOADS, Payloads
-from ..ir.skips import skips_file
+from ..ir.skips import Skips, skips_file
 from ..language.rule_set import RuleSet
 from ..rewrite.change import Finding
 from .chunks import Outcome, rewrite_chunk
@@ -118,6 +120,8 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
         chunk = read_chunk(piece, 0, len(piece))
         if (error := chunk.error) is None:
             outcome = rewrite_chunk(chunk, job, span.start)
+            if chunk.doubts or chunk.lone_names or chunk.wrapped:
+                outcome.findings.extend(hidden_from(job.rules, chunk))
             if not outcome.failed or (error := fault_in_text(chunk)) is None:
                 return outcome
         if not job.is_test and is_on_purpose(error, piece, 0, len(piece)):
@@ -129,6 +133,21 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
     is_much = sum(end - start for start, end in small) > _LARGE_CHUNK
     outcomes = dict(zip(small, (job.mapper if is_much else map)(rewrite_one, small), strict=True))
     return {span: outcomes.get(span) or rewrite_one(span) for span in spans}
+
+
+def hidden_from(rules: RuleSet, chunk: Chunk) -> Iterator[Finding]:
+    """A finding for each name that a rule looks for, and that was not read as an op but may be one.
+
+    Migrations report what they leave by themselves.
+    """
+    skips = Skips(chunk)
+    for name, start, end, reason in hidden_ops(chunk):
+        for rule, searchers in rules.by_name[name]:
+            is_meant = not rule.migration and any(each.name == name for each in searchers)
+            if is_meant and not skips.cover(start, (rule.name, rule.origin)):
+                message = f"`{rule.name}` was not tried on `{name}`, which {reason}"
+                yield Finding("warning" if rule.edits else "note", message, start, end - start, rule=rule.name)
+                break
 
 
 def fault_in_text(chunk: Chunk) -> Unreadable | None:

@@ -30,6 +30,9 @@ def update_op(op: Op, form: Form, values: Sequence[Value]) -> None:
     old = op.values
     for index in op.form.uses:
         old[index].users.pop(op, None)
+    if hidden_users := op.form.hidden_users:
+        for index, user in hidden_users.items():
+            form = form.with_hidden_user(values.index(old[index]), user) if old[index] in values else form
     op.form, op.values = form, values
     op.place = op.place or CHANGED
     for index in form.definitions:

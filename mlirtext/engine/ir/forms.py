@@ -15,7 +15,7 @@ from ...syntax.lexicon import COMMENT, STRING, SUFFIX, VALUE
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tokens import Item
-from ...syntax.values import declares_function, is_function_or_module, mentions, tied_result
+from ...syntax.values import declares_function, is_function_or_module, mentions, space_after, tied_result
 
 A = TypeVar("A")
 
@@ -28,6 +28,7 @@ _MOST_FORMS = 8192
 _WITHOUT_DIGITS = dict.fromkeys(b"0123456789")
 
 _has_only_names = regex(r'(?:[^"/]++|"[^"%\\\n]*+"|/(?!/))*+').fullmatch
+_touches_a_name = regex(r"%s[\w$.\-]").search
 _pack_sizes = regex(r":\s*+([0-9]++)").findall
 _without_symbols = regex(r"@[\w$.\-]++").sub
 split_names = regex(rf"({VALUE})").split
@@ -43,8 +44,8 @@ class Form:
     """
 
     __slots__ = (
-        "_respelled", "arguments", "definitions", "doubts", "info", "is_function", "is_generic", "memo", "mentioned",
-        "name", "operands", "pieces", "results", "template", "uses",
+        "_is_crowded", "_respelled", "arguments", "definitions", "doubts", "hidden_users", "info", "is_function",
+        "is_generic", "memo", "mentioned", "name", "operands", "pieces", "results", "template", "uses",
     )  # fmt: skip
 
     def __init__(self, name: str, pieces: tuple[str, ...], result_count: int = 0) -> None:
@@ -52,6 +53,8 @@ class Form:
         self.pieces = pieces
         self.info = declaration(name)
         self.template = _template(pieces)
+        # Set if some name is a number that touches the next token, as in `%0-1`.
+        self._is_crowded = bool(_touches_a_name(self.template))
         self.results = tuple(range(result_count))
         self.definitions: Sequence[int] = self.results
         # Tuples, since a loop over one starts faster than over a range.
@@ -65,6 +68,8 @@ class Form:
         self.is_generic = self.is_function = False
         # Words that were read as part of the op, but may be another op on the same line.
         self.doubts: Sequence[str] = ()
+        # By the index of a definition, the name of an op that was read as giving the value's name anew, but may use it.
+        self.hidden_users: dict[int, str] | None = None
         self.memo: dict[object, Any] = {}
 
     @property
@@ -77,12 +82,14 @@ class Form:
 
     def text(self, names: tuple[str, ...]) -> str:
         """The op's own text, given the name of each of its values."""
-        if not self._respelled:
+        if not (self._respelled or self._is_crowded):
             return self.template % names
         written = [names[index] for index in self.mentioned]
         for place, ending in self._respelled.items():
             stem = written[place].removesuffix("#0")
             written[place] = stem if "#" in stem else stem + ending
+        if self._is_crowded:
+            written = [name + space_after(name, piece) for name, piece in zip(written, self.pieces[1:], strict=True)]
         return self.template % tuple(written)
 
     def with_pieces(self, pieces: tuple[str, ...]) -> "Form":
@@ -90,10 +97,17 @@ class Form:
         form = Form.__new__(Form)
         form.pieces, form.template, form.memo = pieces, _template(pieces), {}
         form.name, form.info, form.doubts = self.name, self.info, self.doubts
+        form.hidden_users, form._is_crowded = self.hidden_users, bool(_touches_a_name(form.template))
         form.is_generic, form.is_function = self.is_generic, self.is_function
         form.results, form.arguments, form.definitions = self.results, self.arguments, self.definitions
         form.uses, form.operands = self.uses, self.operands
         form.mentioned, form._respelled = self.mentioned, self._respelled
+        return form
+
+    def with_hidden_user(self, index: int, user: str) -> "Form":
+        """A form of its own, so that no decision about another op is replayed on this one."""
+        form = self.with_pieces(self.pieces)
+        form.hidden_users = {**(self.hidden_users or {}), index: user}
         return form
 
     def respelled(self, index: int, written: str) -> "Form":
@@ -207,7 +221,7 @@ def _fits(model: Form, names: list[str], is_defined: Callable[[str], bool]) -> b
 
 def _guesses_arguments(op: tree.Op, form: Form) -> bool:
     """Whether a name is taken for an argument only because nothing outside defines it."""
-    if not form.arguments or declares_function(op.code, op.start, op.end):
+    if not form.arguments or declares_function(op):
         return False
     return sum([len(tree.header_arguments(region, lambda _: True)) for region in op.regions]) < len(form.arguments)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...syntax import tree
 from ...syntax.fields import REGION
+from ...syntax.tokens import joined
 from ...syntax.values import bare_names, key
 from .forms import (
     ALIAS,
@@ -191,7 +192,7 @@ def _resolve(region: Region, unresolved: list[tuple[Op, int]], undefined: Undefi
     found: dict[str, Value] = {}
     for op, index in unresolved:
         values: Any = op.values
-        name = values[index]
+        name = joined(values[index])
         value = found.get(name) or lookup(region, name) or found.get(key(name)) or (undefined or new_value)(name)
         found[name] = values[index] = value
         value.users[op] = None
@@ -222,7 +223,7 @@ def _add_regions(outer: Region, ops: list[Op], *, reads_all: bool) -> list[Regio
         else:
             op.regions = tuple([Region(source, op, outer, scope) for source in home.regions])
         if form.arguments:
-            _add_arguments(op)
+            _add_arguments(op, home)
         if reads_all:
             eager += op.regions
         elif sees_values and not form.info.is_isolated:
@@ -236,19 +237,23 @@ def _add_regions(outer: Region, ops: list[Op], *, reads_all: bool) -> list[Regio
                     by_text[text] = [region]
     for text, regions in by_text.items():
         for name in set(bare_names(text)):
-            if name and (value := lookup(outer, "%" + name)):
+            if name and (value := lookup(outer, joined("%" + name))):
                 value.users.setdefault(UNREAD, []).append(regions)
     return eager
 
 
-def _add_arguments(op: Op) -> None:
+def _add_arguments(op: Op, home: tree.Op) -> None:
     regions = op.regions
     for index, number in op.form.arguments:
         if number != NO_REGION:
             value = op.values[index]
+            namesake = lookup(op.block.region, value.name)
+            if namesake and namesake.op and tree.outer_namesake(home, value.name):
+                definer = namesake.op
+                definer.form = definer.form.with_hidden_user(definer.values.index(namesake), op.name)
             regions[number].definitions[value.name] = value
             value.users[UNREAD] = [regions]
     for region in regions[1:]:
         # `while(%i = %x) cond {...} do {...}` names the arguments of both regions once.
-        if not region.definitions and not has_labelled_arguments(region.source):
+        if not region.definitions and not has_labelled_arguments(region.source) and home.syntax.shares_arguments:
             region.definitions.update(regions[0].definitions)

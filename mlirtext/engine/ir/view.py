@@ -122,7 +122,8 @@ class View:
             stem, sign, number = name.partition("#")
             owner = value.op if sign and value.op else value
             while self._stems.setdefault(stem, owner) is not owner:
-                stem += _OTHER
+                # A name that starts with a digit can have nothing else.
+                stem = f"%{_OTHER}{stem[1:]}" if stem[1:2].isdigit() else stem + _OTHER
                 name = stem + sign + number
             self._names[value] = name
             self.values[name.removesuffix("#0")] = value

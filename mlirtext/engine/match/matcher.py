@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...syntax.aliases import Aliases
 from ...syntax.attributes import is_dictionary
 from ...syntax.fields import REGION, has_location
-from ...syntax.lexicon import CLOSER_OF, OPAQUE, RESULTS
+from ...syntax.lexicon import CLOSER_OF, OPAQUE, RESULTS, TRIVIA
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items, without_comments
 from ...syntax.values import MAX_RESULTS
@@ -40,7 +40,7 @@ _DESCRIPTIONS = {
 }
 
 _results = regex(RESULTS).match
-_pack = regex(r"%[\w$.\-]++[ \t]*+:[ \t]*+[0-9]++").match
+_pack = regex(rf"%[\w$.\-]++{TRIVIA}:{TRIVIA}[0-9]++").match
 
 # The pairs of an element and an item from which the rest of a sequence has been tried.
 Tried = set[tuple[int, int, int]]

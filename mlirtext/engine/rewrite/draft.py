@@ -24,7 +24,7 @@ from .site import without_repeats
 BLOCK_START, ABOVE, IN_PLACE, BELOW = range(-2, 2)
 OWN_RANK = (IN_PLACE, 0)
 # Any op will do: in a region, an op may be written without its dialect.
-_PARENT = tree.Op()
+_PARENT = read_chunk("a.b", 0, len("a.b")).ops[0]
 
 
 class Line(NamedTuple):

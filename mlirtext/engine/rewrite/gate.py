@@ -54,6 +54,7 @@ class Gate:
         for old, value in self.replacements.items():
             self._check_replacement(old, value)
         self._check_lost_values()
+        self._check_hidden_users()
         self._check_control_flow()
         self._check_exemptions()
         check_memory(draft, self.match, self.removed)
@@ -231,6 +232,12 @@ class Gate:
                 value = op.values[index]
                 if value not in self.replacements and self.is_lost(value) and (user := self._is_still_used(value)):
                     raise self._decline(value, f"is still used by `{user}`")
+
+    def _check_hidden_users(self) -> None:
+        for op in filter(None, (*self.removed, *(old.op for old in self.replacements))):
+            for index, user in (op.form.hidden_users or {}).items():
+                if (value := op.values[index]) in self.replacements or self.is_lost(value):
+                    raise self._decline(value, f"may be used by `{user}`; a declaration of that op would tell")
 
     # Blocks and comments.
 

@@ -9,7 +9,7 @@ from ...syntax.values import key, rename_values
 from ..ir.nodes import Value
 from .change import MainText, OpChange
 
-_result_list = regex(rf"(?m)^([ \t]*+)({VALUE}(?:[ \t]*+,[ \t]*+{VALUE})*+)(?={TRIVIA}={TRIVIA}[A-Za-z_\"]|\Z)")
+_result_list = regex(rf"(?m)^([ \t]*+)({VALUE}(?:\s*+,\s*+{VALUE})*+)(?={TRIVIA}={TRIVIA}[A-Za-z_\"]|\Z)")
 
 
 def respelled_packs(

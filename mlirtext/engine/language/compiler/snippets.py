@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from ....syntax.brackets import opens_region
+from ....syntax.boundaries import UNFINISHED
+from ....syntax.braces import opens_region
 from ....syntax.lexicon import BARE_OP, CLOSER_OF, DOTTED, STRING, TRIVIA
 from ....syntax.regex import regex
 from ....syntax.tokens import TOKEN
@@ -216,7 +217,7 @@ def statements(pieces: list[Piece]) -> list[list[Piece]]:
     found: list[list[Piece]] = []
     name_index = 0
     for index, piece in enumerate(pieces):
-        if not found or _is_complete(found[-1], piece) or (index > name_index and _starts(pieces, index, found[-1][0])):
+        if not found or _is_complete(found[-1], piece) or _starts(pieces, index, found[-1][0], name_index):
             found.append([])
             name_index = max(index, _results_end(pieces, index))
         found[-1].append(piece)
@@ -231,15 +232,16 @@ def _is_complete(statement: list[Piece], following: Piece) -> bool:
     return len(statement) == 1 and (first.kind in ("for", "if") or is_ops)
 
 
-def _starts(pieces: list[Piece], index: int, first: Piece) -> bool:
+def _starts(pieces: list[Piece], index: int, first: Piece, own_name: int) -> bool:
+    """`first` and the index `own_name` are those of the statement so far."""
     piece, previous = pieces[index], pieces[index - 1]
-    if previous.is_word(",", ":", "=", "->", "@") or not piece.space:
+    if index <= own_name or previous.is_word(*UNFINISHED, "@", "applies", "wraps", "with") or not piece.space:
         return False
     is_in_line = piece.starts_line and piece.column <= first.column
     if name_index := _results_end(pieces, index):
         return is_in_line or _names_an_op(pieces, name_index)
     if _names_an_op(pieces, index):
-        return piece.starts_line or previous is not first
+        return piece.starts_line or index > own_name + 1
     return is_in_line and (piece.kind in ("hole", "computed", "for", "if") or piece.is_word("^"))
 
 
