@@ -119,6 +119,13 @@ def _copy_corpus(folder: Path) -> None:
     shutil.copytree(SHARED / "corpus", folder / "corpus", copy_function=shutil.copyfile)
 
 
+def _copy_repository(folder: Path) -> None:
+    """The corpus with the `.td` and `.h` files of LLVM 22's MLIR."""
+    _copy_corpus(folder)
+    generated = shutil.ignore_patterns("*.inc")
+    shutil.copytree("/usr/lib/llvm-22/include/mlir", folder / "corpus/include", ignore=generated)
+
+
 def _against_earlier(work: str, command: str, must: float | None = None) -> Row:
     def prepare(folder: Path) -> None:
         _copy_corpus(folder)
@@ -162,6 +169,8 @@ def rows() -> Iterator[Row]:
         yield _against_earlier(f"`upgrade` to LLVM {release}, the corpus", upgrade, 2)
     rename = f"{REWRITE} --rename linalg.pack tensor.pack -i corpus"
     yield Row("a rename, the corpus", rename, "sed", SED, _copy_corpus, 2, changes_files=True)
+    rename, sed = f"{rename} --include '*'", SED.replace("-name '*.mlir'", "-type f")
+    yield Row("a rename, the corpus and MLIR's headers", rename, "sed", sed, _copy_repository, 2, changes_files=True)
     small = _one_file("`collapse`, a file of 30 generics", COLLAPSE, partial(inputs.generics, 30), 1 / 1.6)
     yield small._replace(peer_name="`import click`", peer=f"{PYTHON} -c 'import click'")
 

@@ -69,11 +69,6 @@ def how_to_include(paths: list[str]) -> str:
     return f"take in files that do not end in .mlir with `{flags or '--include GLOB'}`, or `include` in mlirtext.toml"
 
 
-def _from(start: str, prefix: str) -> str:
-    """What the paths in a folder start with, as seen from `start`."""
-    return (os.path.relpath(prefix or ".", start).replace(os.sep, "/") + "/").removeprefix("./")
-
-
 class Inputs:
     """`left_out` has the named files that the configuration excludes. `notes` tell of folders with nothing to read."""
 
@@ -105,11 +100,14 @@ class Inputs:
     def _add_folder(self, folder: str, *, is_alone: bool) -> None:
         from ..project.walking import Walk
 
+        outer = os.path.relpath(folder).replace(os.sep, "/") + "/" if os.path.abspath(folder) != os.getcwd() else ""
+
         def wanted(prefix: str, entries: "Entries") -> list[str]:
             names = self.configs.wanted(prefix, entries)
             if self._include is None:
                 return names
-            config, starts = self.configs.of(prefix), {_from(".", prefix), _from(folder, prefix)}
+            inner = prefix.removeprefix(folder * (folder != ".")).lstrip(os.sep).replace(os.sep, "/")
+            config, starts = self.configs.of(prefix), {inner, outer + inner}
             added = [name for name in entries.keys() - names if any(map(self._is_added, [at + name for at in starts]))]
             return names + [name for name in added if not (entries[name].is_dir() or config.excludes(prefix + name))]
 
@@ -129,6 +127,10 @@ class Inputs:
 
     def _not_excluded(self, walk: "Walk") -> list[str]:
         return [path for path in walk.unwanted() if not self.configs.of(path).excludes(path)]
+
+    @property
+    def has_others(self) -> bool:
+        return any(walk.has_unwanted for walk in self._walks)
 
     def others(self) -> list[str]:
         """The files of other kinds in the folders, which are neither taken in nor excluded."""

@@ -35,7 +35,7 @@ def note_on_other_files(inputs: Inputs, rule_sets: Collection[RuleSet], jobs: in
 
 def _mentions(path: str, text: str, rules: RuleSet) -> bool:
     """A name that is to go is enough. Of one that stays, only the rules can tell which form it is in."""
-    if path.endswith(".rules"):
+    if path.endswith(".rules") or "mlirtext: skip-file" in text:
         return False
     if any("." in text[start:end] for _, (start, end, _) in rules.renamer.edits(text)):
         return True

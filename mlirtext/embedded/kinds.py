@@ -7,7 +7,7 @@ MLIR = "mlir"
 # In a language that is named by a comment marker, only comments are read.
 _ENDINGS = {
     MLIR: "mlir",
-    "markdown": "md markdown mdx",
+    "markdown": "md markdown mdx rst",
     "tablegen": "td",
     "python": "py pyi",
     "c++": "c cc cpp cxx c++ h hh hpp hxx inc cu cuh hip mm",

@@ -17,7 +17,8 @@ _opener = regex(
     r"(```++(?=[^`\n]*+$)|~~~++)[ \t{.]*+([\w+]*+).*+\n"
 ).search
 _span = regex(r"(?<![`\\])(`++)((?:[^`\n]|(?!\1(?!`))`++|\n(?![ \t\r]*+\n))++)\1(?!`)").finditer
-_paragraph = regex(r"(?m)^(?: {4}|\t).*\S.*+(?:\n(?: {4}|\t).*\S.*+)*+\n?+").finditer
+_paragraph = regex(r"(?m)^(?: {3}|\t).*\S.*+(?:\n(?: {3}|\t).*\S.*+)*+\n?+").finditer
+_is_more_ir = regex(r"\s*+(?:[}%]|//|\.\.\.|return\b)").match
 _is_code = regex(r"\w\.[A-Za-z_]|[%!#]\w|\w<|=").search
 _NAMES = {"python": "python", "python3": "python", "tablegen": "tablegen", "markdown": "markdown"}
 # These are neither MLIR nor a language in which it is looked for.
@@ -59,12 +60,16 @@ def _kind_of_fence(label: str, text: str) -> str:
 
 
 def _in_prose(text: str, newline: str) -> Iterator[Excerpt]:
+    blocks: list[tuple[int, int]] = []
+    for found in _paragraph(text):
+        goes_on = bool(blocks) and text[blocks[-1][1] : found.start()].isspace()
+        if "`" not in found[0] and (starts_as_ir(found[0]) or (goes_on and _is_more_ir(found[0]))):
+            blocks.append((blocks.pop()[0] if goes_on else found.start(), found.end()))
     position = 0
-    for block in _paragraph(text):
-        if starts_as_ir(block[0]) and "`" not in block[0]:
-            yield from (each.inside(position) for each in code_spans(text[position : block.start()]))
-            yield Excerpt(block.start(), block[0], "ir", Quoting(newline))
-            position = block.end()
+    for start, end in blocks:
+        yield from (each.inside(position) for each in code_spans(text[position:start]))
+        yield Excerpt(start, text[start:end], "ir", Quoting(newline))
+        position = end
     yield from (each.inside(position) for each in code_spans(text[position:]))
 
 

@@ -26,7 +26,8 @@ _opening = regex(r"""([A-Za-z]*+)('''|\"\"\"|'|")""").match
 # `dedent(...)` and `.strip()` may stand between a literal and what fills it in.
 _filled_in = regex(r"(?:\s*+(?:\)|\.[lr]?strip\(\)))*+\s*+(?:(%)|\.format(?:_map)?+\()").match
 _assigned = regex(r"(\w++)(?:\s*+:\s*+str)?+\s*+=\s*+(?:[\w.]*+\(\s*+)?+\Z").search
-_is_continued = regex(r"""\s*+\+(?!\s*+["']\\n)""").match
+_used = regex(r"(?<![\w%])(\w++)(?=\.format| % [\w({])").finditer
+_plus = regex(r"""\s*+\+(?!\s*+["']\\n)""").match
 _starts_a_statement = regex(r"(?:\A|:[ \t]*+(?:#.*+)?+\r?\n)(?:\s++|#.*+)*+\Z").search
 
 
@@ -138,30 +139,26 @@ def in_python(text: str, read: Reader) -> Iterator[Excerpt]:
         if kind == "literal"
     ]
     yield from in_comments(text, ((start, end) for kind, start, end in tokens if kind == "comment"))
+    uses = {found[1]: use for found in _used(text) if (use := _filled_in(text, found.end()))}
     for spans in strings:
         start, end = spans[0][0], spans[-1][1]
         source, literals = text[start:end], [_literal(text, *span, start) for span in spans]
         before = text[max(0, start - 200) : start]
-        quoting = _Literals(
-            source, literals, newline, _style(text, before, source, end), bool(_is_continued(text, end))
-        )
-        excerpt = Excerpt(start, source, "ir", quoting)
-        is_document = "```" in source or (_starts_a_statement(before) and len(literals[0].quote) == 3)
+        name = _assigned(before) if uses else None
+        style = _style(source, _filled_in(text, end) or (uses.get(name[1]) if name else None))
+        excerpt = Excerpt(start, source, "ir", _Literals(source, literals, newline, style, bool(_plus(text, end))))
+        is_plain = len(literals) == 1 and len(literals[0].quote) == 3 and literals[0].prefix in ("", "r", "u")
+        is_document = is_plain and not style.doubled and ("```" in source or _starts_a_statement(before))
         if is_document and not (starts_as_ir(excerpt.text.lstrip()) or has_directive(excerpt.text)):
-            for literal in literals:
-                first, last = literal.body
-                closers = literal.quote, r"[\\{}%]" if is_document and "f" in literal.prefix else r"\\"
-                yield from (each.inside(start + first, *closers) for each in in_markdown(source[first:last], read))
+            first, last = literals[0].body
+            inner = in_markdown(source[first:last], read)
+            yield from (each.inside(start + first, literals[0].quote, r"\\") for each in inner)
         elif (has_ir(excerpt.text) or has_directive(excerpt.text)) and not is_python(excerpt.text):
             yield excerpt
 
 
-def _style(text: str, before: str, source: str, end: int) -> Style:
+def _style(source: str, use: re.Match[str] | None) -> Style:
     """By what the program does with the string or with the name that it is given, or else by its looks."""
-    use = _filled_in(text, end)
-    if use is None and ("{" in source or "%" in source) and (name := _assigned(before)):
-        uses = (_filled_in(text, each.end()) for each in re.finditer(rf"\b{name[1]}\b(?=\.| % [\w({{])", text))
-        use = next(filter(None, uses), None)
     if use:
         return Style("%" if use[1] else "{}")
     return Style("%" * ("%%" in source)) if source[0] in "fF" else Style.evident_in(source)

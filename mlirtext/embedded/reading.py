@@ -56,5 +56,5 @@ def _read(kind: str, text: str) -> Iterator[Excerpt]:
 
 def _read_example(kind: str, text: str) -> Iterator[Excerpt]:
     """Code in a document need not be valid."""
-    with suppress(Unreadable):
+    with suppress(Unreadable, RecursionError):
         yield from _read(kind, text)

@@ -126,6 +126,10 @@ class Walk:
                 folders.append((prefix + entry.name, entry.path, ignores._replace(are_total=True)))
         return folders
 
+    @property
+    def has_unwanted(self) -> bool:
+        return bool(self._passed_over)
+
     def unwanted(self) -> Iterator[str]:
         """The other files of the folders that were entered, less those that git ignores."""
         for prefix, entries, names, ignores in self._passed_over:

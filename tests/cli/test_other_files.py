@@ -29,6 +29,13 @@ def test_include_adds_to_the_mlir_files():
     assert contents()["docs/a.md"] == f"```mlir\n{NEW}```\n"
     assert changed(".", "--include", "*") == {"a.mlir", "docs/a.md", "test/a.py"}
     assert changed("test", "--include", "*", "--include", "*.ttir") == {"test/a.py", "test/a.ttir"}
+    assert (
+        changed("test/", "--include", "/a.py")
+        == changed("./test", "--include", "test/a.py")
+        == {
+            "test/a.py",
+        }
+    )
     assert changed("test/a.py") == {"test/a.py"}
 
 

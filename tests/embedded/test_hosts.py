@@ -43,6 +43,8 @@ HOSTS = {
     "test.f90": "! CHECK: @@\nif (my.old.eq.1) stop\n",
     "no-ending": "#!/usr/bin/env python3\nmy.old('%0 = @@')\n",
     "other.test": "# RUN: tool | FileCheck %s\nmy.old: 1\n# CHECK: @@\n",
+    "a.rst": "Use ``@@``::\n\n   a.b {\n     %0 = @@\n\n     return\n   }\n\n   Not my.old.\n",
+    "fields.py": 'f"""```\n`{my.old(1)}`\n"""\nf"%0 = @@\\na.b {my.old(2)}"\n',
     "skips.md": "<!-- mlirtext: skip -->\n```mlir\nmy.old %a, %b : i32\n```\n\n```mlir\n@@\n```\n",
 }
 
