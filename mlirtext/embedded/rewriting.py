@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 from itertools import accumulate
 
 from ..engine.driver.files import Result, rewrite_together
 from ..engine.errors import Decline
 from ..engine.ir.edits import Edit, apply_edits
 from ..engine.language.rule_set import RuleSet
+from ..engine.migrate.counts import Mentions
 from ..syntax.diagnostics import Diagnostic, Locator, Unreadable
 from ..syntax.document import refusal
 from ..syntax.regex import regex
@@ -76,7 +78,9 @@ def _check_that_it_is_sure(chunk: AllComments | Piece, result: Result, rules: Ru
 def _left(chunk: AllComments | Piece, result: Result, reason: str, locator: Locator) -> Result:
     """The result with a warning in the place of each change."""
     warnings = list(_warnings(chunk, result, reason, locator))
-    return result._replace(diagnostics=result.diagnostics + warnings, applied={}, left=result.left + len(warnings))
+    rewritten, current, left = result.mentions
+    mentions = Mentions(0, current, left + rewritten)
+    return result._replace(diagnostics=result.diagnostics + warnings, applied={}, mentions=mentions)
 
 
 def _warnings(chunk: AllComments | Piece, result: Result, reason: str, locator: Locator) -> Iterator[Diagnostic]:
@@ -90,10 +94,12 @@ def _warnings(chunk: AllComments | Piece, result: Result, reason: str, locator: 
 
 def _merged(text: str, results: list[Result]) -> Result:
     diagnostics = dict.fromkeys(each for result in results for each in result.diagnostics)
+    mentions = reduce(Mentions.plus, [each.mentions for each in results])
     return Result(
         text,
         sorted(diagnostics, key=lambda each: (each.line, each.column)),
         dict(sum((Counter(each.applied) for each in results), Counter[str]())),
         any(each.failed for each in results),
-        sum(each.left for each in results),
+        mentions.left,
+        mentions=mentions,
     )

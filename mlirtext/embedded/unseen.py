@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..engine.driver.files import Result
 from ..engine.language.rule_set import RuleSet
+from ..engine.migrate.counts import Mentions
 from ..syntax.diagnostics import Locator
 from ..syntax.regex import regex
 from .excerpts import stand_ins
@@ -58,4 +59,4 @@ def unseen_mentions(text: str, host: Host, rules: RuleSet) -> Result:
         help = f"so are those on line{'s' * (len(lines) > 1)} {listed}" if lines else ""
         message = f"this `{name}` is left, since it is in prose or in the program's own code"
         diagnostics.append(locator.diagnostic("note", message, start, len(name), help))
-    return Result(text, diagnostics, {}, left=left)
+    return Result(text, diagnostics, {}, left=left, mentions=Mentions(left=left))

@@ -197,9 +197,10 @@ def test_a_migration_that_only_warns_sees_directives():
     assert result.left == 2
 
 
-def test_a_chunk_that_is_malformed_on_purpose_stays(recipes):
+def test_a_chunk_that_is_malformed_on_purpose_stays_and_its_mention_is_reported(recipes):
     text = "// expected-error @+1 {{expected ')'}}\ntensor.pack(%x\n"
-    assert mlirtext.rewrite(text, recipes)[:2] == (text, [])
+    result = mlirtext.rewrite(text, recipes)
+    assert (result.text, result.failed, [each.line for each in result.diagnostics]) == (text, False, [2])
 
 
 def test_a_written_reason_is_reported_though_the_op_fits_the_new_form():

@@ -17,7 +17,9 @@ from ...syntax.tree import Chunk, Span
 from ..ir.payloads import NO_PAYLOADS, Payloads
 from ..ir.skips import Skips, skips_file
 from ..language.rule_set import RuleSet
+from ..migrate.counts import Mentions
 from ..rewrite.change import Finding
+from .accounting import all_current, unread, with_stale_pieces
 from .chunks import Outcome, rewrite_chunk
 from .job import Job, Mapper
 
@@ -32,7 +34,8 @@ _check_line = regex(
 class Result(NamedTuple):
     """`applied` counts the rewrites of each rule. `failed` is set if some chunk was left for a fault.
 
-    `left` counts the mentions that migrations reported. `breakdowns` are the diagnostics that say why rules failed.
+    `mentions` counts what became of those of migrations and renames, and `left` is `mentions.left`.
+    `breakdowns` are the diagnostics that say why rules failed.
     """
 
     text: str
@@ -41,6 +44,7 @@ class Result(NamedTuple):
     failed: bool = False
     left: int = 0
     breakdowns: tuple[Diagnostic, ...] = ()
+    mentions: Mentions = Mentions()
 
 
 def rewrite_text(
@@ -78,7 +82,7 @@ def rewrite_together(chunks: list[str], rules: RuleSet, *, explain: bool = False
 def _rewrite(job: Job) -> Result:
     text = job.text
     if not job.may_apply(text) or skips_file(text):
-        return Result(text, [], {})
+        return Result(text, [], {}, mentions=all_current(text, job.rules))
     # A byte order mark is no part of the first line.
     first = int(text.startswith("\ufeff"))
     spans = [span._replace(start=max(first, span.start)) for span in chunk_spans(text)]
@@ -90,8 +94,10 @@ def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator:
     diagnostics = []
     breakdowns: tuple[Diagnostic, ...] = ()
     applied: Counter[str] = Counter()
-    for span, outcome in sorted(outcomes.items()):
+    mentions = Mentions()
+    for span, outcome in sorted(with_stale_pieces(outcomes, text, rules).items()):
         applied.update(outcome.applied)
+        mentions = mentions.plus(outcome.mentions)
         for severity, message, offset, length, help, rule in outcome.findings:
             start, end = (payloads.offset_in_whole(span.start + at) for at in (offset, offset + length))
             diagnostics.append(locator.diagnostic(severity, payloads.restored(message), start, end - start, help, rule))
@@ -103,10 +109,8 @@ def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator:
     if applied:
         texts = [outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans]
         text = "".join(["\ufeff"] * text.startswith("\ufeff") + texts)
-    migrations = {rule.name for rule in rules.rules if rule.migration} if diagnostics else ()
-    left = sum(each.severity == "warning" and each.rule in migrations for each in diagnostics)
     has_failed = any(outcome.failed for outcome in outcomes.values())
-    return Result(text, diagnostics, dict(applied), has_failed, left, breakdowns)
+    return Result(text, diagnostics, dict(applied), has_failed, mentions.left, breakdowns, mentions)
 
 
 def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
@@ -116,22 +120,27 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
     def rewrite_one(span: Span) -> Outcome:
         piece = text[span.start : span.end]
         if isinstance(span, OtherText):
-            return Outcome(piece, [Finding("note", "this part is not MLIR, and stays as it is", 0)], {})
+            return unread(
+                Outcome(piece, [Finding("note", "this part is not MLIR, and stays as it is", 0)], {}), job.rules
+            )
         chunk = read_chunk(piece, 0, len(piece))
         if (error := chunk.error) is None:
             outcome = rewrite_chunk(chunk, job, span.start)
             if chunk.doubts or chunk.lone_names or chunk.wrapped:
                 outcome.findings.extend(hidden_from(job.rules, chunk))
             if not outcome.failed or (error := fault_in_text(chunk)) is None:
-                return outcome
+                return unread(outcome, job.rules) if outcome.failed else outcome
         if not job.is_test and is_on_purpose(error, piece, 0, len(piece)):
-            return Outcome(piece, [], {})
-        return Outcome(piece, [Finding("error", error.message, error.offset)], {}, failed=True)
+            return unread(Outcome(piece, [], {}), job.rules)
+        return unread(Outcome(piece, [Finding("error", error.message, error.offset)], {}, failed=True), job.rules)
 
-    spans = [span for span in spans if len(spans) == 1 or job.may_apply(text[span.start : span.end])]
-    small = [span for span in spans if span.end - span.start <= _LARGE_CHUNK]
+    outcomes = {}
+    for span in spans if len(spans) > 1 else ():
+        if not job.may_apply(piece := text[span.start : span.end]):
+            outcomes[span] = Outcome(piece, [], {}, mentions=all_current(piece, job.rules))
+    small = [span for span in spans if span not in outcomes and span.end - span.start <= _LARGE_CHUNK]
     is_much = sum(end - start for start, end in small) > _LARGE_CHUNK
-    outcomes = dict(zip(small, (job.mapper if is_much else map)(rewrite_one, small), strict=True))
+    outcomes.update(zip(small, (job.mapper if is_much else map)(rewrite_one, small), strict=True))
     return {span: outcomes.get(span) or rewrite_one(span) for span in spans}
 
 

@@ -183,6 +183,16 @@ def split(text: str, separator: str) -> list[str]:
 
 
 @function
+def partition(text: WithGaps, separator: str) -> list[str]:
+    """What comes before the first separator and what comes after it, without the space around them."""
+    before, _, after = text.partition(separator)
+    # A gap in a directive may hide a separator, unless it is the name of a value.
+    if before.count(OPAQUE) > before.count("%" + OPAQUE):
+        raise Undecided
+    return [before.strip(), after.strip()]
+
+
+@function
 def join(texts: list[str], separator: str) -> str:
     """The members of a list, with a separator between them."""
     return separator.join(texts)
