@@ -16,6 +16,7 @@ from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
 from ..engine.ir.payloads import NO_PAYLOADS, Payloads
 from ..engine.language.rule_set import RuleSet
+from ..engine.migrate.counts import Mentions
 from ..project.files import Stamp, Text, replace_text
 from ..rules.loading import Reference, built_in_sets
 from ..rules.one_line import rename_rule, rewrite_rule
@@ -139,7 +140,7 @@ class _Done(NamedTuple):
     is_changed: bool = False
     sites: int = 0
     stamp: Stamp | None = None
-    left: int = 0
+    mentions: Mentions = Mentions()
 
 
 def _status_of(diagnostics: Sequence[Diagnostic], *, failed: bool) -> int:
@@ -224,21 +225,24 @@ def command(**arguments: Any) -> int:
         stdout_is_taken=request.diff or (request.prints_text and request.output in (None, "-")),
     )
     reporter.add(inputs.errors + inputs.notes)
-    status, changed, sites, left = FAILURE if inputs.errors else SUCCESS, 0, 0, 0
+    status, changed, sites, mentions = FAILURE if inputs.errors else SUCCESS, 0, 0, Mentions()
     candidates = _screened(request, files, rule_sets)
     for file, computed in zip(candidates, each_result(work, candidates, request.jobs, "Rewriting"), strict=True):
         if computed is not None:
             done = _deliver(request, file, computed, reporter)
             status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
-            left += done.left
+            mentions = mentions.plus(done.mentions)
     if inputs.are_several and not request.hook:
         from .other_files import note_on_other_files
 
         reporter.add(note_on_other_files(inputs, set(rule_sets.values()), request.jobs))
     verb = "changed" if request.in_place else "would change"
     summary = f"{changed} of {counted(len(files), 'file')} {verb}, with {counted(sites, 'rewrite')}"
-    summary += f"; {counted(left, 'site')} left" * bool(left)
-    is_wanted = left or (not request.prints_text and (changed or inputs.are_several))
+    if any(mentions):
+        summary += f"; {mentions}"
+        if request.format == "json":
+            reporter.add([Diagnostic("note", str(mentions), path="mlirtext")], mentions=mentions._asdict())
+    is_wanted = mentions.left or (not request.prints_text and (changed or inputs.are_several))
     reporter.finish(summary if is_wanted else "")
     return max(status, ACTION_NEEDED if changed and (request.check or request.hook) else SUCCESS)
 
@@ -279,7 +283,7 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
         result, payloads = request.apply_to_host(kind, text, rules), NO_PAYLOADS
     is_changed = result.text != text
     if not (is_changed or result.diagnostics or request.prints_text):
-        return None
+        return _Done(None, (), SUCCESS, mentions=result.mentions) if any(result.mentions) else None
     if request.hook or not file.is_named:
         from ..golden.names import is_golden_file
 
@@ -294,7 +298,7 @@ def _rewrite_file(request: Request, file: Input, rules: RuleSet, mapper: Mapper)
     elif (request.in_place and is_changed) or (request.prints_text and not refusal(text)):
         output = payloads.blocks(result.text) if payloads.spans else result.text
     status = _status_of(diagnostics, failed=result.failed)
-    return _Done(output, diagnostics, status, is_changed, sum(result.applied.values()), stamp, result.left)
+    return _Done(output, diagnostics, status, is_changed, sum(result.applied.values()), stamp, result.mentions)
 
 
 def _deliver(request: Request, file: Input, done: _Done, reporter: Reporter) -> _Done:
