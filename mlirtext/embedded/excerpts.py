@@ -8,14 +8,14 @@ from typing import Literal
 
 from ..engine.errors import Decline
 from ..engine.ir.edits import Edit, Revision, apply_edits
-from ..syntax.lexicon import OPAQUE
+from ..syntax.lexicon import OPAQUE, STAND_IN
 from ..syntax.regex import regex
 
 # Whole ops or a fragment; lines of comments; or a few words in a sentence.
 Role = Literal["ir", "comments", "span"]
 
-stand_ins = regex(rf"{re.escape(OPAQUE)}p[0-9]++_")
-_tokens = regex(rf"{stand_ins.pattern}|//|[ \t]++|(?:(?!{re.escape(OPAQUE)})\w)++|(?s:.)").findall
+stand_ins = regex(STAND_IN)
+_tokens = regex(rf"{STAND_IN}|//|[ \t]++|[%#!@^]?+(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
 _lines = regex(r"[^\n]*+\n|[^\n]++").findall
 
 

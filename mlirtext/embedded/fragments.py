@@ -17,7 +17,7 @@ from ..engine.ir.edits import Edit, Revision, apply_edits
 from ..syntax.checks import mismatched_brackets
 from ..syntax.diagnostics import PastLimit, Unreadable
 from ..syntax.document import is_on_purpose
-from ..syntax.lexicon import COMMENT, OPAQUE, STRING
+from ..syntax.lexicon import COMMENT, OPAQUE, STAND_IN, STRING
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
 from .excerpts import stand_ins
@@ -28,10 +28,11 @@ _ANY_OP = f"{_OP}.{_OP} "
 _COMMENT = "//\t \t"
 _MOST_REPAIRS = 40
 
-_P = stand_ins.pattern
-_unknown = regex(rf"{STRING}|{COMMENT}|(\.\.\.++|\u2026)|({_P})").finditer
+_unknown = regex(rf"{STRING}|{COMMENT}|(\.\.\.++|\u2026)|({STAND_IN})").finditer
 _defines = regex(r"(?:, *+%?+[\w$]++)*+ *+= ").match
-_in_a_list = regex(rf"(?:(?<=[(\[,])|(?<=, ))({_P}|{re.escape(_MORE)})(?![\w$])|({_P}|{re.escape(_MORE)})(?=[,)\]])")
+_in_a_list = regex(
+    rf"(?:(?<=[(\[,])|(?<=, ))({STAND_IN}|{re.escape(_MORE)})(?![\w$])|({STAND_IN}|{re.escape(_MORE)})(?=[,)\]])"
+)
 _starts_as_a_type = regex(r"[#!][\w.]++(?![\w.]* *+=)|\w++<").match
 _made_up_op = regex(rf"[\w$]++\.{re.escape(_OP)}").match
 _line = regex(r"(?m)^[ \t]*+(?=\S)(.*+)")

@@ -1,15 +1,14 @@
 """Tells MLIR from prose and from a program's own code, where nothing else says which a text is."""
 
-from ..syntax.lexicon import DOTTED, OPAQUE
+from ..syntax.lexicon import DOTTED, STAND_IN
 from ..syntax.regex import regex
 
-_STAND_IN = OPAQUE.replace("$", r"\$") + r"p[0-9]++_"
-_RESULT = rf"(?:%[\w$.\-:]++|{_STAND_IN})"
+_RESULT = rf"(?:%[\w$.\-:]++|{STAND_IN})"
 # `%s` alone is more often printf's than a value.
 _VALUE = r"%(?![sdr](?![\w$]))[\w$]"
 _DIRECTIVE = r"(?<![\w-])(?:[\w-]*?CHECK[\w-]*+|[\w-]+-(?:NEXT|SAME|DAG|NOT|LABEL|COUNT-[0-9]++))(?:\{LITERAL\})?+:"
 _LINE = (
-    rf'[ \t]*+(?:(?:{_STAND_IN}(?=%))?+{_RESULT}(?:, *+{_RESULT})*+ *+= *+(?:"?+{DOTTED}|\r?$)'
+    rf'[ \t]*+(?:(?:{STAND_IN}(?=%))?+{_RESULT}(?:, *+{_RESULT})*+ *+= *+(?:"?+{DOTTED}|\r?$)'
     rf'|{DOTTED}(?:[ (<\[][^\n]*?)??(?:[ (\[,]{_VALUE}| @[\w"]| : [\w!(]| \{{[ \r]*+$)|"{DOTTED}"\(.*?\) *+[:({{<\[]'
     r"|(?:module|func)\b[^\n=]*?[{@]|\^\w++[(:]|[#!][\w.]++ = "
     rf"|(?:[#!]{DOTTED}|(?:tensor|memref|vector|complex|tuple|dense|array|affine_map|affine_set)(?=<))(?:<|\s*+\Z))"

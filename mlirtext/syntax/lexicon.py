@@ -34,6 +34,8 @@ NOT_A_REGION = (
 # one token or so, and a wildcard that may be any number.
 OPAQUE = "_$$$"
 WILDCARD = OPAQUE + "w"
+# A regex for the word that stands for a placeholder in a program's string.
+STAND_IN = r"_\$\$\$p[0-9]++_"
 
 CLOSER_OF = {"(": ")", "[": "]", "{": "}", "<": ">"}
 

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from .filecheck import Line
-from .lexicon import OPAQUE, WILDCARD
+from .lexicon import OPAQUE, STAND_IN, WILDCARD
 from .regex import regex
 
 # An opaque piece whose regex may run on past one token, as in `%{{.*}}` and `[[X:.+]]`.
@@ -32,6 +32,7 @@ runs_on = regex(r"(?:(?<!\\)\.|\[\^[^\] ]{1,100}+\])[*+]").search
 # A shape is a unit apart from its element type.
 _SHAPE = r"(?:[0-9]++x|(?<=[?*\]])x)++"
 _units = regex(rf"{PLACEHOLDER}|[ \t]*+\n[ \t]*+|[ \t]++|{_SHAPE}|(?:(?!{re.escape(OPAQUE)})[\w.])++|(?s:.)").findall
+_stand_in = regex(STAND_IN)
 _ends_in_a_gap = regex(rf"{re.escape(WILDCARD)}[0-9]*+_\s*+\Z").search
 _LINE_END = "{{$}}"
 _ESCAPED = {"[": "{{\\[}}", "{": "{{[{]}}"}
@@ -221,7 +222,7 @@ class Passage:
         units = units[needed[0] : needed[-1] + 1] if needed else []
         if not line.is_pattern:
             source = "".join([text for text, _ in units]).strip()
-            return None if OPAQUE in source else source
+            return None if OPAQUE in _stand_in.sub("", source) else source
         sources = [self._spelling(units, index) for index in range(len(units))]
         for index, (_, origin) in enumerate(units[:-1]):
             if sources[index] in _ESCAPED and "".join(sources[index + 1 : index + 3]).startswith(sources[index]):
@@ -236,7 +237,7 @@ class Passage:
         text, origin = units[index]
         if text == "%" and index + 1 < len(units) and units[index + 1][0] in self._with_sigil:
             return ""
-        if text.startswith(OPAQUE):
+        if text.startswith(OPAQUE) and not _stand_in.match(text):
             return self.sources.get(text, "{{[^]]+}}" if text == ANY_MEMBERS else "{{.*}}")
         if origin is None:
             return text

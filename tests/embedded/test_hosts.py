@@ -100,6 +100,14 @@ def test_lines_come_and_go_in_the_hosts_own_way(tmp_path):
     assert rewritten("a.fir", checks, rules).text == "  ; CHECK: a.b\n  node x\n  node y \n  ; CHECK: c.d\n"
 
 
+def test_a_directive_keeps_its_placeholders():
+    text = 'f"""\n// CHECK: my.old %{{{{.*}}}}, %{b} : {t}\n// %0 = my.old %a, %{b} : {t}\nmy.old {a}, %{b} : {t}"""\n'
+    expected = (
+        'f"""\n// CHECK: my.new %{b}, %{{{{.*}}}} : {t}\n// %0 = my.new %{b}, %a : {t}\nmy.new %{b}, {a} : {t}"""\n'
+    )
+    assert rewritten("a.py", text, swap()).text == expected
+
+
 def test_a_directive_goes_on_past_code():
     text = "# CHECK: my.old %a,\nrun()\n# CHECK-SAME: %b : i32\n"
     assert rewritten("a.py", text, swap()).text == "# CHECK: my.new %b,\nrun()\n# CHECK-SAME: %a : i32\n"

@@ -6,6 +6,7 @@ A shape is glued to its element type, so the `f16` in `tensor<4xf16>` is one. Th
 
 from collections.abc import Iterator
 
+from ...syntax.lexicon import STAND_IN
 from ...syntax.regex import regex
 
 is_builtin_type = regex(
@@ -13,8 +14,7 @@ is_builtin_type = regex(
 ).fullmatch
 
 _REACH = 400
-# The last is what stands for a placeholder in a program's string.
-_GAP = r"\{\{.*?\}\}+|\[\[.*?\]\]+|_\$\$\$p[0-9]++_"
+_GAP = rf"\{{\{{.*?\}}\}}+|\[\[.*?\]\]+|{STAND_IN}"
 # This reads backwards. Spaces count only before the `x` of a shape, as in `4 xf16`.
 _glued_before = regex(r"(?:x ++(?=[0-9?*\]}]))?+(?:[\w$.?*+%@^#!\-]|\}\}.*?\{\{|\]\].*?\[\[|\][^\[\]\n]*+\[)*+").match
 _EXTENT = rf"(?:[0-9?*]|(?>{_GAP})|\[[^\[\]]*+\][*+]?+|\.[*+])++"
