@@ -232,7 +232,7 @@ def command(**arguments: Any) -> int:
             done = _deliver(request, file, computed, reporter)
             status, changed, sites = max(status, done.status), changed + done.is_changed, sites + done.sites
             mentions = mentions.plus(done.mentions)
-    if inputs.are_several and not request.hook:
+    if inputs.has_others and not request.hook:
         from .other_files import note_on_other_files
 
         reporter.add(note_on_other_files(inputs, set(rule_sets.values()), request.jobs))

@@ -179,3 +179,8 @@ def test_tablegen_sees_a_change_in_descriptions_alone():
     assert "description" in changed and changed <= {"description", "summary"}
     examples = "".join(re.findall(r"(?s)```mlir\n(.*?)```", after))
     assert examples.count("simd.") > 100 and not re.search(r"(?<![\w.%@])vector\.\w", examples)
+
+
+def test_every_mention_is_counted():
+    text = '# CHECK: my.old %a, %b : i1\nmy.old(1)\n"%0 = my.old %a, %b : i1"\n"%%0 = my.old %s, %s : i1" % x\n'
+    assert rewritten("a.py", text, swap()).mentions == (2, 0, 2)
