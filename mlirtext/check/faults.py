@@ -133,6 +133,10 @@ def _bad_uses(op: Op, redefined: set[str]) -> Iterator[Fault]:
 
 def _may_be_a_definition(op: Op, name: str, offset: int) -> bool:
     """An op's own parser may take any name for an argument of a region that follows, or for a parameter."""
+    # An op's parser may also derive names from its arguments', as TensorFlow's does with `%x.ctl`.
+    stem = lookup(op.region, name.rpartition(".")[0])
+    if stem and stem.op is None and stem.region.op and not _is_sure_of_names(stem.region.op):
+        return True
     if op.is_generic or "#" in name:
         return False
     syntax = op.syntax
@@ -148,6 +152,10 @@ def _may_be_a_definition(op: Op, name: str, offset: int) -> bool:
     return bool(_has_symbol(code, op.name_end, op.end)) and name in _parameters(
         code, op.start, code.rfind(")", op.start, op.end)
     )
+
+
+def _is_sure_of_names(op: Op) -> bool:
+    return op.is_generic or op.syntax.is_declared
 
 
 def _undefined_value(op: Op, name: str, offset: int) -> Fault:

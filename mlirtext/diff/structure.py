@@ -115,7 +115,9 @@ def _statements(document: Document) -> list[Statement]:
                 # An entry block's label says nothing if it has no arguments.
                 labels = region.labels[region.has_entry_label and "(" not in chunk.text[slice(*region.labels[0])] :]
                 in_chunk += [_statement(chunk, start, end, region, None, None) for start, end in labels]
-        in_chunk += [Statement(canonical(chunk.text[start:end]), (), start, end) for start, end in chunk.resources]
+        in_chunk += [
+            Statement(canonical(chunk.text[start + 3 : end - 3]), (), start, end) for start, end in chunk.resources
+        ]
         if chunk.error:
             # Of a chunk that is malformed on purpose, only spacing and comments can be told.
             form = " ".join(without_comments(chunk.text[chunk.start : chunk.end]).split())

@@ -4,7 +4,7 @@ The tokens themselves count first, then the op table, and line breaks and indent
 """
 
 from .brackets import end_of_group
-from .lexicon import ALIAS, BARE_OP, DOTTED, RESULTS, STRING, SUFFIX, TRIVIA, VALUE, WORD
+from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULTS, STRING, SUFFIX, TRIVIA, VALUE, WORD
 from .op_syntax import OpSyntax
 from .regex import regex
 from .tree import Alias, Op, Span, default_dialect
@@ -12,7 +12,8 @@ from .tree import Alias, Op, Span, default_dialect
 BUILTIN_TYPE = r"(?:[su]?i[0-9]++|(?:b|t)?f[0-9]\w*+|index|none|tensor|memref|vector|complex|tuple)(?![\w$.])"
 # These come between two parts of an op, and so neither start nor end one.
 _LINKS = "to|into|from|in|as|of|with|step|else|do|case|attributes|applies|wraps"
-NEVER_AN_OP = rf"{BUILTIN_TYPE}|(?:{_LINKS}|default|ins|outs|loc|iter_args|shared_outs|output_shape)(?![\w$.])"
+_KEYWORDS = "private|public|nested|default|ins|outs|loc|iter_args|shared_outs|output_shape"
+NEVER_AN_OP = rf"{BUILTIN_TYPE}|(?:{_LINKS}|{_KEYWORDS})(?![\w$.])"
 
 _results = regex(RESULTS).match
 _value_at_line_start = regex(r"(?s).*\n[ \t]*+(?=%)").match
@@ -24,11 +25,14 @@ _alias_definition = regex(rf"{ALIAS}{TRIVIA}=").match
 _label_name = regex(rf"\^(?:{SUFFIX}){TRIVIA}").match
 _colon_before_no_type = regex(rf"{TRIVIA}(:)(?!{TRIVIA}(?:[(!]|{BUILTIN_TYPE}))").match
 _ends_in_a_link = regex(rf"(?<![\w$.%@#!^-])(?:{_LINKS})\Z").search
-_ends_in_a_keyword = regex(rf"(?<![\w$.%@#!^-])(?!{BUILTIN_TYPE}|true|false|unit){WORD}\Z").search
+_ends_in_a_word = regex(rf"(?<![\w$.%@#!^-])(?!{BUILTIN_TYPE}|true|false|unit){WORD}\Z").search
 _never_an_op = regex(NEVER_AN_OP).match
-_like_a_clause = regex(rf"{WORD}(?:[ \t]*+[(<\[{{]|{TRIVIA}[=,]|:)|[a-z]{{1,2}}[0-9]").match
+_like_a_clause = regex(rf"{WORD}(?:[ \t]*+[<\[{{]|{TRIVIA}[=,(]|:)|[a-z]{{1,2}}[0-9]").match
 _like_an_op = regex(r"[\w$.]++(?:(?<=return)|(?<=yield)|(?<=terminator)| [%@^]| \(%)").match
+_before_braces = regex(rf"{WORD} *+\{{(?!{NOT_A_REGION})").match
+_before_a_clause = regex(rf"{WORD} {WORD}[({{]").match
 _outer_colon = regex(r":(?![^()]*+\))").search
+_NEIGHBOURS = 8
 UNFINISHED = (",", ":", "=", "->")
 # How the names of ops end that a quoted name usually follows.
 _TAKE_A_NAME = ("operator", "operation", "intrinsic", "opaque", "constraint", "rewrite", "format")
@@ -161,33 +165,58 @@ class Gap:
         return False
 
     def _is_bare_op(self, word: str) -> bool:
+        """For any other name without a dialect. Only the op around it says which dialect MLIR would look in."""
         text, start, current = self.text, self.start, self.current
-        if _never_an_op(text, start) or self._is_unfinished:
+        if _never_an_op(text, start) or self._is_unfinished or isinstance(current, Alias):
             return False
-        owner = current.region.op if isinstance(current, Op) else None
-        is_in_line = self.has_line_break and not self._is_indented and not _like_a_clause(text, start)
-        if owner is None or not owner.syntax.is_declared:
-            syntax = self._syntax
-            if not is_in_line or word in syntax.keywords or self._needs_more:
-                return False
-            return (
-                not syntax.is_declared
-                or self._follows_the_name
-                or self._has_its_types
-                or bool(_like_an_op(text, start))
-            )
-        syntax = self._syntax
-        if word in syntax.keywords or self._needs_more:
+        owner = None if current.region is self.chunk.body else current.region.op
+        is_known_region = owner is not None and owner.syntax.is_declared
+        is_aligned = self.has_line_break and not self._is_indented
+        if not (is_aligned or is_known_region) or word in self._syntax.keywords or self._needs_more:
             return False
-        if self.chunk.table.syntax_of(f"{default_dialect(owner)}.{word}").is_declared:
-            is_in_a_clause = not self._follows_the_name and _ends_in_a_keyword(
-                text, max(0, self.after - 40), self.after
-            )
-            is_sure = syntax.is_declared and owner.syntax.default_dialect and not is_in_a_clause
-            return bool(is_sure) or is_in_line
-        # MLIR would know no such op here. Old text has them, such as `br ^bb1` and `store %x, %m[] : T`.
-        if syntax.is_declared:
-            return (
-                is_in_line and bool(_like_an_op(text, start)) and (self._has_its_types or text[self.after - 1] in ")]")
-            )
-        return is_in_line
+        is_like_a_clause = bool(_like_a_clause(text, start))
+        if owner and is_known_region and self.chunk.table.syntax_of(f"{default_dialect(owner)}.{word}").is_declared:
+            follows_a_word = not self._follows_the_name and _ends_in_a_word(text, max(0, self.after - 40), self.after)
+            is_sure = self._syntax.is_declared and owner.syntax.default_dialect and not follows_a_word
+            return bool(is_sure) or (is_aligned and not is_like_a_clause)
+        if not is_aligned:
+            return False
+        if is_like_a_clause:
+            # `loop {` is an op among others of its kind, and `cond {` a part of `stablehlo.while`.
+            return word == current.name or (bool(_before_braces(text, start)) and _omits_its_dialect(current))
+        return self._is_bare_line(word, current, is_known_region=is_known_region)
+
+    def _is_bare_line(self, word: str, current: Op, *, is_known_region: bool) -> bool:
+        """For a word that starts a line below an op, such as `sink %x` or `clock %c`, where no table helps."""
+        text, start = self.text, self.start
+        is_like_an_op = bool(_like_an_op(text, start))
+        if self._syntax.is_declared:
+            may_end = self._follows_the_name or self._has_its_types
+            if is_known_region and not _has_bare_neighbours(current):
+                # MLIR would know no such op here, so it is a slip or old text, if it is not a keyword.
+                return is_like_an_op and (may_end or text[self.after - 1] in ")]")
+            return may_end or is_like_an_op
+        is_rules_text = current.region is self.chunk.body and current.parent is not None
+        if is_rules_text or _has_bare_neighbours(current):
+            return True
+        if self._has_its_types and not is_known_region and not _before_a_clause(text, start):
+            return True
+        if is_like_an_op:
+            self.chunk.doubts.append(Span(start, start + len(word)))
+        return False
+
+
+def _is_bare(op: Op) -> bool:
+    return "." not in op.name and not op.syntax.is_declared
+
+
+def _omits_its_dialect(op: Op) -> bool:
+    """Whether it does so, or could do as the op around it does."""
+    owner = op.parent
+    return _is_bare(op) or bool(owner and _is_bare(owner) and op.name.startswith(default_dialect(owner) + "."))
+
+
+def _has_bare_neighbours(op: Op) -> bool:
+    """Whether ops nearby have no dialect, as in CUDA Tile, or in the `func` of old text."""
+    is_in_bare = any("." not in each.name and (_is_bare(each) or each.syntax.is_function) for each in op.ancestors())
+    return is_in_bare or any(map(_is_bare, op.region.ops[-_NEIGHBOURS:]))

@@ -14,7 +14,7 @@ def hidden_ops(chunk: Chunk) -> Iterator[tuple[str, int, int, str]]:
     for start, end in chunk.lone_names:
         yield text[start:end], start, end, "may be an op in a region or an entry of a dictionary" + _DECLARE
     for start, end in dict.fromkeys(chunk.doubts):
-        yield text[start:end].strip('"'), start, end, "may be another op on the same line"
+        yield text[start:end].strip('"'), start, end, "may be an op of its own, or more of the op before it"
     for op in wrapped_ops(chunk):
         yield op.name, op.start, op.name_end, "is wrapped by another op, and so is not in a region"
 
@@ -25,4 +25,6 @@ def wrapped_ops(chunk: Chunk) -> Iterator[Op]:
         if outer := chunk.op_at(start):
             inner = read_chunk(chunk.text, start, outer.end, None, chunk.locator)
             inner.code, inner.aliases = chunk.code, chunk.aliases
-            yield from inner.body.ops
+            # What its regions hold is in the tree already.
+            inner.ops = inner.body.ops
+            yield from inner.ops

@@ -21,7 +21,7 @@ RESULT = rf"%(?:[0-9]++|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*+){TRIVIA}(?::{TRIVIA}[0-9
 RESULTS = rf"(?>%[A-Za-z0-9_]++ = (?=[a-z])|{RESULT}(?:,{TRIVIA}{RESULT})*+={TRIVIA})"
 
 # Words that are taken for an op wherever they stand, though they have no dialect.
-BARE_OP = rf"(?:return|call|call_indirect|module|func|yield|unrealized_conversion_cast)(?![\w$.]|{TRIVIA}\()"
+BARE_OP = rf"(?:return|yield|(?:call|call_indirect|module|func|unrealized_conversion_cast)(?!{TRIVIA}\())(?![\w$.])"
 
 # What follows a `{` that is surely not a region: a key, a list, or the sizes in `tensor<?xf32>{%n}`.
 NOT_A_REGION = (

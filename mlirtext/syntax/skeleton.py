@@ -1,65 +1,27 @@
 """The structural parser: where each op, region, block label and alias of a chunk starts and ends.
 
-One match of `_steps` reads an op up to the end of its line or its first region; brackets may span lines. It stops
-at whatever may start something else, and `boundaries` and `braces` then decide.
+The regex of `steps` reads most lines by itself. Where it stops, `boundaries` and `braces` decide.
 """
 
-import re
-from functools import cache, partial
+from functools import partial
 
-from .boundaries import BUILTIN_TYPE, NEVER_AN_OP, UNFINISHED, Gap, end_of_label
-from .braces import SURELY_A_REGION, holds_region, is_region_of
+from .boundaries import UNFINISHED, Gap, end_of_label
+from .braces import holds_region, is_region_of
 from .brackets import MAX_NESTING, Open, end_of_group, is_operator, read_brackets
 from .diagnostics import Locator, PastLimit, Unreadable
 from .lexicon import (
-    ALIAS,
-    BARE_OP,
     COMMENT,
-    DOTTED,
-    NOT_A_REGION,
     RESULT,
     RESULTS,
     STRING,
     SUFFIX,
     TRIVIA,
     WORD,
-    group,
 )
 from .regex import regex
+from .steps import ALIAS_NAME, CLOSE, LABEL, LINE, NAME, QUOTED_NAME, REGION, UNUSUAL, steps_for
+from .tokens import token_before
 from .tree import Alias, Chunk, Op, Region, Span
-
-# What is left out shows that something else may start on the line: `a.b`, `%r = name`, `#alias =`, `^bb1:`,
-# and a letter of each `BARE_OP`.
-_PLAIN = r"[A-Za-tvwxz0-9 \t%,:_\-+*?$|&~']*+"
-_NO_START = (
-    rf"u(?!rn\b|le\b|nc\b(?<![\w%]func)|nrealized_)|y(?!ield\b)|\.(?![A-Za-z_])"
-    rf"|@(?<!call.@)(?<![l\t\n]@)(?<!\s\s@)(?:{WORD}|{STRING}|)|{STRING}(?!{TRIVIA}\()"
-    rf"|=(?!{TRIVIA}(?:[A-Za-z_]\w*+(?![<,])|{STRING}{TRIVIA}\())|[!#][A-Za-z0-9_$.\-]*+(?:(?=[<,])|(?!{TRIVIA}=))"
-    rf'|\^(?>{SUFFIX}|)(?:\([^()"/{{}}]*+\))?+(?!{TRIVIA}[(:])'
-)
-# Outside other brackets, only the op can tell whether `{a.b}` is a region.
-_GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!(?<!attributes \{{){DOTTED}\}})")
-# The commonest of the lines that carry on the op before them.
-_CONTINUATION = rf"\n *+(?![%/}}])(?=[:(\[<]|->|[a-z_]\w*+(?:\(| ?=)|(?=[a-z]\w*+[ <])(?:{NEVER_AN_OP})|\{{\w++ =)"
-_REST_OF_LINE = rf"{_PLAIN}(?:(?:{_GROUP}|{_CONTINUATION}|>(?<=[-=]>)|{_NO_START}|/(?!/)){_PLAIN})*+"
-_PLAIN_LABEL = rf'\^\w++(?:\([^()"/{{}}]*+\))?+:(?!{TRIVIA}(?:[(!]|{BUILTIN_TYPE}))'
-# After nothing but a name, a string on the next line may still be the op's own.
-_NAME_OF_OP = rf'({DOTTED}|{BARE_OP})(?: (?=[%a-z])| @{WORD}|(?!{TRIVIA}=)(?:{TRIVIA}(?="))?+)'
-# With a type among the operands, as in `"f"(%a : T)`, it is no generic op.
-_QUOTED_NAME_OF_OP = rf'"({STRING[1:-1]})"(?={TRIVIA}\((?!(?:[^():/]++|{COMMENT})*+:))'
-_END_OF_LINE = r"(?<![ \t,s])(?![^\r\n])|(?<=s)(?<!applies)(?<!wraps)(?![^\r\n])|(?<=,)(?=\n *+[a-z#!(\[])"
-_STEP = (
-    rf"{TRIVIA}(?:((?:"
-    rf"\}}()|(?:{RESULTS}|)(?:{_NAME_OF_OP}|{_QUOTED_NAME_OF_OP})|({ALIAS}){TRIVIA}={TRIVIA}"
-    rf"|{RESULTS}{WORD}|(?!\^|\{{-#)"
-    rf"){_REST_OF_LINE})(?:{_END_OF_LINE}|\{{()(?={SURELY_A_REGION})|())"
-    rf"|({_PLAIN_LABEL})|())"
-)
-# A comment ends at a lone CR too, but that is rare, and looking for it in each makes reading a test a fifth slower.
-_steps = regex(_STEP.replace(COMMENT, r"//[^\n]*+")).finditer
-_lone_return = regex(r"\r(?!\n)").search
-# `_LINE` is the last group to close, unless something other than the end of a line stopped it.
-_LINE, _CLOSE, _NAME, _QUOTED_NAME, _ALIAS, _REGION, _OBSTACLE, _LABEL, _UNUSUAL = range(1, 10)
 
 MAX_REGIONS = 10_000
 
@@ -74,13 +36,8 @@ _results = regex(RESULTS).match
 _bare_op = regex(rf"(?:{RESULTS})?+({WORD})").match
 
 
-@cache
-def _exact_steps() -> re.Pattern[str]:
-    return regex(_STEP)
-
-
 class _SharedLine(Exception):
-    """Two ops share a line. Others may then do so in ways that `_steps` does not notice."""
+    """Two ops share a line. Others may then do so in ways that the regex does not notice."""
 
 
 def read_chunk(text: str, start: int, end: int, parent: Op | None = None, locator: Locator | None = None) -> Chunk:
@@ -128,8 +85,7 @@ class _Reader:
         self.end = chunk.end
         self.region = chunk.body
         self.depth = 0
-        is_plain = self.text.find("\r", chunk.start, self.end) < 0 or not _lone_return(self.text, chunk.start, self.end)
-        self.steps = _steps if is_plain else _exact_steps().finditer
+        self.steps = steps_for(chunk.text, chunk.start, chunk.end)
         # For a region inside brackets, such as the generic form's `({...})`, the brackets around it.
         self.open_brackets: dict[Region, list[Open]] = {}
 
@@ -149,13 +105,13 @@ class _Reader:
         """
         chunk, region, text = self.chunk, self.region, self.text
         ops, body = chunk.ops, chunk.body
-        whole_line, sure_region = (0, 0) if self.checks_every_token else (_LINE, _REGION)
+        whole_line, sure_region = (0, 0) if self.checks_every_token else (LINE, REGION)
         for step in self.steps(text, position, self.end):
             last = step.lastindex
-            if name := step[_NAME] or step[_QUOTED_NAME]:
+            if name := step[NAME] or step[QUOTED_NAME]:
                 current = op = Op()
                 op.name = name
-                op.start, op.end = step.span(_LINE)
+                op.start, op.end = step.span(LINE)
                 op.region = region
                 op.regions = ()
                 op._results = None
@@ -163,13 +119,13 @@ class _Reader:
                 region.ops.append(op)
                 if last == whole_line:
                     continue
-                if last == sure_region and step[_NAME]:
+                if last == sure_region and step[NAME]:
                     region, current = self._open_region(op, op.end), None
                     continue
                 return self._obstacle(op, op.end)
 
-            start, end = step.span(_LINE)
-            if step[_CLOSE] is not None:
+            start, end = step.span(LINE)
+            if step[CLOSE] is not None:
                 owner = region.op
                 if owner is None or region is body:
                     raise Unreadable("this `}` closes nothing", start)
@@ -181,16 +137,16 @@ class _Reader:
                 region, current = owner.region, owner
             elif start == self.end:
                 break
-            elif last == _LABEL:
+            elif last == LABEL:
                 if region is body:
-                    raise Unreadable("a block label must stand in a region", step.start(_LABEL))
-                region.add_label(Span._make(step.span(_LABEL)))
+                    raise Unreadable("a block label must stand in a region", step.start(LABEL))
+                region.add_label(Span._make(step.span(LABEL)))
                 current = None
                 continue
-            elif last == _UNUSUAL:
+            elif last == UNUSUAL:
                 return self._label_or_resources(current, step.end())
-            elif step[_ALIAS] and region is body and not (current and text.endswith(UNFINISHED, 0, current.end)):
-                current = Alias(step[_ALIAS], start, end, chunk)
+            elif step[ALIAS_NAME] and region is body and not (current and text.endswith(UNFINISHED, 0, current.end)):
+                current = Alias(step[ALIAS_NAME], start, end, chunk)
                 chunk.alias_definitions.append(current)
             elif current is None or Gap(current, current.end, start).next_start() == start:
                 current = self._bare_op(start)
@@ -256,7 +212,7 @@ class _Reader:
             return None, position
         if char == "^":
             return self._check_tokens(current, position)
-        if char == ">" and is_operator(text, position):
+        if char == ">" and (is_operator(text, position) or token_before(text, position) == "="):
             current.end = self.checked = position + 1
             return current, position + 1
         if char in ")]>":

@@ -25,6 +25,7 @@ from .values import (
     MAX_RESULTS,
     declares_function,
     declares_ports,
+    is_given_anew,
     key,
     mentions,
     name_at,
@@ -106,7 +107,9 @@ class Op:
         table, owner = self.region.chunk.table, self.region.op
         if "." not in self.name and owner:
             syntax = table.syntax_of(f"{default_dialect(owner)}.{self.name}")
-            if syntax.is_declared:
+            # Inside an op of which nothing is known, `constant` need not be `func.constant`.
+            named = next((op for op in self.ancestors() if "." in op.name and not op.is_generic), None)
+            if syntax.is_declared or (named and not table.syntax_of(named.name).is_declared):
                 return syntax
         return table.syntax_of(self.name)
 
@@ -532,9 +535,9 @@ def outer_namesake(op: Op, name: str) -> Value | None:
         return None
     if any(each.syntax.is_isolated for each in takewhile(lambda each: each is not owner, op.ancestors())):
         return None
-    # In `%a as %a` and `%a = %a`, the text shows that the name is given anew.
-    named = [each for span in op.own_spans() for each, _ in mentions(op.code, *span)]
-    return value if named.count(name) == 1 else None
+    return (
+        None if is_given_anew(op.code, name, op.name_start, op.regions[-1].start if op.regions else op.end) else value
+    )
 
 
 def _visible(op: Op, name: str) -> bool:

@@ -11,7 +11,7 @@ from .fields import OpText, has_location, items_beside_regions
 from .lexicon import COMMENT, STRING, TRIVIA, VALUE
 from .op_syntax import OpSyntax
 from .regex import regex
-from .tokens import Item, inside, is_group, split_items, value_key
+from .tokens import Item, inside, is_group, split_items, token_before, value_key
 
 MAX_RESULTS = 100_000
 key = value_key
@@ -27,10 +27,10 @@ _SYMBOL = rf"@(?:[\w$.\-]++|{STRING}){TRIVIA}"
 _defines_symbol = regex(rf'[\w$.]++{_WORDS}@|"[^\n]*\bsym_name = ').match
 _has_parameters = regex(rf"[\w.]++{_WORDS}{_SYMBOL}\(").match
 _like_a_function = regex(rf"(?:(?:\w++\.)?+func|[\w.]++{TRIVIA}(?:private|public|nested))(?![\w.])").match
+_bindings = regex(rf"({VALUE}){TRIVIA}(?:as|=|->){TRIVIA}({VALUE})").finditer
 _untyped_first = regex(rf"{TRIVIA}{VALUE}{TRIVIA}[,)]").match
 declares_ports = regex(rf"[\w.]++{_WORDS}@[^(]*+\({TRIVIA}(?:out\b[^%]*?)?\b(?:in|out|inout){TRIVIA}%").match
-# The `%a` of `-> %a as T` only says in which operand a result is stored.
-tied_result = regex(rf"(?:(?<=-> )|(?<= in )){VALUE} as [^%]").match
+_before_as = regex(rf"{VALUE}{TRIVIA}as\b{TRIVIA}[^%]").match
 
 
 class KnownOp(OpText, Protocol):
@@ -51,6 +51,11 @@ def offsets_by_key(code: str, start: int, end: int) -> dict[str, list[int]]:
         if found.lastindex:
             offsets[key(found[0])].append(found.start())
     return offsets
+
+
+def tied_result(code: str, offset: int) -> bool:
+    """The `%a` of `-> %a as T` only says in which operand a result is stored."""
+    return bool(_before_as(code, offset)) and token_before(code, offset) in (">", "in")
 
 
 def name_at(code: str, offset: int) -> str:
@@ -80,6 +85,11 @@ def declares_function(op: KnownOp) -> bool:
     if header is None or (not op.regions and _untyped_first(code, header.end())):
         return False
     return bool(_like_a_function(code, op.start)) or op.syntax.is_function
+
+
+def is_given_anew(code: str, name: str, start: int, end: int) -> bool:
+    """Whether the text passes a value in under its own name, as `%a as %a` and `%a = %a` do."""
+    return any(found[1] == found[2] == name for found in _bindings(code, start, end))
 
 
 def defines_symbol(op: KnownOp) -> bool:

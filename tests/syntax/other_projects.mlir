@@ -204,3 +204,123 @@ tf_executor.graph {
   %ctl2 = tf_executor.island(%ctl) wraps "tf.NoOp"() : () -> ()
   tf_executor.fetch %o : tensor<i32>
 }
+// -----
+cuda_tile.module @tiles {
+  global @table alignment = 64 <i32: [3, 4]> : tile<2xi32>
+  entry @walk(%lo: tile<i32>, %hi: tile<i32>) optimization_hints=<sm_90 = {occupancy = 2}> {
+    %go = constant <i1: false> : tile<i1>
+    loop {
+      if %go {
+        break
+      }
+      continue
+    }
+    for unsigned %unused in (%lo to %hi, step %lo) : tile<i32> {
+      continue
+    }
+    %sum = for %i in (%lo to %hi, step %lo) : tile<i32>
+    iter_values(%acc = %lo) -> (tile<i32>) {
+      %next = addi %acc, %i overflow<none> : tile<i32>
+      continue %next : tile<i32>
+    }
+    for %k in (%lo to %hi, step %lo) : tile<i32> {}
+    %k = assume div_by<8>, %sum : tile<i32>
+    %top = reduce %k dim=0 identities=[0 : i32] : tile<4xi32> -> tile<i32>
+    (%left: tile<i32>, %right: tile<i32>) {
+      yield %left : tile<i32>
+    }
+    print_tko "%i %%", %top : tile<i32> -> token
+    return
+  }
+}
+// -----
+firrtl.circuit "Domains" {
+  firrtl.module @Domains(in %a: !firrtl.uint<1> domains [%D], in %D: !firrtl.domain) {}
+  firrtl.formal @bounded, @Domains {} attributes {skip}
+}
+hw.module.extern @Old<N: i32 = 1>(%a: i1, %b: i2) -> (c: i1)
+hw.module @Resets(in %clk: i1, in %0 "odd name": i1) {
+  sv.alwaysff(posedge %clk) {
+    sv.fwrite %0, "tick"
+  }
+  (asyncreset : negedge %late) {
+    sv.passign %state, %late : i1
+  }
+  %state = sv.reg : !hw.inout<i1>
+  %late = seq.firreg %0
+  clock %clk : i1
+  sv.assert %late, immediate message "is %d"(%late) : i1
+}
+ssp.instance "small" of "Problem" {
+  library {
+    operator_type @add [latency<1>]
+  }
+  graph {
+    %0 = operation<@add> @first() [t<0>]
+    operation<@add>(%0, @first [dist<1>])
+  }
+}
+rtg.test @seeded(seed = %seed: i32) {
+}
+// -----
+tfg.func @scale(%x: tensor<f32> {tfg.name = "x"}) -> (tensor<f32>) {
+  %Neg, %ctl = Neg(%x) [%x.ctl] name("neg") {T = f32} : (tensor<f32>) -> (tensor<f32>)
+  return(%Neg) [%ctl] : tensor<f32>
+}
+func.func @replicas(%a: tensor<i1>, %b: tensor<i1>) {
+  tf_device.replicate([%a, %b] as %each: tensor<i1>, %a as %packed: tensor<i1>) {n = 2 : i32} {
+    tf_device.return
+  }
+  %0 = tfrt_fallback_async.executeop key(0) device("/CPU:0") "tf.Not"(%a) {T = i1} : 1
+  return
+}
+// -----
+tt.func @groups(%n: i32) {
+  nvws.warp_group
+  partition0 num_warps(4) {
+    nvws.warp_group.return
+  }
+  partition1 num_warps(2) {
+    %v = amdg.buffer_load %n[%n] cacheModifier = ca : tensor<4xf32>
+    nvws.warp_group.return
+  }
+  tt.print "n" {hex = false} : %n : i32
+  tt.return
+}
+// -----
+func.func @kernels(%n: index, %p: !fir.ref<i32>) {
+  cuf.kernel<<<*, (%n, %n), stream = %p : !fir.ref<i32>>>> (%i : index) = (%n : index) to (%n : index) step (%n : index) {
+    "fir.end"() : () -> ()
+  }
+  cuf.kernel_launch @k<<<%n, %n>>>(%p) : (!fir.ref<i32>)
+  fir.do_concurrent {
+    fir.do_concurrent.loop (%j) = (%n) to (%n) step (%n) local(@copy %p -> %q : !fir.ref<i32>) {
+      fir.dispatch "run"(%q : !fir.ref<i32>) (%q : !fir.ref<i32>) {pass_arg_pos = 0 : i32}
+    }
+  }
+  %f = fir.coordinate_of %p, step : (!fir.ref<i32>) -> !fir.ref<i32>
+  return
+}
+// -----
+torch.class_type @net {
+  torch.attr private "training" : !torch.bool
+  torch.method "forward", @forward
+}
+func.func @shapes(%m: !torch.nn.Module<"net">, %t: tensor<4xf32>) {
+  %0 = torch.prim.CallMethod %m["forward"] (%t) : !torch.nn.Module<"net">, (tensor<4xf32>) -> !torch.vtensor
+  %1 = torch.shape.calculate {
+    torch.shape.calculate.yield %0 : !torch.vtensor
+  }
+  shapes {
+    torch.shape.calculate.yield.shapes %0 : !torch.vtensor
+  } : !torch.vtensor
+  %2 = sdy.all_to_all [{"x":(1)2}: 0->1] %t out_sharding=<@mesh, [{}, {?}]> : tensor<4xf32>
+  %3 = sdy.named_computation<"inner">(%2) (%arg: tensor<4xf32>) {
+    sdy.return %2 : tensor<4xf32>
+  } : (tensor<4xf32>) -> tensor<4xf32>
+  %4:2 = stablehlo.reduce(%t init: %t), (%t init: %t) across dimensions = [0] : (tensor<4xf32>) -> (tensor<f32>, tensor<f32>)
+  reducer(%a: tensor<f32>, %b: tensor<f32>) (%c: tensor<f32>, %d: tensor<f32>) {
+    stablehlo.return %a, %c : tensor<f32>, tensor<f32>
+  }
+  return
+}

@@ -73,7 +73,11 @@ def test_where_ops_end(text, expected):
 
 
 def test_other_projects_have_an_op_for_each_line_that_starts_one():
-    starts = re.compile(r'\s*(?:%[^=]*= )?"?(\w+\.[\w.]+|return|module|fork|sink|buffer|case(?= Some))').match
+    bare = (
+        "return|module|fork|sink|buffer|case(?= Some)|global|entry|constant|loop|if|break|continue|for|addi|assume"
+        "|yield|reduce(?= %)|print_tko|library|operator_type|graph|operation|Neg"
+    )
+    starts = re.compile(rf'\s*(?:%[^=]*= )?"?(\w+\.[\w.]+|{bare})').match
     lines = enumerate(OTHER_PROJECTS.split("\n"), 1)
     expected = [(number, found[1]) for number, line in lines if (found := starts(line))]
     assert [(op.line, op.name) for op in ops(OTHER_PROJECTS)] == expected

@@ -138,7 +138,7 @@ def _read_ops(
             return is_defined is not None and is_defined(name, home)
         return name in definitions or value.op.order < home.start
 
-    with_regions, unresolved = [], []
+    with_regions, unresolved, in_headers = [], [], []
     values: list[Any]
     for home in homes:
         op = Op()
@@ -176,6 +176,8 @@ def _read_ops(
             # The arguments in an op's header belong to its regions.
             if not form.arguments or index < len(form.results) or form.name == LABEL:
                 definitions[name] = value
+            else:
+                in_headers.append(value)
         op.form, op.values, op.regions = form, values, ()
         op.block, op.home, op.order = block, home, home.start
         op.place, op.is_new = UNCHANGED, is_new
@@ -184,7 +186,17 @@ def _read_ops(
     previous.next, head.previous = head, previous
     if unresolved:
         _resolve(region, unresolved, undefined)
+    for argument in in_headers:
+        if namesake := lookup(region, argument.name):
+            _note_hidden_user(namesake, argument)
     return with_regions
+
+
+def _note_hidden_user(outer: Value, argument: Value) -> None:
+    """An undeclared op may be using `outer` where it was read as naming an argument."""
+    definer, user = outer.op, argument.op
+    if definer and user and isinstance(user.home, tree.Op) and tree.outer_namesake(user.home, argument.name):
+        definer.form = definer.form.with_hidden_user(definer.values.index(outer), user.name)
 
 
 def _resolve(region: Region, unresolved: list[tuple[Op, int]], undefined: Undefined | None) -> None:
@@ -247,10 +259,6 @@ def _add_arguments(op: Op, home: tree.Op) -> None:
     for index, number in op.form.arguments:
         if number != NO_REGION:
             value = op.values[index]
-            namesake = lookup(op.block.region, value.name)
-            if namesake and namesake.op and tree.outer_namesake(home, value.name):
-                definer = namesake.op
-                definer.form = definer.form.with_hidden_user(definer.values.index(namesake), op.name)
             regions[number].definitions[value.name] = value
             value.users[UNREAD] = [regions]
     for region in regions[1:]:
