@@ -33,8 +33,9 @@ class Piece(NamedTuple):
     is_in_a_regex: bool = False
 
     def fits(self, name: str) -> bool:
-        before, after = ".*" * self.is_open_before, ".*" * self.is_open_after
-        return re.fullmatch(before + re.escape(self.word) + after, name) is not None
+        if self.is_open_before:
+            return self.word in name if self.is_open_after else name.endswith(self.word)
+        return name.startswith(self.word) if self.is_open_after else name == self.word
 
 
 def mnemonic_words(name: str) -> list[str]:
@@ -50,6 +51,9 @@ def pieces_of_name(text: str, name: str, directives: Directives) -> Iterator[tup
         if start < done or text[start - 1].isalnum() or text[start - 1] in "%@":
             continue
         if (whole := text.rfind(name, max(0, start - len(name)), start + len(name))) >= 0 and whole <= start:
+            continue
+        # Most are in a longer word, such as `@test_store`, and finding directives takes long.
+        if text[start - (text[start - 1] == "_") : found.end() + text.startswith("_", found.end())] not in name:
             continue
         line = directives.line_at(text, start)
         if line and line.prefix and start >= line.content and (piece := _piece_at(text, line, start)):
