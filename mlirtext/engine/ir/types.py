@@ -126,7 +126,11 @@ def _attributes(module: Module, form: Form) -> dict[str, str]:
 
 def declared_type(form: Form, index: int) -> Item | None:
     """The `T` of an argument `%a: T`, with its offset from the end of the name."""
-    text = "%a" + form.pieces[form.mentioned.index(index) + 1 if form.has_pack else index + 1]
+    place = form.mentioned.index(index) if form.has_pack else index
+    # The value of a port `inout %a: T` has a type that wraps `T`.
+    if form.pieces[place].endswith("inout "):
+        return None
+    text = "%a" + form.pieces[place + 1]
     found = argument_type(text, 0, len(text))
     return found and (found[0], found[1] - len("%a"))
 

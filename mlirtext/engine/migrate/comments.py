@@ -100,7 +100,7 @@ class File:
             retiring = [forms.rule for forms in migrations_of(name, self._rules) if forms.is_retired]
             return Verdict(retiring[0].name, reason=UNREADABLE) if retiring else Verdict()
         verdict = judge(mention, self._rules)
-        if not verdict.rule and mention.is_directive and self._is_old(name):
+        if verdict.needs_nothing and mention.is_directive and self._is_old(name):
             # In an old file a directive must be shown to be safe, unless a rule has just written it.
             is_original = text[lines[0].start : lines[-1].end] in self._original_passages(name)
             return judge(mention, self._rules, is_beside_old=True) if is_original else verdict

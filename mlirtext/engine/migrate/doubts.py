@@ -34,17 +34,30 @@ def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
         return False
     is_anchored = not excerpt.mention.may_go_on
     try:
-        rewrite = excerpt.rewrite(forms)
+        plain = _new_text(forms, excerpt)
     except Undecided:
         if is_anchored or (forms.is_part and _goes_on_after_a_gap(forms, excerpt)):
             return True
         readings = (old, forms.as_old(excerpt.place, most=True) or old)
         return not all(
-            any(_shows_no_change(excerpt.place.text, each, forms.old, new) for new in forms.new) for each in readings
+            any(_shows_no_change(excerpt.place.text, each, forms, new) for new in forms.new) for each in readings
         )
     except (Decline, Unreadable) as reason:
         return not forms.is_local or bool(forms.keys and str(reason))
-    return rewrite is not None and not implies(rewrite.plain, excerpt.mention.plain, strictly=is_anchored)
+    return plain is not None and not implies(plain, excerpt.mention.plain, strictly=is_anchored)
+
+
+def _new_text(forms: Forms, excerpt: Excerpt) -> str | None:
+    """A rule that is not about the op which the directive shows may be about one that has more in its gaps."""
+    if not forms.is_local and forms.new and forms.old not in forms.new:
+        raise Undecided
+    try:
+        rewrite = excerpt.rewrite(forms)
+    except Decline as reason:
+        if str(reason) or forms.is_part:
+            raise
+        return excerpt.reading(forms, most=True)
+    return rewrite.plain if rewrite else None
 
 
 def _flat(elements: tuple[Element, ...]) -> Iterator[tuple[str, int]]:
@@ -56,7 +69,7 @@ def _flat(elements: tuple[Element, ...]) -> Iterator[tuple[str, int]]:
             if element.children:
                 yield "{" + " ".join(entry.text for entry in element.children), element.id
         else:
-            yield "" if element.kind in HOLES else element.text, element.id
+            yield "" if element.kind in HOLES else "name" if element.kind == patterns.NAME else element.text, element.id
 
 
 def _shared(old: list[tuple[str, int]], new: list[tuple[str, int]]) -> set[int]:
@@ -66,13 +79,18 @@ def _shared(old: list[tuple[str, int]], new: list[tuple[str, int]]) -> set[int]:
     return {number for _, number in old[:count]}
 
 
-def _shows_no_change(sketch: str, completion: Completion, old: Fragment, new: Fragment) -> bool:
+def _shows_no_change(sketch: str, completion: Completion, forms: Forms, new: Fragment) -> bool:
     """Whether each stretch between the directive's gaps lies in the start, or in the end, that the forms share."""
-    before, after = (list(_flat(form.elements[results_length(form) :])) for form in (old, new))
+    before, after = (list(_flat(form.elements[results_length(form) :])) for form in (forms.old, new))
     ids = {number for _, number in before}
     if [text for text, _ in before] == [text for text, _ in after]:
-        # The forms have the same literals, so the rule changes the text of some hole. Only values are sure to stay.
-        holes = [step for step in completion.steps if step.element.kind in (*HOLES, patterns.DICTIONARY)]
+        # The forms have the same literals, so the rule changes the text of some hole that its template does not copy.
+        copied = forms.searcher.pattern.alignment
+        holes = [step for step in completion.steps if step.element.kind in HOLES and step.id not in copied]
+        if copied and any(not step.run and sketch.startswith("()", step.start - 1) for step in holes):
+            return False
+        holes += [step for step in completion.steps if step.element.kind == patterns.DICTIONARY]
+        # Of those, only values are sure to stay.
         return all(spelling.startswith(("%", ",", OPAQUE)) for step in holes for spelling, _ in step.run)
     start, end = _shared(before, after), _shared(before[::-1], after[::-1])
     return all(stretch & ids <= start or stretch & ids <= end for stretch in _stretches(sketch, completion))

@@ -12,11 +12,13 @@ from ...syntax.passages import ANY_MEMBERS, ELASTIC, PLACEHOLDER
 from ...syntax.regex import regex
 from ...syntax.tokens import is_group, items
 from ..errors import Decline, Undecided
+from ..match import patterns
 from ..rewrite.spelling import UNKNOWN_TEXT
 from .completion import Completion
 from .drafts import draft_op, draft_part
 from .recognition import Forms, Place
 from .sketch import (
+    LIST_FILLER,
     LONG_VARIABLE,
     NEWLINE,
     as_region,
@@ -45,6 +47,7 @@ _hidden_dictionary = regex(rf"(?<!<)\{{[ ,]*+(?:(?:{_WILD}|\n)[ ,]*+)++\}} ?+")
 _unspaced_variables = regex(rf"(?:[:,=]|->)({LONG_VARIABLE})").findall
 _MAP = r"affine_(?:map|set)<(?:->|[<>]=|[^<>])*+>"
 _maps = regex(rf"(?<=\[)({_MAP}(?:, {_MAP})*+)(?=\])|{_MAP}")
+_LISTS = (patterns.TEXTS, patterns.VALUES)
 _LINKS = frozenset(["to", "into", "from", "ins", "outs"])
 _spacing = regex(r"\s++")
 
@@ -148,10 +151,7 @@ class Excerpt:
         # A result that passes only by checking less than the directive did would weaken the test unnoticed.
         kept = self._known_words.intersection(word for draft in drafts for word in _words(draft.plain))
         kept = {word for word in kept - forms.words if not word.startswith(WILDCARD)}
-        # So would one that leaves open a bracket that the directive had closed, since a list in it could be longer.
         for draft in drafts:
-            if least.is_shown and draft is not drafts[0] and _closers(draft.plain) < _closers(drafts[0].plain):
-                continue
             if kept.issubset(_words(draft.plain)) and all(implies(other.plain, draft.plain) for other in possible):
                 return Rewrite(draft.plain, least.is_shown and drafts[0].is_whole)
         if all(implies(other.plain, self.mention.plain) for other in possible):
@@ -185,6 +185,8 @@ class Excerpt:
             if self.before.strip() or self.after.strip():
                 raise Decline("the line has more on it than the op")
             return Rewrite("", is_whole=True)
+        if _opens_a_list(completion, new):
+            raise Undecided
         is_decided = UNKNOWN_TEXT not in new
         new = self._joined_to_name(new, unsketched(completion.restored(new)), forms)
         new = self._respaced(new)
@@ -272,9 +274,14 @@ class Excerpt:
         return kept[: dangling.start()] if dangling else kept
 
 
-def _closers(plain: str) -> int:
-    """How many lists end in the text, with nothing unknown at their end."""
-    return sum(plain.count(each) - plain.count(UNKNOWN_TEXT + each) for each in ")]")
+def _opens_a_list(completion: Completion, new: str) -> bool:
+    """Whether a list whose end the directive shows goes on with unknown members in the new text."""
+    ends = (step.run[-1][0] for step in completion.steps if step.element.kind in _LISTS and step.run)
+    return any(
+        re.search(rf"{re.escape(last)}\s*,\s*(?:{re.escape(LIST_FILLER)}|{re.escape(UNKNOWN_TEXT)})", new)
+        for last in ends
+        if not is_gap(last) and last + ")" in completion.text
+    )
 
 
 def _has_entered_a_dictionary(forms: Forms, sketch: str) -> bool:

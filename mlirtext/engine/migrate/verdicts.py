@@ -52,6 +52,10 @@ class Verdict(NamedTuple):
     is_objection: bool = False
 
     @property
+    def needs_nothing(self) -> bool:
+        return self.plain is None and not self.reason
+
+    @property
     def is_surely_old(self) -> bool:
         return (self.plain is not None or self.is_declined) and self.least_age == Age.CURRENT
 
@@ -77,7 +81,7 @@ def _verdict(mention: Mention, rules: RuleSet, is_beside_old: bool) -> Verdict:
     try:
         candidates = _candidates(mention, rules)
         verdict = _judged(mention, candidates, is_beside_old)
-        if is_beside_old and not verdict.rule:
+        if is_beside_old and verdict.needs_nothing:
             for forms, excerpt in candidates:
                 if may_go_stale(forms, excerpt):
                     return Verdict(forms.rule.name, reason=_DOUBT if forms.is_local else _UNSEEN, least_age=Age.OLD)

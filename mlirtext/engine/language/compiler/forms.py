@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...errors import RuleError
 from .matching import Alternative
-from .snippets import Piece, dictionary_at, entries
+from .snippets import Piece, dictionary_at, entries, split_results
 from .source import Source
 
 
@@ -37,7 +37,8 @@ def _blanked(pieces: list[Piece], *, top: bool) -> list[Piece]:
         elif piece.kind != "word":
             piece = replace(piece, children=_blanked(piece.children, top=top and piece.kind == "optional"))
         previous = blanked[-1] if blanked else None
-        if previous and _merges(previous, piece):
+        is_after_name = top and len(blanked) == len(split_results(pieces)[0]) + 1 and pieces[index - 1].kind == "hole"
+        if previous and _merges(previous, piece) and not (is_after_name and piece.space):
             blanked[-1] = _hole(previous, is_list=previous.is_list or piece.is_list)
         else:
             blanked.append(piece)
