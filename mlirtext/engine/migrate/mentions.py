@@ -125,6 +125,8 @@ class Excerpt:
             return not self.mention.is_directive and not _looks_like_ir(self.mention.plain)
         if self.known.startswith('"') and not self.known.startswith(f'"{self.mention.name}"('):
             return self.known != f'"{self.mention.name}"' or bool(self.after)
+        if self.before.endswith("(") and self.after.startswith(")") and self.known == self.mention.name:
+            return True
         return self.before.endswith(("'", "`")) if self.mention.is_directive else bool(self.before.strip())
 
     def rewrite(self, forms: Forms) -> Rewrite | None:

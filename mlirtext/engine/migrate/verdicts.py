@@ -141,6 +141,8 @@ def _judged(mention: Mention, candidates: Candidates, is_beside_old: bool) -> Ve
                 age = Age.CURRENT
             return Verdict(rule, outcome.plain, least_age=age if mention.is_directive else Age.CURRENT)
         return Verdict() if is_likely_current else Verdict(rule, reason=_EITHER, least_age=Age.OLD)
+    if isinstance(outcome, Undecided) and current_literals <= old_literals and _changes_as_it_stands(candidates):
+        return Verdict(rule, reason=str(outcome), is_declined=True)
     is_likely_old = shows_old or isinstance(outcome, Ambiguous) or current_literals < old_literals
     if is_likely_current or (as_current and not (outcome and is_likely_old)):
         # A rule that asks about the op around a dictionary declines here, since there is no IR. Its key still tells.
@@ -173,6 +175,17 @@ def is_surely_current(mention: Mention, rules: RuleSet) -> bool:
         )
     except Unreadable:
         return False
+
+
+def _changes_as_it_stands(candidates: Candidates) -> bool:
+    """Whether the text is a whole op in an old form, which a rule would change if its gaps held nothing."""
+    for forms, excerpt in candidates:
+        old = forms.as_old(excerpt.place)
+        with suppress(Decline, Unreadable):
+            plain = excerpt.reading(forms, most=False) if old and old.is_shown else None
+            if plain and not implies(plain, excerpt.mention.plain):
+                return True
+    return False
 
 
 def _as_current(candidates: Candidates) -> Iterator[Completion]:
@@ -225,7 +238,8 @@ def _outcome(candidates: Candidates) -> tuple[str, Rewrite | Decline | None]:
 def _unmatched(candidates: Candidates) -> Verdict:
     """The verdict on text that fits no form."""
     for forms, excerpt in candidates:
-        if forms.is_retired:
+        # A part may start with a word of English.
+        if forms.is_retired and not (forms.is_part and excerpt.mention.name.isalpha() and excerpt.is_prose(forms)):
             return Verdict(forms.rule.name, reason=UNREADABLE)
         if excerpt.mention.is_directive and not excerpt.is_prose(forms) and forms.is_partway(excerpt.place):
             age = Age.UNKNOWN if excerpt.is_broken or has_unknowns(excerpt.known) else Age.CURRENT
