@@ -4,19 +4,20 @@ Each such op first moves out of the regions around it, as far as its operands al
 it, new or old, takes over its uses.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 from ..ir.dominance import is_isolated, obstacle_to_use
 from ..ir.editing import erase_op, insert_op, replace_uses
 from ..ir.module import Module
 from ..ir.nodes import BEFORE, NOWHERE, Op, Region, Value, region_of
-from ..ir.reader import nodes_in, users_of
+from ..ir.reader import nodes_in, users_of, walk
 
 
 def share(module: Module, values: list[Value], written: list[Op]) -> None:
     """Ops that move, or get a value twice, are added to `written`."""
-    twins = _Twins(set(values))
+    twins, open_ops = _Twins(set(values)), cache(_open_ops)
     for value in values:
         op = value.op
         if op is None or op.block is NOWHERE or len(op.form.results) != 1:
@@ -30,7 +31,7 @@ def share(module: Module, values: list[Value], written: list[Op]) -> None:
         if "//" in op.form.template or (module.skips and not is_fresh):
             continue
         # A name that the text had may be used again in another region.
-        anchor = _outermost_place(op) if is_fresh else op
+        anchor = _outermost_place(op, open_ops) if is_fresh else op
         if twin := twins.above(op, anchor):
             replace_uses({value: twin}, written)
             erase_op(op, module.trailing_comments)
@@ -42,16 +43,33 @@ def share(module: Module, values: list[Value], written: list[Op]) -> None:
         twins.add(op)
 
 
-def _outermost_place(op: Op) -> Op:
+def _outermost_place(op: Op, open_ops: Callable[[Op], set[str]]) -> Op:
     """`op`, or the outermost op around it before which it could stand."""
     homes = [region_of(op.values[index]) for index in op.form.uses]
     anchor = op
     while (region := anchor.block.region) not in homes and None not in homes and (parent := region.op):
-        # An operand from outside proves that an op of an unknown dialect is not isolated.
-        if parent.form.is_function or is_isolated(parent) or not (homes or parent.form.info.is_declared):
+        if parent.form.is_function or is_isolated(parent):
             break
+        # Only a value from outside proves that an op of an unknown dialect is not isolated.
+        if not (homes or parent.form.info.is_declared):
+            function = next((each for each in parent.ancestors() if each.form.is_function or is_isolated(each)), None)
+            if function is None or parent.name not in open_ops(function):
+                break
         anchor = parent
     return anchor
+
+
+def _open_ops(function: Op) -> set[str]:
+    """The names of the ops in a function whose regions use a value from outside."""
+    names = set()
+    for op in walk(function.regions):
+        for index in op.form.uses:
+            home, region, crossed = region_of(op.values[index]), op.block.region, []
+            while region is not home and region.op:
+                crossed.append(region.op.name)
+                region = region.op.block.region
+            names.update(crossed if region is home else ())
+    return names
 
 
 class _Twins:

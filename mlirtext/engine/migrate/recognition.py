@@ -75,7 +75,7 @@ class Forms:
             _shared_form(
                 form,
                 self.all_keys - dictionary_keys(form),
-                frozenset() if form in stated or self.is_part else outer & self._retired_words,
+                frozenset() if form in stated or self.is_part else outer.difference(*map(_outer_words, current)),
             )
             for form in self.new
         ]
@@ -159,9 +159,9 @@ def _new_names(rule: Rule) -> set[str | None]:
 
 
 def _outer_words(fragment: Fragment) -> frozenset[str]:
-    """The keywords and arrows that stand outside all brackets."""
+    """The keywords, arrows and colons that stand outside all brackets."""
     words = (each.text for each in fragment.elements if each.kind == patterns.WORD)
-    return frozenset(word for word in words if word.isidentifier() or word == "->")
+    return frozenset(word for word in words if word.isidentifier() or word in ("->", ":"))
 
 
 def _words(elements: tuple[Element, ...]) -> Iterator[str]:
