@@ -2,7 +2,6 @@
 // Retired names in places where the new text cannot be written. All of it stays.
 
 func.func @named(%m: memref<4xf32>, %root: !transform.any_op) {
-  "linalg.exp"(%m, %m) ({}) : (memref<4xf32>, memref<4xf32>) -> ()
   %found = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
   return
 }
@@ -13,5 +12,10 @@ func.func @keywords(%m: memref<4xf32>, %n: i32) {
   %a = bufferization.to_tensor %m {restrict, writable} : memref<4xf32> to tensor<4xf32>
   %b = arith.divsi %n, %n {isExact} : i32
   vector.print %n : i32 {punctuation = #vector.punctuation<comma>}
+  return
+}
+
+func.func @malformed(%x: i32) {
+  nvvm.barrier0 %x
   return
 }

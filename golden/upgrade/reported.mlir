@@ -49,9 +49,6 @@ func.func @generic(%n: index, %a: memref<2x2xf32>) {
     }) : (index) -> ()
     vector.print %i : index
   }) {operandSegmentSizes = array<i32: 1, 1, 1, 1>} : (index, index, index, index) -> index
-  "linalg.matmul_transpose_b"(%a, %a, %a) ({}) : (memref<2x2xf32>, memref<2x2xf32>, memref<2x2xf32>) -> ()
-  "linalg.batch_matmul_transpose_a"(%a, %a, %a) ({}) : (memref<2x2xf32>, memref<2x2xf32>, memref<2x2xf32>) -> ()
-  "linalg.matmul_unsigned"(%a, %a, %a) ({}) : (memref<2x2xf32>, memref<2x2xf32>, memref<2x2xf32>) -> ()
   return
 }
 

@@ -63,9 +63,13 @@ def test_every_rule_acts_in_some_case():
 def test_every_rule_has_a_near_miss():
     """An op or a part with the name that the rule looks for, or with its successor, stays somewhere."""
     staying = "".join(CASES[name] for name in REPORTED + CURRENT + UNJUDGED)
+    # A second run leaves these, as the test above shows.
+    staying += "".join(expected(name) for name in CASES if re.match("dialects|standard|tosa", name))
     missing, renames = set(), mlirtext.RuleSet([], rules(24).renames)
     for rule in rules(24).rules:
-        names = rule.only or [searcher.pattern.root.fragment.name for searcher in rule.searchers]
+        names = [name.rstrip("*") for name in rule.only] or [
+            searcher.pattern.root.fragment.name for searcher in rule.searchers
+        ]
         if not any(name in staying or mlirtext.rewrite(f"// {name}", renames).text[3:] in staying for name in names):
             missing.add(rule.name)
-    assert sorted(missing) == []
+    assert not missing, " ".join(sorted(missing))

@@ -76,10 +76,17 @@ class _Run:
 
     def outcome(self) -> Outcome:
         try:
-            self._run_stages()
+            if not self.job.rules.target or self.job.may_rewrite(self.original):
+                self._run_stages()
             self._erase_aliases()
             findings = self.report.all_findings()
             mentions = self._account(findings)
+            if self.job.rules.target:
+                from .release import misfits
+
+                added = misfits(self._module().chunk, self.job.rules, self.history, findings)
+                findings = sorted(findings + added, key=lambda finding: finding.offset)
+                mentions = mentions.plus(Mentions(left=len(added)))
         except (RunFailure, Unreadable) as failure:
             help, rule = (failure.help, failure.rule) if isinstance(failure, RunFailure) else ("", "")
             finding = Finding("error", failure.message, self.history.origin(failure.offset)[0], 1, help, rule)

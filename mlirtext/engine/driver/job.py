@@ -32,4 +32,8 @@ class Job:
         self.comments: Any = None
 
     def may_apply(self, text: str) -> bool:
+        """Whether anything may be changed or reported."""
+        return self.may_rewrite(text) or bool(self.rules.target and self.rules.target.may_misfit(text))
+
+    def may_rewrite(self, text: str) -> bool:
         return self.is_test or "prefilter" not in SHORTCUTS or self.rules.may_apply(text, explain=self.explain)

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 # One search from dot to dot costs about as much as looking for this many literals one by one.
 _FEW = 4
+# Marks the name of an op without a dialect. Such a word may be in any text, so it counts only where an op can start.
+BARE = "\0"
 
 
 class Prefilter:
@@ -19,8 +21,12 @@ class Prefilter:
 
     def __init__(self, needs: Iterable[tuple[tuple[str, ...], "Searcher"]]) -> None:
         self._searchers: dict[tuple[str, ...], list[Searcher]] = {}
+        self._bare_names: set[str] = set()
         for literals, searcher in needs:
-            self._searchers.setdefault(literals, []).append(searcher)
+            if literals and literals[0].startswith(BARE):
+                self._bare_names |= {literals[0][1:], '"' + literals[0][1:]}
+            else:
+                self._searchers.setdefault(literals, []).append(searcher)
 
     @cached_property
     def _by_mnemonic(self) -> tuple[re.Pattern[str] | None, dict[str, list[tuple[str, ...]]]]:
@@ -41,6 +47,11 @@ class Prefilter:
 
     def may_match(self, text: str, *, explain: bool = False) -> bool:
         """To `explain` a near miss, the first literal of a pattern is enough."""
+        if self._bare_names:
+            from ...syntax.op_names import leading_words
+
+            if not self._bare_names.isdisjoint(leading_words(text)):
+                return True
         mnemonics, groups = self._by_mnemonic
         absent: set[str] = set()
         for mnemonic in {"", *(mnemonics.findall(text) if mnemonics else ())}:

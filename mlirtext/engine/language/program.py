@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import CodeType
 from typing import Any
 
+from ...dialects.declarations import dialect_of
 from ...dialects.table import Table, Unread
 from ...syntax.attributes import is_integer, parse_integer
 from ..errors import Decline, RuleError, suggestion
@@ -36,6 +37,18 @@ class Program:
         self.facts: list[Fact] = self._globals["FACTS"]
         self.statements = [Unread(*each) for each in self._globals["STATEMENTS"]]
         self.chosen: dict[str, str | None] = {}
+        self.release = next((option for option in self.options if option.release_of), None)
+
+    def spares(self, rule: Rule | Rename, table: Table) -> bool:
+        """Rules for a release are about upstream's dialects, and not about one of the user's with the same name."""
+        if not (self.release and table.statements):
+            return False
+        names = (
+            [rule.old]
+            if isinstance(rule, Rename)
+            else rule.only or [each.pattern.root.fragment.name for each in rule.searchers]
+        )
+        return all(name and table.has_every_op_of(dialect_of(name), trusts_upstream=False) for name in names)
 
     def configure(self, given: Mapping[str, object]) -> None:
         for option in self.options:
@@ -68,12 +81,17 @@ def link(
     for program in programs:
         program.configure({**defaults, **options})
     rules = RuleSet(
-        [rule for program in programs for rule in program.rules if _holds(rule)],
-        [rename for program in programs for rename in program.renames if _holds(rename)],
+        [rule for program in programs for rule in program.rules if _holds(rule) and not program.spares(rule, table)],
+        [each for program in programs for each in program.renames if _holds(each) and not program.spares(each, table)],
         table,
         [fact for program in programs for fact in program.facts if _holds(fact)],
     )
     rules.names_a_value = any("%" in str(value) for program in programs for value in program.chosen.values())
+    for program in programs:
+        if program.release and (release := program.chosen[program.release.name]):
+            from ...dialects.releases.misfits import Target
+
+            rules.target, rules.target_origin = Target(int(release), table), program.release.release_of
     return rules
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...dialects.table import UPSTREAM, Table
 from ...syntax import tree
@@ -17,18 +17,25 @@ from ..match.patterns import Pattern
 from ..match.roots import matching_roots
 from ..match.search import Searcher
 from ..rewrite.rule import Candidates, Fact, Index, Rule
-from .prefilter import Prefilter
+from .prefilter import BARE, Prefilter
 from .renaming import Rename, Renamer
+
+if TYPE_CHECKING:
+    from ...dialects.releases.misfits import Target
 
 
 class Option(NamedTuple):
-    """With no `values`, any text is allowed. One that is `required` has no default."""
+    """With no `values`, any text is allowed. One that is `required` has no default.
+
+    For one that names the release which the text must fit, `release_of` is the name of its set.
+    """
 
     name: str
     doc: str
     values: tuple[str, ...]
     default: str | None
     required: bool
+    release_of: str = ""
 
 
 def _generality(rule: Rule) -> int:
@@ -45,7 +52,8 @@ def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
         return [(name, word) for word in pattern.choices]
     if rule.stage and rule.stage.needs:
         return [(rule.stage.needs,)]
-    return [(name.removesuffix("*"), *pattern.literals) for name in rule.only] or [pattern.literals]
+    names = [name.removesuffix("*") if "." in name or name.endswith("*") else BARE + name for name in rule.only]
+    return [(name, *pattern.literals) for name in names] or [pattern.literals]
 
 
 def _has_literals(pattern: Pattern, text: str) -> bool:
@@ -90,6 +98,9 @@ class RuleSet:
         # Set if an option may hold the name of a value, which rules then use as they would a string.
         self.names_a_value = False
         self.table = table
+        # The release that the text must fit after the rules, and the set that asks for that.
+        self.target: Target | None = None
+        self.target_origin = ""
         self.renamer = Renamer(renames)
         searchers = [(rule, searcher) for rule in rules for searcher in rule.searchers]
         self.parts = [(rule, searcher) for rule, searcher in searchers if searcher.pattern.is_part]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...dialects.table import declaration
 from ...syntax import tree
 from ...syntax.diagnostics import Unreadable
 from ...syntax.skeleton import read_chunk, read_region
@@ -178,6 +179,8 @@ class Draft:
         value = self.view.values.get(key(name))
         if value is None or (owner := value.op) is None:
             return value is not None and value not in self.change.fresh
+        if not defining_op(value) and _declares(op, name):
+            return False
         if not owner.form.is_op or defining_op(value) or (owner is not self.root and is_within(self.root, owner)):
             return True
         # It is an argument of the root, or of an op that was copied.
@@ -230,6 +233,15 @@ def note(comments: str) -> Op:
     op = Op()
     op.form, op.values, op.regions = form_of_text(NOTE, comments)[0], (), ()
     return op
+
+
+def _declares(op: tree.Op, name: str) -> bool:
+    """Whether the op's declared syntax has this name as an argument of a region."""
+    from ...dialects.fitting import fit, outline_of
+
+    arguments = [each.name for region in declaration(op.name).regions for each in region.arguments]
+    found = fit(outline_of(op)) if arguments else None
+    return found is not None and any(text == name for each in arguments for text, _ in found.pieces.get(each, ()))
 
 
 def _parsed(text: str) -> tuple[tree.Region, int]:

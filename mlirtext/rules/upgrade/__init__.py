@@ -1,5 +1,5 @@
 """Bringing the text of upstream dialects up to a newer LLVM's syntax."""
 
-from . import affine, shapes, spirv
+from . import affine, declared, llvm_types, numbers, shapes, spirv
 
-__all__ = ["affine", "shapes", "spirv"]
+__all__ = ["affine", "declared", "llvm_types", "numbers", "shapes", "spirv"]

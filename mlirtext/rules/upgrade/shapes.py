@@ -7,6 +7,7 @@ from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.affine import AffineMap
 from ...syntax.attributes import Parametric
+from ...syntax.tokens import items
 from ...syntax.types import ShapedType
 
 
@@ -84,3 +85,9 @@ def input_count(map: AffineMap) -> int:
 def broadcast_dimensions(map: AffineMap) -> list[str]:
     """For each result of a transfer's map, `true` if it is a broadcast, which cannot be out of bounds."""
     return ["true" if result == "0" else "false" for result in map.results]
+
+
+@function
+def has_signature(pieces: list[str]) -> bool:
+    """Whether an op's text has a colon outside all brackets."""
+    return any(spelling == ":" for piece in pieces for spelling, _ in items(piece))

@@ -213,12 +213,16 @@ class _Compiler:
             raise declaration.source.error(
                 "the default is not among the option's values", default.at, len(default.text), help
             )
+        if "release" in settings and not (values and set(values) <= set(map(str, range(16, 25)))):
+            message = "a `release` option has `values`, each from 16 to 24"
+            raise declaration.source.error(message, settings["release"].at, len("release"))
         return Option(
             declaration.name.text,
             _doc(declaration.node.parts[1]),
             values,
             None if is_none else text,
             default is None,
+            self.origin if "release" in settings else "",
         )
 
     def _condition(self, conditions: Conditions) -> str:

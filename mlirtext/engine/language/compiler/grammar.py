@@ -224,6 +224,7 @@ def _declarations(
         doc
         | _node("values", _word("values") - pp.DelimitedList(choice))
         | _node("default", _word("default") - (choice | text).set_name("a value"))
+        | _node("release", _word("release"))
         | _unknown("setting")
     )
     stage_setting = (

@@ -1,9 +1,14 @@
 """An op's values and their types, in the custom and the generic form alike."""
 
+from functools import lru_cache
 from typing import Any
 
+from ....dialects.table import declaration
 from ....syntax.attributes import parse_entry
+from ....syntax.fields import REGION
+from ....syntax.symbols import symbol_name
 from ....syntax.tokens import end_of, inside, is_group, items, split_items
+from ....syntax.tree import Chunk
 from ....syntax.values import key, rename_values
 from ...errors import Decline
 from ...ir import types
@@ -114,3 +119,23 @@ def copy_of(site: Site, value: str, name: str, entries: tuple[str, ...] = (), ty
         edits.append((start, start + len(old), spell(type)))
     copy = rename_values(apply_edits(subject.text, sorted(edits)), {key(value): name}).replace(f"{name}:1", name, 1)
     return Ops([reindented(copy, view.ask(newline_of, op), site.newline) if "\n" in copy else copy])
+
+
+@query()
+def symbol(site: Site, name: str) -> str | None:
+    """The text, without regions, of the op that defines a symbol such as `@f`; none unless all in the chunk agree."""
+    site.view.is_repeatable = False
+    texts = _symbols_in(site.view.module.chunk).get(name.removeprefix("@").strip('"'), set())
+    return min(texts) if len(texts) == 1 else None
+
+
+@lru_cache(maxsize=1)
+def _symbols_in(chunk: Chunk) -> dict[str | None, set[str]]:
+    from ....dialects.fitting import outline_of
+
+    found: dict[str | None, set[str]] = {}
+    for op in chunk.ops:
+        if declaration(op.name).is_function or "sym_name" in declaration(op.name).parts():
+            text = chunk.aliases.resolve(outline_of(op))
+            found.setdefault(symbol_name(text), set()).add(text.replace(REGION, "").strip())
+    return found

@@ -1,0 +1,9 @@
+// RUN: mlirtext rewrite %s -r upgrade --set llvm=22
+// Written for LLVM 21.
+
+func.func @gpu() {
+  nvvm.griddepcontrol.wait
+  "nvvm.griddepcontrol.launch.dependents"() : () -> ()
+  rocdl.s.barrier.signal -1
+  return
+}

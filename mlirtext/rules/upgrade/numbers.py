@@ -1,0 +1,58 @@
+"""Numbers that move from one attribute or type to another."""
+
+import struct
+
+from ...engine.errors import Decline
+from ...engine.language.functions import function
+from ...syntax.attributes import is_integer, parse_float, parse_integer
+from ...syntax.regex import regex
+from ...syntax.types import bit_width, parse_shaped_type
+
+_dense = regex(r"(?s)dense\s*+<([-\s0-9,\[\]]*+)>\s*+:\s*+(.*)").fullmatch
+_integers = regex(r"-?+[0-9]++").findall
+_storage = regex(r"!quant\.\w++<\s*+([iu])([0-9]++)").match
+_LARGEST = {"f16": 65504.0, "bf16": 3.3895313892515355e38}
+
+
+@function
+def dense_integers(attribute: str | None) -> list[int]:
+    """The integers of a `dense<...>`, in order."""
+    found = _dense(attribute or "")
+    if found is None:
+        raise Decline("an operand that has to be a constant is not a known one")
+    numbers = list(map(int, _integers(found[1])))
+    for extent in () if "[" in found[1] else parse_shaped_type(found[2]).shape or ():
+        numbers *= extent or 0
+    return numbers
+
+
+@function
+def storage_type(type: str) -> str:
+    """The integer type in which a quantized one is stored. Any other type is its own."""
+    found = _storage(type)
+    return f"{'ui' if found[1] == 'u' else 'i'}{found[2]}" if found else type
+
+
+@function
+def clamped(number: int, type: str) -> int:
+    """The nearest number that an integer type can hold."""
+    count = 1 << bit_width(type)
+    least = 0 if type.startswith("u") else -count // 2
+    return max(least, min(number, least + count - 1))
+
+
+@function
+def float_in(attribute: str, type: str) -> str:
+    """The literal of a float attribute, for another type. One too large for that type is an infinity."""
+    literal, _, stated = (each.strip() for each in attribute.partition(":"))
+    if stated == type:
+        return literal
+    number = parse_float(literal)
+    if number is None and stated == "f32" and is_integer(literal):
+        number = struct.unpack("f", struct.pack("I", parse_integer(literal)))[0]
+    infinities = {"f16": 0x7C00, "bf16": 0x7F80, "f32": 0x7F800000, "f64": 0x7FF << 52}
+    if number is None or number != number or type not in infinities:
+        raise Decline(f"`{attribute}` cannot be written as `{type}`")
+    if abs(number) <= _LARGEST.get(type, 1e308):
+        return literal if parse_float(literal) is not None else f"{number:.9e}"
+    return f"0x{infinities[type] | (number < 0) << bit_width(type) - 1:X}"
