@@ -2,16 +2,27 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from .golden.names import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, is_case, stem_of
+from .golden.names import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, Suite, stem_of
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("mlirtext_plugins", "Python modules or files with the functions that golden cases need", "args")
     parser.addoption("--mlirtext-tool", metavar="COMMAND", help="snapshot what COMMAND prints for each .mlir file")
+    parser.addoption(
+        "--mlirtext-allow", action="append", default=[], metavar="NAME[=PROGRAM]", help="let RUN lines start a program"
+    )
+    parser.addini("mlirtext_expected_dir", "the folder for expected files that are not beside their case")
+
+
+def _suite(config: pytest.Config) -> Suite:
+    folder = config.getini("mlirtext_expected_dir")
+    has_tool, allows_programs = (bool(config.getoption(name)) for name in ("mlirtext_tool", "mlirtext_allow"))
+    return Suite(has_tool, allows_programs, str(config.rootpath / folder) if folder else None)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -23,7 +34,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
         (stem + end for end in (".mlir", EXPECTED_TEXT, EXPECTED_DIAGNOSTICS) if os.path.exists(stem + end)),
         None,
     )
-    if path == first and is_case(path, with_tool=bool(parent.config.getoption("mlirtext_tool"))):
+    if path == first and _suite(parent.config).is_case(path):
         return GoldenFile.from_parent(parent, path=file_path)
     return None
 
@@ -31,7 +42,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 class GoldenFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         def golden(request: pytest.FixtureRequest) -> None:
-            _run(stem_of(str(self.path)), request)
+            _run(_suite(self.config).case_of(str(self.path)), request)
 
         yield GoldenTest.from_parent(self, name="golden", callobj=golden)
 
@@ -43,8 +54,10 @@ class GoldenTest(pytest.Function):
 
 def _run(stem: str, request: pytest.FixtureRequest) -> None:
     # Projects without golden cases do not pay for importing the engine.
-    from .cli.cases import produce
-    from .golden.case import Case, CaseError
+    from .cli.cases import excluder, produce
+    from .golden.case import Case, CaseError, Skipped
+    from .lit.running import Tools, allowed_programs
+    from .project.config import Configs
     from .rules.plugins import load_plugin
 
     config = request.config
@@ -55,12 +68,17 @@ def _run(stem: str, request: pytest.FixtureRequest) -> None:
     ]
     for plugin in plugins:
         load_plugin(plugin)
-    case = Case(stem, config.getoption("mlirtext_tool"), tuple(plugins))
+    allowed = Tools(allowed_programs(names)) if (names := config.getoption("mlirtext_allow")) else None
+    expected = _suite(config).expected_stem(stem)
+    case = Case(stem, expected, config.getoption("mlirtext_tool"), tuple(plugins), allowed, excluder(stem, Configs()))
     try:
         produced = produce(case)
+    except Skipped as reason:
+        pytest.skip(str(reason))
     except CaseError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
-    checks = [(case.expected_text, produced.text, case.text_diff)]
+    checks: list[tuple[str, str, Callable[[str, str], str]]]
+    checks = [(case.expected_text, produced.text, partial(case.text_diff, is_printed=produced.is_printed))]
     if produced.diagnostics or os.path.exists(case.expected_diagnostics):
         checks.append((case.expected_diagnostics, produced.diagnostics, case.diagnostics_diff))
     # Both files are checked before failing, so that one run with `--force-regen` records both.

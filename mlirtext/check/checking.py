@@ -14,9 +14,10 @@ from ..syntax.checks import Fault
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
 from ..syntax.document import Document, chunk_spans
 from ..syntax.garbage import uninterrupted
-from ..syntax.regex import regex
+from ..syntax.run_lines import run_lines
 from ..syntax.tree import Chunk, Span
 from .declared import TypeChecker, unknown_ops
+from .directives import dead_directives
 from .expected import against_expectations
 from .faults import faults_in
 
@@ -24,9 +25,6 @@ BUILT_IN_VERIFIERS = ("verify",)
 
 # Each takes a pass over all names.
 _MOST_SUGGESTIONS = 20
-
-_run_lines = regex(r"//[ \t]*+RUN:([^\n]*+)").findall
-_runs_not = regex(r"(?:^|\|)[ \t]*+not[ \t]").search
 
 
 class Checked(NamedTuple):
@@ -97,7 +95,13 @@ def _checked(text: str, verifiers: RuleSet, judge: Judge, has_release: bool) -> 
 
 def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool, has_release: bool = False) -> Checked:
     judge = against_expectations if verify_diagnostics else without_intended
-    return check_text(text, verifiers, judge, has_release=has_release)
+    faults, refusals = check_text(text, verifiers, judge, has_release=has_release)
+    if verify_diagnostics or not (findings := dead_directives(text)) or skips_file(text):
+        return Checked(faults, refusals)
+    locator = Locator(text)
+    for message, start, end, mend in findings:
+        faults.append(locator.diagnostic("warning", message, start, end - start, mend and f"did you mean `{mend}`?"))
+    return Checked(sorted(faults, key=lambda diagnostic: diagnostic.line), refusals)
 
 
 def is_among(judged: Diagnostic, found: Sequence[Diagnostic]) -> bool:
@@ -109,7 +113,7 @@ def without_intended(text: str, diagnostics: list[Diagnostic]) -> list[Diagnosti
     """Leave out what is wrong on purpose: in a chunk that expects a diagnostic, or a test that runs `not`."""
     if not diagnostics:
         return diagnostics
-    if any(map(_runs_not, _run_lines(text))):
+    if any(command.is_negated for line in run_lines(text) for command in line.commands):
         return [each for each in diagnostics if not each.line]
     locator = Locator(text)
     spans = chunk_spans(text)

@@ -9,10 +9,14 @@ import click
 
 from ..check.checking import BUILT_IN_VERIFIERS, diagnose
 from ..engine.errors import RuleError
+from ..engine.ir.skips import skips_file
 from ..engine.language.rule_set import RuleSet
-from ..golden.case import Case, CaseError, Produced, Verdict, command_words, settled
+from ..golden.case import Case, CaseError, Produced, Skipped, Verdict, own_arguments, settled, together
+from ..golden.names import own_run_line
+from ..project.config import Configs
 from ..project.files import read_text, replace_text
 from ..rules.loading import Reference, built_in_sets, load_rules
+from ..syntax.run_lines import RunLine, run_lines
 from . import check, rewrite
 
 # A case's text must not write files or run programs.
@@ -25,10 +29,18 @@ _REFUSED = {
 }
 
 
+def excluder(stem: str, configs: Configs) -> str:
+    """The path of the configuration that excludes a case, if one does."""
+    config = configs.of(stem + ".mlir")
+    return config.path if config.excludes(stem + ".mlir") else ""
+
+
 def judge(case: Case) -> Verdict:
     started = monotonic()
     try:
         verdict = case.verdict(produce(case), _recorded(case.expected_text), _recorded(case.expected_diagnostics))
+    except Skipped as reason:
+        verdict = Verdict("", skipped=str(reason))
     except (CaseError, OSError) as error:
         problem, _, detail = str(error).partition("\n")
         verdict = Verdict(problem, detail and detail.rstrip("\n") + "\n")
@@ -40,13 +52,25 @@ def _recorded(path: str) -> str | None:
 
 
 def produce(case: Case) -> Produced:
+    if case.excluded_by:
+        raise Skipped(f"{case.excluded_by} excludes it")
     if not os.path.exists(case.input):
         raise CaseError(
-            f"an expected file has no case: {case.input} does not exist; restore it, or delete the expected file"
+            f"an expected file has no case: {case.input} does not exist; restore it, or delete {case.expected_text}"
         )
     try:
         text = read_text(case.input)
-        return case.run_tool(case.tool, text) if case.tool else _run_line(case, text)
+        if skips_file(text):
+            raise Skipped("it says `skip-file`")
+        lines = run_lines(text)
+        if case.tool and not (lines and case.allowed):
+            return case.run_tool(case.tool, text)
+        if not (own_run_line(text) or (lines and case.allowed)):
+            raise CaseError(
+                "its first line is not like `// RUN: mlirtext rewrite %s -r SET_OR_FILE`, "
+                "and there is no `--allow` or `--tool` for it"
+            )
+        return _run_lines(case, text, lines)
     except OSError as error:
         raise CaseError(f"cannot read {case.input}: {error.strerror}") from None
     except click.ClickException as error:
@@ -57,7 +81,9 @@ def produce(case: Case) -> Produced:
 
 def record(case: Case, produced: Produced) -> None:
     """Write only what differs, so that a tool's renumbering makes no noise in a commit."""
-    if not os.path.exists(case.expected_text) or case.text_diff(read_text(case.expected_text), produced.text):
+    recorded = _recorded(case.expected_text)
+    if recorded is None or case.text_diff(recorded, produced.text, is_printed=produced.is_printed):
+        os.makedirs(os.path.dirname(case.expected_text) or ".", exist_ok=True)
         replace_text(case.expected_text, produced.text)
     if produced.diagnostics:
         replace_text(case.expected_diagnostics, produced.diagnostics)
@@ -65,8 +91,25 @@ def record(case: Case, produced: Produced) -> None:
         os.unlink(case.expected_diagnostics)
 
 
-def _run_line(case: Case, text: str) -> Produced:
-    name, arguments = _parse(command_words(text), os.path.dirname(os.path.abspath(case.input)))
+def _run_lines(case: Case, text: str, lines: list[RunLine]) -> Produced:
+    """The errors of the first line are recorded. A later line must succeed, as under lit, or have `not` before it."""
+    own = {line: words for line in lines if (words := own_arguments(line)) is not None}
+    others = [line for line in lines if line not in own]
+    parts = list(case.run_programs(others, text)) if others else []
+    for line, words in own.items():
+        produced = _run_line(case, text, words)
+        has_failed = produced.has_problems
+        if line is not lines[0] and has_failed != line.commands[0].is_negated:
+            outcome = "fails" if has_failed else "succeeds, though `not` stands before it"
+            raise CaseError(f"the RUN line on line {line.line} {outcome}\n{produced.diagnostics}")
+        parts.append(
+            (line.line, produced._replace(text="") if words[0] == "check" and line is not lines[0] else produced)
+        )
+    return together(sorted(parts))
+
+
+def _run_line(case: Case, text: str, words: tuple[str, ...]) -> Produced:
+    name, arguments = _parse(words, os.path.dirname(os.path.abspath(case.input)))
     files = arguments["rules"]
     for plugin in arguments["plugins"]:
         if os.path.basename(plugin) not in map(os.path.basename, case.plugins):

@@ -89,6 +89,15 @@ verify_diagnostics = click.option(
     is_flag=True,
     help="Require exactly the diagnostics that `expected-error` comments name.",
 )
+allow = _all(
+    click.option(
+        "--allow", multiple=True, metavar="NAME[=PROGRAM]", help="Let RUN lines start NAME, which is PROGRAM if given."
+    ),
+    click.option(
+        "--timeout", type=click.FloatRange(0, 1e6, min_open=True), default=60, show_default=True, metavar="SECONDS",
+        help="The time limit of each RUN line.",
+    ),
+)  # fmt: skip
 jobs = click.option(
     "-j",
     "--jobs",

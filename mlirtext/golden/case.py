@@ -1,26 +1,35 @@
 """A golden case: what it produces, and how that differs from what was recorded."""
 
 import os
-import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..check.tools import run_tool
 from ..diff.lines import unified_diff
 from ..diff.structure import structural_diff
 from ..engine.driver.files import Result
+from ..lit.running import Tools, run_test
 from ..syntax.diagnostics import Diagnostic, Unreadable
 from ..syntax.document import Document
-from .names import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT, run_line
+from ..syntax.run_lines import Command, RunLine
+from .names import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT
 
 
 class CaseError(Exception):
     """A case that cannot be run, or whose output cannot be right."""
 
 
+class Skipped(Exception):
+    """A case that is not to be run, and why."""
+
+
 class Produced(NamedTuple):
+    """Text that `is_printed` by another tool is compared by its structure."""
+
     text: str
     diagnostics: str
+    is_printed: bool = False
+    has_problems: bool = False
 
 
 class Verdict(NamedTuple):
@@ -30,14 +39,18 @@ class Verdict(NamedTuple):
     detail: str = ""
     produced: Produced | None = None
     seconds: float = 0
+    skipped: str = ""
 
 
 class Case(NamedTuple):
-    """With a `tool`, that is run instead of the case's RUN line. `plugins` are those that the user has allowed."""
+    """`tool` runs on a case that has no RUN line to run. `plugins` and `allowed` are what the user has allowed."""
 
     stem: str
+    expected_stem: str
     tool: str | None = None
     plugins: tuple[str, ...] = ()
+    allowed: Tools | None = None
+    excluded_by: str = ""
 
     @property
     def input(self) -> str:
@@ -45,32 +58,34 @@ class Case(NamedTuple):
 
     @property
     def expected_text(self) -> str:
-        return self.stem + EXPECTED_TEXT
+        return self.expected_stem + EXPECTED_TEXT
 
     @property
     def expected_diagnostics(self) -> str:
-        return self.stem + EXPECTED_DIAGNOSTICS
+        return self.expected_stem + EXPECTED_DIAGNOSTICS
 
     def verdict(self, produced: Produced, text: str | None, diagnostics: str | None) -> Verdict:
         """`text` and `diagnostics` are what the expected files hold, if they exist."""
         if text is None:
             return Verdict(f"{self.expected_text} does not exist; record it with `--update`", "", produced)
-        text_diff = self.text_diff(text, produced.text)
+        text_diff = self.text_diff(text, produced.text, is_printed=produced.is_printed)
         diff = text_diff + self.diagnostics_diff(diagnostics or "", produced.diagnostics)
         if not diff:
             return Verdict("")
         return Verdict("the output differs" if text_diff else "the diagnostics differ", diff, produced)
 
-    def text_diff(self, expected: str, actual: str) -> str:
+    def text_diff(self, expected: str, actual: str, *, is_printed: bool) -> str:
         """How the output differs from the expected text; empty if it does not."""
         names = (self.expected_text, "output")
-        if self.tool and expected != actual:
+        if is_printed and expected != actual:
             documents = Document(expected), Document(actual)
             try:
                 if not any(document.diagnostics for document in documents):
                     return structural_diff(*documents, names)
             except (Unreadable, RecursionError):
                 pass
+        if expected != actual and expected.replace("\r\n", "\n") == actual.replace("\r\n", "\n"):
+            return f"only line endings differ: {names[0]} has {_endings(expected)}, and the output {_endings(actual)}\n"
         return unified_diff(expected, actual, *names) if expected != actual else ""
 
     def diagnostics_diff(self, expected: str, actual: str) -> str:
@@ -81,7 +96,22 @@ class Case(NamedTuple):
         output, errors = (each.replace(self.input, os.path.basename(self.input)) for each in (run.output, run.errors))
         if run.status and not (run.status == 1 and errors and "expected-error" in text):
             raise CaseError(f"`{tool}` failed with status {run.status}:\n{errors.rstrip()}")
-        return Produced(output, errors)
+        return Produced(output, errors, is_printed=True)
+
+    def run_programs(self, lines: Sequence[RunLine], text: str) -> Iterator[tuple[int, Produced]]:
+        """For each line, its number, and what it prints or gives to FileCheck."""
+        if self.allowed is None:
+            is_own = lines[0].text.startswith("mlirtext ")
+            why = (
+                "has more than `mlirtext ... | FileCheck`, but no shell runs it" if is_own else "starts another program"
+            )
+            raise CaseError(f"the RUN line on line {lines[0].line} {why}; name its programs with `--allow`")
+        folder = os.path.join(os.path.dirname(os.path.abspath(self.input)), "")
+        for ran in run_test(self.input, text, lines, self.allowed):
+            if ran.problem:
+                raise CaseError(f"line {ran.line.line}: " + "\n".join(ran.problem.args).replace(folder, ""))
+            output = "".join([given for _, given in ran.checked]) + ran.output
+            yield ran.line.line, Produced(output.replace(folder, ""), ran.errors.replace(folder, ""), is_printed=True)
 
     def produced(self, text: str, found: Sequence[Diagnostic], files: Sequence[str], *, is_verified: bool) -> Produced:
         """Paths in diagnostics are made relative to the case, so that they are the same from any folder."""
@@ -91,27 +121,34 @@ class Case(NamedTuple):
             listed = listed.replace(folder + os.sep, "" if relative == "." else relative + "/")
         if is_verified and any(each.severity == "error" for each in found):
             raise CaseError("its diagnostics are not those that it expects:\n" + listed)
-        return Produced(text, listed)
+        return Produced(text, listed, has_problems=any(each.severity != "note" for each in found))
 
 
-def command_words(text: str) -> tuple[str, ...]:
-    """What follows `mlirtext` in a case's RUN line, up to a pipe into FileCheck."""
-    line = run_line(text)
-    if line is None:
-        raise CaseError(
-            "its first line is not like `// RUN: mlirtext rewrite %s -r SET_OR_FILE`, and there is no `--tool`"
-        )
-    lexer = shlex.shlex(line, posix=True, punctuation_chars="|&;<>")
-    lexer.whitespace_split, lexer.commenters = True, ""
-    try:
-        words = list(lexer)[1:]
-    except ValueError as error:
-        raise CaseError(f"the RUN line is wrong: {error}") from None
-    if "|" in words and words[words.index("|") + 1 :][:1] and "FileCheck" in words[words.index("|") + 1]:
-        words = words[: words.index("|")]
-    if operator := next((word for word in words if word and not word.strip("|&;<>")), None):
-        raise CaseError(f"the RUN line has `{operator}`, but no shell runs it")
-    return tuple(words)
+def _endings(text: str) -> str:
+    return "LF" if "\r\n" not in text else "CRLF" if text.count("\r\n") == text.count("\n") else "both CRLF and LF"
+
+
+def own_arguments(line: RunLine) -> tuple[str, ...] | None:
+    """What follows `mlirtext`, if the line runs nothing else but FileCheck on its output."""
+    if line.problem:
+        raise CaseError(f"the RUN line is wrong: {line.problem}")
+    first, *others = line.commands or [Command(())]
+    is_plain = len(line.pipelines) == 1 and not (first.redirections or line.is_conditional or "env" in first.words[:2])
+    if is_plain and first.invocation[:1] == ("mlirtext",) and all(each.is_filecheck for each in others):
+        return tuple(word.replace("%%", "%") for word in first.invocation[1:])
+    return None
+
+
+def together(parts: Sequence[tuple[int, Produced]]) -> Produced:
+    """What the RUN lines with these numbers produce. Text that an earlier line has given is not repeated."""
+    texts = [parts[0][1].text]
+    whole = texts[0]
+    for number, (text, *_) in parts[1:]:
+        if text and text not in texts:
+            texts.append(text)
+            whole += "\n" * (whole[-1:] not in ("", "\n")) + f"// ----- from line {number}\n{text}"
+    diagnostics = "".join(dict.fromkeys(part.diagnostics for _, part in parts))
+    return Produced(whole, diagnostics, any(part.is_printed for _, part in parts))
 
 
 def settled(rewrite: Callable[[str], Result], text: str) -> Result:

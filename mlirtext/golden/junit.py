@@ -14,6 +14,7 @@ def junit_report(cases: list[Case], verdicts: list[Verdict]) -> str:
     failures = sum(bool(verdict.problem) for verdict in verdicts)
     report = Element("testsuites")
     counts = {"tests": str(len(cases)), "failures": str(failures), "errors": "0"}
+    counts["skipped"] = str(sum(bool(verdict.skipped) for verdict in verdicts))
     suite = SubElement(
         report,
         "testsuite",
@@ -24,7 +25,9 @@ def junit_report(cases: list[Case], verdicts: list[Verdict]) -> str:
     for case, verdict in zip(cases, verdicts, strict=True):
         folder, name = map(legal, os.path.split(case.input))
         element = SubElement(suite, "testcase", classname=folder or ".", name=name, time=f"{verdict.seconds:.3f}")
-        if verdict.problem:
+        if verdict.skipped:
+            SubElement(element, "skipped", message=legal(verdict.skipped))
+        elif verdict.problem:
             SubElement(element, "failure", message=legal(verdict.problem)).text = legal(verdict.detail)
     indent(report)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(report, encoding="unicode") + "\n"

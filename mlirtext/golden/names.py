@@ -1,26 +1,20 @@
 """The names and first lines by which golden files are known."""
 
 import os
+from typing import NamedTuple
+
+from ..syntax.run_lines import RunLine, run_lines
 
 EXPECTED_TEXT = ".expected.mlir"
 EXPECTED_DIAGNOSTICS = ".expected.txt"
 
 
-def run_line(text: str) -> str | None:
-    """The `mlirtext ...` command on the first line, with the lines that a final backslash joins to it."""
-    command, position = "", 0
-    while True:
-        end = text.find("\n", position)
-        line = text[position : end if end >= 0 else None].removeprefix("\ufeff").strip()
-        marker, _, rest = line.partition("RUN:")
-        if marker.rstrip() != "//":
-            return command or None
-        command += rest.strip()
-        if command.split(maxsplit=1)[:1] != ["mlirtext"]:
-            return None
-        if not command.endswith("\\") or end < 0:
-            return command
-        command, position = command[:-1] + " ", end + 1
+def own_run_line(text: str) -> RunLine | None:
+    """The RUN line on the first line, if it runs `mlirtext`."""
+    if "RUN:" not in text[:100].partition("\n")[0]:
+        return None
+    first = next(iter(run_lines(text[:4096])), None)
+    return first if first and first.line == 1 and first.text.split()[:1] == ["mlirtext"] else None
 
 
 def stem_of(path: str) -> str:
@@ -33,26 +27,57 @@ def stem_of(path: str) -> str:
 
 def is_golden_file(path: str, text: str) -> bool:
     """Whether a file records what rules do, so that rewriting it would spoil it."""
-    is_case = "mlirtext" in text[:100] and run_line(text) is not None
+    is_case = "mlirtext" in text[:100] and own_run_line(text) is not None
     return is_case or path.endswith(EXPECTED_TEXT) or os.path.exists(stem_of(path) + EXPECTED_TEXT)
 
 
-def is_case(path: str, *, with_tool: bool) -> bool:
-    """Whether a file belongs to a case. One that pipes into FileCheck and has no expected file is lit's."""
-    stem = stem_of(path)
-    if path.endswith((EXPECTED_TEXT, EXPECTED_DIAGNOSTICS)):
-        return not os.path.exists(stem + ".mlir") and (path.endswith(EXPECTED_TEXT) or _has_diagnostics(path))
-    if not path.endswith(".mlir"):
-        return False
-    if not with_tool and os.path.exists(stem + EXPECTED_TEXT):
-        return True
-    try:
-        with open(path, encoding="utf-8", errors="replace") as file:
-            line = run_line(file.read(4096))
-    except OSError:
-        return True
-    # A tool's output must not be recorded over that of a case with its own RUN line.
-    return line is None if with_tool else line is not None and "FileCheck" not in line
+class Suite(NamedTuple):
+    """What decides which files are cases. Expected files that are not beside their case are in `expected_folder`."""
+
+    has_tool: bool = False
+    allows_programs: bool = False
+    expected_folder: str | None = None
+
+    def expected_stem(self, stem: str) -> str:
+        """In the folder, a case has the path that leads to it from the nearest folder that holds both."""
+        if self.expected_folder is None or os.path.exists(stem + EXPECTED_TEXT):
+            return stem
+        case, above = os.path.abspath(stem), os.path.dirname(os.path.abspath(self.expected_folder))
+        return os.path.join(self.expected_folder, os.path.relpath(case, os.path.commonpath([above, case])))
+
+    def case_of(self, path: str) -> str:
+        """The stem of the case that a file belongs to, whether or not the case still exists."""
+        stem = stem_of(path)
+        if self.expected_folder is None or not path.endswith((EXPECTED_TEXT, EXPECTED_DIAGNOSTICS)):
+            return stem
+        inner = os.path.relpath(stem, self.expected_folder)
+        if inner.startswith(os.pardir + os.sep):
+            return stem
+        above = os.path.abspath(self.expected_folder).split(os.sep)
+        stems = [os.sep.join([*above[:depth], inner]) for depth in range(len(above) - 1, 0, -1)]
+        found = next((each for each in stems if os.path.exists(each + ".mlir")), stems[0])
+        return found if os.path.isabs(path) else os.path.relpath(found)
+
+    def is_case(self, path: str) -> bool:
+        """Whether a file is a case's input, or what is left of a case without one."""
+        stem = self.case_of(path)
+        if path.endswith((EXPECTED_TEXT, EXPECTED_DIAGNOSTICS)):
+            return not os.path.exists(stem + ".mlir") and (path.endswith(EXPECTED_TEXT) or _has_diagnostics(path))
+        if not path.endswith(".mlir"):
+            return False
+        if not self.has_tool and os.path.exists(self.expected_stem(stem) + EXPECTED_TEXT):
+            return True
+        try:
+            with open(path, encoding="utf-8", errors="replace") as file:
+                text = file.read(-1 if self.allows_programs else 4096)
+        except OSError:
+            return True
+        if self.allows_programs:
+            return self.has_tool or bool(run_lines(text))
+        # A tool's output must not be recorded over that of a case with its own RUN line. With no expected file, a case
+        # that pipes into FileCheck is lit's.
+        line = own_run_line(text)
+        return line is None if self.has_tool else line is not None and "FileCheck" not in line.text
 
 
 def _has_diagnostics(path: str) -> bool:

@@ -126,8 +126,8 @@ def compiled(expression: str, flags: int = 0) -> re.Pattern[str]:
 @lru_cache(maxsize=1024)
 def _regex_steps(expression: str) -> list[Step] | None:
     """None for a regex that needs `re`."""
-    if expression == "$":
-        return [(_LINE_END, None)]
+    if expression in ("$", " *$"):
+        return [*(_regex_steps(expression[:-1]) or ()), (_LINE_END, None)]
     steps: list[Step] = []
     for part, repeat in _regex_parts(expression):
         if part in "()|?{^$*+" or ("[:space:]" in part and part[1] != "^"):
@@ -181,7 +181,7 @@ class Pattern:
         return None
 
     def _search_with_re(self, text: str, start: int, end: int, variables: Variables) -> Found | None:
-        parts = []
+        parts: list[str] = []
         groups: dict[str, str] = {}
         for kind, _, value, name in self.pieces:
             if kind == REGEX:

@@ -1,0 +1,1 @@
+"""Runs the RUN lines of lit tests, and mends and writes their FileCheck directives."""
