@@ -11,9 +11,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from mlirtext.dialects.declarations import Declaration, Definition, Extension, Statement, dialect_of
+from mlirtext.dialects.lookup import is_named
 from mlirtext.dialects.ods import statements_of
 from mlirtext.dialects.reading import read_statements
-from mlirtext.dialects.table import Table, is_named
+from mlirtext.dialects.table import Table
 from mlirtext.dialects.tablegen import records_of
 from mlirtext.dialects.validation import faults_of
 from mlirtext.dialects.writing import written_file
@@ -75,7 +76,8 @@ def main() -> None:
     )
     dialects = defaultdict(list)
     for statement in amended(statements_of(dumps)):
-        dialects[dialect_of(statement.name)].append(statement)
+        is_dialect = isinstance(statement, Definition) and statement.keyword == "dialect"
+        dialects[statement.name if is_dialect else dialect_of(statement.name)].append(statement)
     for stale in arguments.output.glob("*.rules"):
         stale.unlink()
     for dialect, statements in dialects.items():

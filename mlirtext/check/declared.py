@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from ..dialects.declarations import dialect_of
-from ..dialects.fitting import outline_of
-from ..dialects.results import Fixed, known_result_types, known_types
-from ..dialects.table import active_table, upstream_ops
+from ..dialects.fitting import names_in, outline_of
+from ..dialects.lookup import upstream_ops
+from ..dialects.results import Fixed, known_types
+from ..dialects.table import active_table
+from ..engine.ir.forms import own_text
 from ..syntax.checks import Fault
 from ..syntax.fields import argument_type
 from ..syntax.lexicon import VALUE
 from ..syntax.regex import regex
-from ..syntax.tree import Chunk, Op, Region, Value, declared_type, use_at
+from ..syntax.tree import Chunk, Op, Use, Value, declared_type
 from ..syntax.values import key, mentions
 from .differences import surely_differ
 
 _split_names = regex(rf"({VALUE})").split
-_is_plain = regex(r'%[\w$.\-]++ = [^"/]*+|[^%"/][^"/]*+').fullmatch
 
 
 def unknown_ops(chunk: Chunk, *, has_release: bool) -> Iterator[Fault]:
@@ -24,8 +25,8 @@ def unknown_ops(chunk: Chunk, *, has_release: bool) -> Iterator[Fault]:
     unknown: dict[str, list[str]] = {}
     for name in {op.name for op in chunk.ops}:
         dialect = dialect_of(name)
-        if "." in name and table.has_every_op_of(dialect, trusts_upstream=has_release):
-            known = [each for each in table.own_ops() if dialect_of(each) == dialect] + upstream_ops(dialect)
+        if "." in name and table.names.has_every_op_of(dialect, trusts_upstream=has_release):
+            known = [each for each in table.names.own_ops() if dialect_of(each) == dialect] + upstream_ops(dialect)
             if name not in known:
                 unknown[name] = known
     for op in chunk.ops if unknown else ():
@@ -42,75 +43,71 @@ class TypeChecker:
     def __init__(self, chunk: Chunk, *, has_release: bool) -> None:
         self._chunk, self._has_release = chunk, has_release
         self._latest: dict[str, str | None] = {}
-        self._by_pieces: dict[tuple[str, ...], list[str | None]] = {}
+        self._by_pieces: dict[tuple[str, ...], tuple[int, list[str | None]]] = {}
+        self._by_label: dict[str, dict[str, str | None]] = {}
 
     def faults(self) -> Iterator[Fault]:
         code, latest = self._chunk.code, self._latest
         for op in self._chunk.ops:
-            text = code[op.start : op.end] if not op.regions else ""
-            if text and _is_plain(text):
-                parts = _split_names(text)
-                pieces, names, count = tuple(parts[::2]), parts[1::2], text[0] == "%"
-                types = self._by_pieces.get(pieces) or self._by_pieces.setdefault(pieces, self._types(op))
-                if any(
-                    each and latest.get(name) != each for name, each in zip(names[count:], types[count:], strict=False)
-                ):
-                    yield from self._wrong_uses(op, types[count:])
-                if count:
-                    latest[names[0]] = types[0]
-                continue
-            types = self._types(op)
-            yield from self._wrong_uses(op, types[len(op.results) :])
-            for result, found in zip(op.results, types, strict=False):
-                latest[result.name] = latest[key(result.name)] = found
+            parts = _split_names(own_text(op, code) if op.regions else code[op.start : op.end])
+            pieces, names = tuple(parts[::2]), parts[1::2]
+            count, types = self._by_pieces.get(pieces) or self._by_pieces.setdefault(pieces, self._types(op))
+            if count < 0:
+                latest.update(self._typed_names(*op.own_spans()[0]))
+                count = 0
+            elif len(names) != len(types):
+                # It has a pack of results, or a `%` in a string or a comment.
+                yield from self._wrong_uses(op, types[count:])
+                names = [each.name for each in op.results]
+                latest.update(zip(map(key, names), types, strict=False))
+            elif [*map(latest.get, names[count:])] != types[count:] and (op.regions or any(types[count:])):
+                yield from self._wrong_uses(op, types[count:])
+            if count:
+                latest.update(zip(names[:count], types, strict=False))
             for region in op.regions:
-                latest.update(self._labelled(region))
+                for start, end in region.labels:
+                    if (label := code[start:end]) not in self._by_label:
+                        self._by_label[label] = self._typed_names(start, end)
+                    latest.update(self._by_label[label])
 
-    def _types(self, op: Op) -> list[str | None]:
-        return known_types(outline_of(op), len(op.results), self._chunk.aliases)
+    def _types(self, op: Op) -> tuple[int, list[str | None]]:
+        """The number of results, or -1 for a function, and a type for each of them and then for each other name."""
+        if op.syntax.is_function and not op.is_generic:
+            return -1, []
+        return len(op.results), known_types(outline_of(op), len(op.results), self._chunk.aliases)
 
-    def _labelled(self, region: Region) -> Iterator[tuple[str, str | None]]:
+    def _typed_names(self, start: int, end: int) -> dict[str, str | None]:
         code = self._chunk.code
-        for start, end in region.labels:
-            for name, offset in mentions(code, start, end):
-                written = argument_type(code, offset, end)
-                yield name, written and written[0]
+        written = {name: argument_type(code, offset, end) for name, offset in mentions(code, start, end)}
+        return {name: each and each[0] for name, each in written.items()}
 
     def _wrong_uses(self, op: Op, types: list[str | None]) -> Iterator[Fault]:
-        resolve = self._chunk.aliases.resolve
-        for (name, offset), expected in zip(_names_in(op), types, strict=False):
+        resolve, latest = self._chunk.aliases.resolve, self._latest
+        uses: dict[int, Use] | None = None
+        for (name, offset), expected in zip(names_in(op), types, strict=False):
             if expected is None and op.regions:
                 # It may be an argument, which hides an earlier value of that name.
-                self._latest.pop(name, None)
-            if expected is None or self._latest.get(name) == expected:
+                latest.pop(name, None)
+            if expected is None or latest.get(name) == expected or (latest.get(name, "") is None and not op.regions):
                 continue
-            use = use_at(op.region, offset)
+            uses = {use.offset: use for use in op.operands} if uses is None else uses
+            use = uses.get(offset)
             actual = _type_of(use.value) if use and use.value else None
             if use is None or not op.regions:
-                self._latest[name] = actual if use else expected
+                latest[name] = actual if use else expected
             is_sure = use and use.value and self._is_sure(expected, op) and self._is_sure(actual, use.value.op)
             if is_sure and actual and surely_differ(resolve(actual), resolve(expected)):
-                yield Fault(f"`{key(name)}` is used as `{expected}`, but its type is `{actual}`", offset, len(name))
+                yield Fault(f"`{name}` is used as `{expected}`, but its type is `{actual}`", offset, len(name))
 
     def _is_sure(self, found: str | None, op: Op | None) -> bool:
         """A type that the text does not write may be another in another release."""
-        return not isinstance(found, Fixed) or self._has_release or (op is not None and active_table().is_own(op.name))
-
-
-def _names_in(op: Op) -> list[tuple[str, int]]:
-    (_, end), *others = op.own_spans()
-    return [item for span in [(op.name_start, end), *others] for item in mentions(op.code, *span)]
+        return (
+            not isinstance(found, Fixed)
+            or self._has_release
+            or (op is not None and active_table().names.is_own(op.name))
+        )
 
 
 def _type_of(value: Value) -> str | None:
-    if value.op is not None:
-        return known_result_types(value.op)[value.index]
-    if written := declared_type(value):
-        return written[0]
-    owner = value.region.op
-    if owner is None:
-        return None
-    types = known_types(outline_of(owner), len(owner.results), value.region.chunk.aliases)[len(owner.results) :]
-    return next(
-        (each for (_, offset), each in zip(_names_in(owner), types, strict=False) if offset == value.offset), None
-    )
+    written = declared_type(value)
+    return written[0] if written else value.region.chunk.table.type_of(value)

@@ -10,11 +10,13 @@ from ..syntax.regex import regex
 from ..syntax.types import FunctionType, ShapedType, Type, parse_type
 
 _tokens = regex(r'"(?:[^"\\]++|\\.)*+"|(?<=[0-9?])x|[A-Za-z_][\w$.]*+|[0-9]++(?:\.[\w+-]*+)?+|\S').findall
+_without_zeros = regex(r"i0++(?=[0-9])").sub
 _is_extent = regex(r"\?|0|[1-9][0-9]*+").fullmatch
 
 
 def surely_differ(left: str, right: str) -> bool:
     """Their aliases are resolved."""
+    left, right = _without_zeros("i", left), _without_zeros("i", right)
     if left == right:
         return False
     first, second = parse_type(_plain(left)), parse_type(_plain(right))

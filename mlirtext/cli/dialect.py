@@ -30,7 +30,7 @@ _HEADER = """\
 @click.command("dialect", cls=options.Command, short_help="Print the op declarations of a dialect's .td files.")
 @click.argument("files", nargs=-1, required=True, type=click.Path(dir_okay=False, allow_dash=True, readable=False))
 @click.option("-I", "includes", multiple=True, metavar="DIR", help="A folder in which to look for includes.")
-@click.option("--tblgen", metavar="PROGRAM", help="The `llvm-tblgen` to run. [default: the one on the PATH]")
+@click.option("--tblgen", metavar="PROGRAM", help="The `llvm-tblgen` to run. [default: one on the PATH]")
 @click.option("-o", "--output", type=click.Path(dir_okay=False), help="Write the declarations here.")
 def command(files: Sequence[str], includes: Sequence[str], tblgen: str | None, output: str | None) -> int:
     """Print a dialect's declarations as a rule file, for `--dialect`.

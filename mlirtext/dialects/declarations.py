@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 EFFECTS = ("none", "read", "write", "buffers", "regions", "unknown")
 FLOWS = ("for", "while", "branch", "yield", "condition")
-TRAITS = ("pure", "terminator", "isolated", "graph", "function")
+TRAITS = ("pure", "terminator", "isolated", "graph", "maybe_graph", "function")
 SEGMENTS = ("operands", "results", "equal")
 # The functions of a `type` clause, with their numbers of arguments.
 TYPE_FUNCTIONS = {"element": 1, "i1_like": 1, "member": 2, "outer_product": 2, "shuffled": 2}
@@ -37,7 +37,7 @@ class TypeRule(NamedTuple):
 class Declaration(NamedTuple):
     """An op. Each of `syntax` is one custom form; `table.formats` parses them.
 
-    `is_declared` is false if only an `extend op` speaks of it, so that its parts are not known. `effects` is:
+    `is_declared` is false if nothing lists its parts or its syntax. `effects` is:
 
     - "none": it touches no memory. Allocating counts as none.
     - "read": it may read memory, and writes none.
@@ -62,6 +62,7 @@ class Declaration(NamedTuple):
     is_terminator: bool = False
     is_isolated: bool = False
     is_graph: bool = False
+    is_maybe_graph: bool = False
     is_function: bool = False
     flow: str = ""
     default_dialect: str = ""

@@ -9,6 +9,8 @@ from ..syntax.diagnostics import Unreadable
 from ..syntax.fields import REGION, OpText
 from ..syntax.regex import regex
 from ..syntax.tokens import Item
+from ..syntax.tree import Op
+from ..syntax.values import mentions
 from .declarations import Declaration, Part
 from .formats import OPERANDS, REGIONS, RESULTS, SUCCESSORS, parse_format
 from .readings import Reader, Reading, TooAmbiguous, captures_of
@@ -52,6 +54,24 @@ def outline_of(op: OpText) -> str:
     starts = [op.name_start, *(region.end for region in op.regions)]
     ends = [*(region.start for region in op.regions), op.end]
     return REGION.join([op.code[start:end] for start, end in zip(starts, ends, strict=True)])
+
+
+def names_in(op: Op) -> list[Item]:
+    """Those of the values in an op's own text, after its results."""
+    (_, end), *others = op.own_spans()
+    return [item for span in [(op.name_start, end), *others] for item in mentions(op.code, *span)]
+
+
+def argument_offsets(op: Op, table: Table) -> set[int] | None:
+    """Where an op's own text names arguments of its regions, or None if that is not known."""
+    outline = outline_of(op)
+    found = fit(outline, 0, len(op.results), table)
+    arguments = [part.name for region in table.declaration(op.name).regions for part in region.arguments]
+    if found is None or found.unknown.intersection(arguments):
+        return None
+    wanted = {offset for name in arguments for _, offset in found.pieces.get(name, ())}
+    pairs = zip(mentions(outline, 0, len(outline)), names_in(op), strict=False)
+    return {offset for (_, in_outline), (_, offset) in pairs if in_outline in wanted}
 
 
 def fit(text: str, start: int = 0, result_count: int | None = None, table: Table | None = None) -> Fit | None:

@@ -30,7 +30,7 @@ def syntax_from(op: Declaration, formats: Callable[[], tuple[Format, ...]]) -> O
     syntax = _Declared(op, formats) if op.is_declared else OpSyntax()
     syntax.is_function, syntax.default_dialect = op.is_function, op.default_dialect
     syntax.is_isolated = op.is_isolated or (False if op.is_declared else None)
-    syntax.is_ordered = op.is_declared and not op.is_graph
+    syntax.is_ordered = op.is_declared and not (op.is_graph or op.is_maybe_graph)
     syntax.shares_arguments = op.flow != "while"
     return syntax
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from .declarations import Declaration, Definition, Part, TypeRule, dialect_of
+from .lookup import upstream_ops
 from .records import Record, Records, is_a, syntax_of
-from .table import UPSTREAM, upstream_ops
+from .table import UPSTREAM
 
 _TRAITS = {
     "isolated": ["IsIsolatedFromAbove"],
-    "graph": ["HasOnlyGraphRegion", "RegionKindInterface"],
     "terminator": ["IsTerminator"],
     "function": ["FunctionOpInterface"],
 }
@@ -32,6 +32,7 @@ class _Op:
         self._record, self._records = record, records
         self._traits = list(self._flattened(record["traits"]))
         self._trait_names = {re.sub(r"^.*OpTrait::|::Trait$", "", each.get("trait") or "") for each in self._traits}
+        self._cpp = " ".join(record.get(field) or "" for field in ("extraClassDeclaration", "extraClassDefinition"))
         self._decorators: list[Record] = []
         self._nested: list[str] = []
         self._parts: dict[str, list[Part]] = {}
@@ -76,6 +77,7 @@ class _Op:
     def declaration(self) -> Declaration:
         dialect = self._records.get(self._record["opDialect"])["name"]
         traits = {trait for trait, needed in _TRAITS.items() if self._trait_names.issuperset(needed)}
+        traits.update(self._kind_of_regions())
         kinds = self._kinds_of_effect()
         if kinds == set() and "regions" not in self._parts and "terminator" not in traits:
             traits.add("pure")
@@ -90,9 +92,18 @@ class _Op:
             default_dialect=self._default_dialect(dialect),
         )._replace(**fields)
 
+    def _kind_of_regions(self) -> list[str]:
+        if "RegionKindInterface" not in self._trait_names:
+            return []
+        kinds = set(re.findall(r"RegionKind::(Graph|SSACFG)", self._cpp))
+        if "HasOnlyGraphRegion" in self._trait_names or kinds == {"Graph"}:
+            return ["graph"]
+        return [] if kinds == {"SSACFG"} else ["maybe_graph"]
+
     def _default_dialect(self, own: str) -> str:
-        cpp = " ".join(self._record.get(field) or "" for field in ("extraClassDeclaration", "extraClassDefinition"))
-        if found := re.search(r'getDefaultDialect\(\)\s*\{\s*return\s+(?:"(\w+)"|[\w:]+getDialectNamespace)', cpp):
+        if found := re.search(
+            r'getDefaultDialect\(\)\s*\{\s*return\s+(?:"(\w+)"|[\w:]+getDialectNamespace)', self._cpp
+        ):
             return found[1] or own
         return ""
 

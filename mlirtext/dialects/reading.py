@@ -166,7 +166,8 @@ class _Reader:
             return Extension(self.listed(self.pattern), self.fields("op"))
         name = self.name({"type": "!", "attribute": "#"}.get(keyword, ""))
         if keyword == "op":
-            return extended(Declaration(name), self.fields(keyword))
+            fields = self.fields(keyword)
+            return extended(Declaration(name, any(map(fields.get, (*_LISTS, "syntax", "short_for")))), fields)
         return Definition(keyword, name, **({} if keyword == "dialect" else self.fields(keyword)))
 
 

@@ -10,7 +10,7 @@ from ..syntax.attributes import is_dictionary
 from ..syntax.fields import REGION
 from ..syntax.regex import regex
 from . import formats
-from .declarations import Definition, Part, dialect_of
+from .declarations import Definition, Part
 from .formats import Custom, Element, Format, Literal, TypeOf, Variable
 from .spellings import (
     end_of_brackets,
@@ -179,10 +179,12 @@ class Reader:
 
     def _stripped(self, attribute: Definition | None, start: int) -> list[int]:
         if attribute and attribute.syntax:
-            elements = self._table.parsed(attribute.syntax[0], dialect_of(attribute.name))
+            elements = self._table.parsed(attribute.syntax[0], attribute.name)
             parts = {part.name: ("attribute", part) for part in attribute.parameters}
             is_enum = len(parts) == 1 and self._table.definition("enum", attribute.parameters[0].kind)
-            if is_enum and all(isinstance(each, Literal) or each == Variable(*parts) for each in elements):
+            if is_enum and all(
+                isinstance(each, Literal | Variable) and each[0] != formats.PARAMETERS for each in elements
+            ):
                 return [end for end, _ in Reader(self._text, parts, self._table).advance(elements, [(start, None)])]
             if elements[:1] == (Literal("<"),) and elements[-1] == Literal(">"):
                 return list(filter(None, [end_of_brackets(self._text, start, "<")]))

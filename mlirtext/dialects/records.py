@@ -63,6 +63,8 @@ class Records:
     def _of_class(self, cpp: str) -> Record | None:
         """The type, attribute or enum with this C++ name, which may leave out namespaces if it is the only one."""
         name = _unqualified(cpp)
+        if name != cpp.strip():
+            return self._by_class.get(name)
         found = [record for each, record in self._by_class.items() if f"::{each}".endswith(f"::{name}")]
         return found[0] if len(found) == 1 else None
 

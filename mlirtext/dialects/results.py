@@ -10,13 +10,13 @@ from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
 from ..syntax.regex import regex
 from ..syntax.tokens import items
-from ..syntax.tree import Op
+from ..syntax.tree import Op, Value, default_dialect
 from ..syntax.values import mentions
 from . import derived
 from .declarations import Declaration, Part, TypeRule
 from .details import with_details, without_details
-from .fitting import Fit, fit, outline_of, shares
-from .formats import OPERANDS, RESULTS
+from .fitting import Fit, fit, names_in, outline_of, shares
+from .formats import OPERANDS, RESULTS, parse_format
 from .spellings import end_of_type, is_scalar, word_at
 from .table import Table, active_table
 
@@ -60,17 +60,55 @@ def known_result_types(op: Op, table: Table | None = None) -> list[str | None]:
     return known_types(outline_of(op), count, op.region.chunk.aliases, table)[:count] if count else []
 
 
+def known_type_of(value: Value, table: Table) -> str | None:
+    """That of a result, or of an argument that an op's own text names."""
+    op = value.op or value.region.op
+    if op is None:
+        return None
+    outline, count = outline_of(op), len(op.results)
+    if "." not in op.name and op.parent and not op.is_generic:
+        dialect = default_dialect(op.parent)
+        outline = f"{dialect}.{outline}" if table.declaration(f"{dialect}.{op.name}").is_declared else outline
+    types = known_types(outline, count, op.region.chunk.aliases, table)
+    if value.op:
+        return types[value.index]
+    return dict(zip([offset for _, offset in names_in(op)], types[count:], strict=False)).get(value.offset)
+
+
 def known_types(outline: str, result_count: int, aliases: Aliases, table: Table | None = None) -> list[str | None]:
     """A type for each result, and then for each name of a value in `outline`, which is as `fit` takes it."""
     table = table or active_table()
-    text, details = without_details(outline)
-    found = _remembered(text, result_count, table)
-    if found is None:
-        # The syntax may look into what was left out.
-        found, details = _remembered(outline, result_count, table), []
+    name, found = word_at(outline), None
+    if name and (outline[0] == '"' or table.declaration(name[0]).is_declared):
+        text, details = without_details(outline)
+        found = _remembered(text, result_count, table)
+        if found is None:
+            # The syntax may look into what was left out.
+            found, details = _remembered(outline, result_count, table), []
     if found is None:
         return [None] * (result_count + len(mentions(outline, 0, len(outline))))
     return [each and computed(each, aliases, details) for each in found]
+
+
+def types_by_signature(outline: str, result_count: int, aliases: Aliases) -> list[str | None]:
+    """The types of the results if the text fits from its last colon on, as that of another release often does."""
+    name = word_at(outline)
+    op = active_table().declaration(name[0] if name else "")
+    colons = [offset for word, offset in items(outline, unclosed=True) if word == ":"]
+    tables: dict[str, Table] = active_table().memo(types_by_signature)
+    if op.name not in tables:
+        tails = ["".join(each.rpartition("`:`")[1:]) for each in op.syntax if "`:`" in each]
+        tables[op.name] = Table([op._replace(syntax=tuple(filter(_is_whole_format, tails)))])
+    if not (colons and tables[op.name].formats(op.name)):
+        return [None] * result_count
+    return known_types(f"{op.name} {outline[colons[-1] :]}", result_count, aliases, tables[op.name])[:result_count]
+
+
+def _is_whole_format(syntax: str) -> bool:
+    try:
+        return bool(parse_format(syntax))
+    except Unreadable:
+        return False
 
 
 def _remembered(outline: str, count: int, table: Table) -> list[_Type] | None:
@@ -165,7 +203,8 @@ def _spread(op: Declaration, found: Fit, counts: dict[str, int], known: dict[str
             for types, is_list in _given_by(rule, parts, found, known):
                 for name in rule.names:
                     # Lists agree member by member, and one type holds for a whole list.
-                    if counts.get(name) and name not in known and (not is_list or len(types) == counts[name]):
+                    is_open = counts.get(name) and name not in known and name not in found.unknown_types
+                    if is_open and (not is_list or len(types) == counts[name]):
                         known[name] = types if is_list else types * counts[name]
 
 

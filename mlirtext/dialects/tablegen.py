@@ -22,8 +22,8 @@ class TablegenError(Exception):
 
 
 def _program(given: str | None) -> str:
-    if found := next(filter(None, map(shutil.which, [given] if given else _PROGRAMS)), None):
-        return found
+    if found := list(filter(None, map(shutil.which, [given] if given else _PROGRAMS))):
+        return next(filter(_own_includes, found), found[0])
     raise TablegenError(
         f"there is no program `{given}`" if given else "`llvm-tblgen` is not on the PATH",
         "install LLVM (`apt install llvm`, `brew install llvm`), or pass `--tblgen build/bin/llvm-tblgen`",
@@ -38,6 +38,8 @@ def _own_includes(program: str) -> list[str]:
 
 def _help_for(output: str) -> str:
     missing = re.search(r"(?i)could not find include file '([^']*)'", output)
+    if "--dump-json" in output:
+        return "only `llvm-tblgen` prints the records; it is built beside `mlir-tblgen`"
     if missing is None:
         if re.search("Couldn't find class|not defined", output):
             return "pass the file that your build gives to mlir-tblgen, and the includes of the same release of MLIR"

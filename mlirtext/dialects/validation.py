@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..syntax.diagnostics import Unreadable
-from .declarations import Declaration, Definition, dialect_of
-from .formats import PARAMETERS, names_in
+from .declarations import Declaration, Definition
+from .formats import PARAMETERS, Format, Variable, names_in, walk
 from .table import Table
 
 
@@ -27,15 +27,29 @@ def faults_of(statement: Declaration | Definition, table: Table) -> Iterator[Fau
         yield from _faults_of_op(statement, table)
     for syntax in statement.syntax:
         try:
-            elements = table.parsed(syntax, dialect_of(statement.name))
+            elements = table.parsed(syntax, statement.name)
         except Unreadable as error:
             yield Fault(f"in the syntax of {title}: {error.message}", "syntax")
             continue
+        if isinstance(statement, Declaration) and not _is_in_order_of_flow(statement, elements):
+            message = "its syntax must have a counter before the carried arguments, and their first values last"
+            yield Fault(f"{title} has a `flow`, so {message}", "flow")
         for name in names_in(elements):
             if name == PARAMETERS and not statement.name.startswith(("#", "!")):
                 yield Fault(f"{title} is no type or attribute, and has no `params`", "params")
             elif name[0] != "*" and name not in names:
                 yield Fault(f"the syntax of {title} has `${name}`, which is not one of its parts", f"${name}")
+
+
+def _is_in_order_of_flow(op: Declaration, elements: Format) -> bool:
+    """The engine tells a loop's values apart by their places, in the custom and the generic form alike."""
+    written = [each.name for each in walk(elements) if isinstance(each, Variable)]
+    operands = [name for name in written if name in [part.name for part in op.operands]]
+    if op.flow not in ("", "branch") and operands and op.operands[-1].name != operands[-1]:
+        return False
+    arguments = op.regions[0].arguments if op.flow == "for" and op.regions else ()
+    named = [name for name in written if name in [part.name for part in arguments]]
+    return not named or (named[0] == arguments[0].name and not arguments[0].arity)
 
 
 def _faults_of_op(op: Declaration, table: Table) -> Iterator[Fault]:

@@ -71,7 +71,9 @@ def written(statement: Declaration | Definition) -> str:
     if isinstance(statement, Declaration):
         head, clauses = f"{'op' if statement.is_declared else 'extend op'} {statement.name}", _op_clauses(statement)
     elif statement.keyword == "dialect":
-        return f"// Every op of the dialect is declared, so `check` reports any other.\ndialect {statement.name}\n"
+        return (
+            f"// `check` reports any other op of this dialect. Delete this if it has more.\ndialect {statement.name}\n"
+        )
     else:
         head, clauses = f"{statement.keyword} {statement.name}", _definition_clauses(statement)
     body = "".join(f"  {clause}\n" for clause in clauses)

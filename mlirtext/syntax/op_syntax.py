@@ -1,5 +1,7 @@
 """What the parser is told of an op. It knows no op itself, and reads by convention whatever it is not told of."""
 
+from typing import Any
+
 
 class OpSyntax:
     """The values here are those of an op without a declaration."""
@@ -37,8 +39,20 @@ class OpSyntax:
 class OpTable:
     """The parser asks only about ops whose text leaves something open. This table declares none."""
 
+    def over(self, declarations: Any) -> "OpTable":
+        """One that answers from a `dialects.table.Table`."""
+        return self
+
     def syntax_of(self, name: str) -> OpSyntax:
         return OpSyntax()
+
+    def header_arguments(self, region: Any) -> set[int] | None:
+        """The offsets at which its op names the arguments of a `tree.Region`, or None to go by convention."""
+        return None
+
+    def type_of(self, value: Any) -> str | None:
+        """The type of a `tree.Value`, as written, if the declaration of its op gives that."""
+        return None
 
 
 # A chunk keeps the table that was in force when it was read, since much of its tree is read later, on demand.
@@ -48,3 +62,7 @@ in_force = OpTable()
 def read_with(table: OpTable) -> None:
     global in_force
     in_force = table
+
+
+def read_declarations_of(table: Any) -> None:
+    read_with(in_force.over(table))

@@ -7,7 +7,7 @@ whatever depends on the form alone is worked out once.
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from ...dialects.table import declaration
+from ...dialects.table import declaration, on_change_of_table
 from ...syntax import tree
 from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION
@@ -138,6 +138,7 @@ plain_forms: dict[tuple[str, ...], Form] = {}
 _other_forms: dict[object, Form] = {}
 # Ops that differ only in their numbers and symbols give their names the same roles. Here is one form of each kind.
 _models: dict[object, Form] = {}
+on_change_of_table(plain_forms.clear, _other_forms.clear, _models.clear)
 
 
 def own_text(op: tree.Op, code: str) -> str:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ...dialects.table import on_change_of_table
 from ...syntax import tree
 from ...syntax.symbols import references, symbol_name
 from .edits import History
 from .expectations import Expected
-from .forms import Form, _models, _other_forms, plain_forms
+from .forms import Form
 from .lines import line_end, newline_at
 from .names import Scope
 from .nodes import AFTER, BEFORE, NOWHERE, Op, Region
@@ -18,8 +17,6 @@ from .skips import Skips
 
 A = TypeVar("A")
 _MOST_REMEMBERED = 1 << 15
-
-on_change_of_table(plain_forms.clear, _other_forms.clear, _models.clear)
 
 
 class Module:

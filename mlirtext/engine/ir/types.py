@@ -4,9 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from ...dialects.declarations import dialect_of
 from ...dialects.details import with_details, without_details
-from ...dialects.table import UPSTREAM
 from ...syntax import tree
 from ...syntax.fields import (
     REGION,
@@ -97,9 +95,13 @@ def _known_types(module: Module, form: Form) -> Sequence[str | None]:
     # Most runs that change nothing never ask for a type.
     from ...dialects.results import known_types
 
+    return known_types(_outline(form), len(form.results), module.aliases)
+
+
+def _outline(form: Form) -> str:
     text = _with_any_names(form)
     results = _results(text)
-    return known_types(text[results.end() if results else 0 :], len(form.results), module.aliases)
+    return text[results.end() if results else 0 :]
 
 
 def without_defaults(memref: str) -> str:
@@ -186,12 +188,16 @@ def likely_type(module: Module, value: Value) -> str | None:
 
 
 def stated_type(module: Module, value: Value) -> str | None:
-    """The known type. Or else the likely one, if the text bears that out or is in another release's syntax."""
+    """The known type. Or else one that the op's signature, a last `->` or a use of the value bears out."""
     op = value.op
-    if (known := known_type(module, value)) or op is None or (likely := likely_type(module, value)) is None:
+    if (known := known_type(module, value)) or op is None:
         return known
-    index = index_of(value)
-    if op.form.remembered(_is_of_another_release) or (index in op.form.results and op.form.remembered(_has_arrow)):
+    index, likely = index_of(value), likely_type(module, value)
+    if index in op.form.results and (signed := module.remembered(_types_by_signature, op.form)[index]):
+        return signed
+    if likely is None:
+        return None
+    if index in op.form.results and op.form.remembered(_has_arrow):
         return likely
     written = (
         module.remembered(_known_types, user.form)[index]
@@ -202,12 +208,10 @@ def stated_type(module: Module, value: Value) -> str | None:
     return likely if any(each and same_type(module, each, likely) for each in written) else None
 
 
-def _is_of_another_release(form: Form) -> bool:
-    from ...dialects.fitting import fit, outline_of
+def _types_by_signature(module: Module, form: Form) -> list[str | None]:
+    from ...dialects.results import types_by_signature
 
-    if form.info.is_declared:
-        return fit(outline_of(sample(form)), 0, len(form.results)) is None
-    return "." in form.name and UPSTREAM.has_every_op_of(dialect_of(form.name), trusts_upstream=True)
+    return types_by_signature(_outline(form), len(form.results), module.aliases)
 
 
 def _has_arrow(form: Form) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from types import CodeType
 from typing import Any
 
-from ...dialects.declarations import dialect_of
-from ...dialects.table import Table, Unread
+from ...dialects.table import Table
+from ...dialects.unread import Unread
 from ...syntax.attributes import is_integer, parse_integer
 from ..errors import Decline, RuleError, suggestion
 from ..rewrite.rule import Fact, Rule
@@ -43,12 +43,14 @@ class Program:
         """Rules for a release are about upstream's dialects, and not about one of the user's with the same name."""
         if not (self.release and table.statements):
             return False
+        from ...dialects.declarations import dialect_of
+
         names = (
             [rule.old]
             if isinstance(rule, Rename)
             else rule.only or [each.pattern.root.fragment.name for each in rule.searchers]
         )
-        return all(name and table.has_every_op_of(dialect_of(name), trusts_upstream=False) for name in names)
+        return all(name and table.names.has_every_op_of(dialect_of(name), trusts_upstream=False) for name in names)
 
     def configure(self, given: Mapping[str, object]) -> None:
         for option in self.options:

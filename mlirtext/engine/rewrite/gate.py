@@ -147,7 +147,8 @@ class Gate:
         old = self.view.values.get(key(stand_in.name))
         self.view.is_repeatable = False
         owner = region.op
-        may_be_graph = owner is None or owner.form.info.is_graph or not owner.form.info.is_declared
+        info = None if owner is None else owner.form.info
+        may_be_graph = info is None or info.is_graph or info.is_maybe_graph or not info.is_declared
         return problem is TOO_EARLY and may_be_graph and old is not None and is_used_before_defined(old)
 
     def _check_use(self, stand_in: Value, new: NewOp) -> None:
@@ -321,7 +322,7 @@ def _is_last_but_for(op: Op, *erased: Op) -> bool:
 
 def _ends_a_function(op: Op) -> bool:
     parent = op.parent
-    return parent is not None and parent.name.endswith("func")
+    return parent is not None and (parent.form.info.is_function or parent.name.endswith("func"))
 
 
 def is_expected_on(module: Module, op: Op) -> bool:

@@ -1,7 +1,9 @@
 """What rule files declare about dialects: it is checked here, and kept as text until it is needed."""
 
 from ....dialects.declarations import Declaration, Extension, Statement, dialect_of
-from ....dialects.table import Table, Unread, is_named, upstream_ops
+from ....dialects.lookup import is_named, upstream_ops
+from ....dialects.table import Table
+from ....dialects.unread import Unread
 from ....dialects.validation import faults_of
 from .source import Node, Source
 
@@ -13,9 +15,9 @@ class Statements:
 
     def add(self, node: Node, source: Source) -> None:
         if node.kind == "pure":
-            self.unread.append(
-                Unread("extend", "", f"extend op {', '.join(each.text for each in node.parts)} {{ pure }}")
-            )
+            # Some of the names that the grammar takes, such as that of a type, are no op's.
+            names = [each.text for each in node.parts if each.text[0] not in "#!" and ".." not in each.text + "."]
+            self.unread += [Unread("extend", "", f"extend op {name} {{ pure }}") for name in names]
             return
         statement, end = node.parts
         text = source.text[node.at : end]
@@ -37,7 +39,7 @@ class Statements:
         for statement, source, node in reversed(self._to_check):
             if isinstance(statement, Extension):
                 known = [name for each in statement.patterns for name in upstream_ops(dialect_of(each))]
-                names = [name for name in table.own_ops() + known if is_named(name, statement.patterns)]
+                names = [name for name in table.names.own_ops() + known if is_named(name, statement.patterns)]
                 found += [
                     (table.declaration(name), source, node)
                     for name in (*names, *statement.patterns)
