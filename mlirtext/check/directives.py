@@ -99,7 +99,7 @@ def _parts(word: str) -> tuple[str, str]:
 
 def _why(word: str, loose: str, modifier: str, colon: str, mend: str) -> str:
     if not mend.startswith(word + loose + modifier + ":"):
-        return f"FileCheck ignores this line, since `{word}{loose}{modifier}` is misspelt"
+        return f"FileCheck does not check this line, since `{word}{loose}{modifier}` is misspelt"
     return f"FileCheck ignores this line, since it has {'a space before its' if ':' in colon else 'no'} colon"
 
 

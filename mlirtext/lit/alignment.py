@@ -127,6 +127,8 @@ class _Line:
                 self.words |= 1 << start
         self.inside = self.all & ~self.boundaries
         self._occurrences: dict[str, int] = {"": self.all}
+        # An atom with no space of its own starts after that of its token.
+        self.insertion_ends = self.boundaries | (self.boundaries & self.occurrences(" ")) << 1
 
     def occurrences(self, text: str) -> int:
         if text not in self._occurrences:
@@ -222,7 +224,7 @@ class _Aligner:
                     reached |= self.replaced(index, earlier)
                     reached |= earlier if self.deletions[index] == 1 else two_before[index]
                     if earlier := before[index + 1]:
-                        reached |= earlier | (line.boundaries & -(earlier & -earlier))
+                        reached |= earlier | (line.insertion_ends & -(earlier & -earlier))
                 elif not reached:
                     break
                 row.append(reached)
@@ -259,7 +261,7 @@ class _Aligner:
         is_replaced = self.replaced(index, earlier[index]) >> end & 1
         if is_replaced and atom.kind != NAME:
             return REPLACE, (earlier[index] & self.stand_ins[index] & up_to_end >> 1).bit_length() - 1, cost - 1
-        if (starts := earlier[index + 1] & up_to_end) and self.line.boundaries >> end & 1:
+        if (starts := earlier[index + 1] & up_to_end) and self.line.insertion_ends >> end & 1:
             return INSERT, (self._firm(cost - 1, index + 1, starts) or starts).bit_length() - 1, cost - 1
         if is_replaced:
             return KEEP, (earlier[index] & self.starts[index] & up_to_end >> len(atom.text)).bit_length() - 1, cost - 1

@@ -26,6 +26,7 @@ _is_word = regex(r"[A-Za-z_]\w*+").fullmatch
 _long_words = regex(r"[A-Za-z_]\w\w++").findall
 _op_names = regex(r'(?m)^ *+(?:%[^=\n]*+= )?+"?+([a-z_]\w*+(?:\.\w++)++)').findall
 _op_like = regex(r'(?m)(?:^ *+|[={] )"?+([a-z_][\w.]*+)').finditer
+_dotted_words = regex(r"\b\w++(?:\.\w++)++").findall
 _symbols = regex(r"@[\w$.-]++").findall
 _dotted_name = regex(r'(?:^|= )"?+([a-z_]\w*+(?:\.\w++)++|(?:return|call)\b)').search
 _is_one_value = regex(r"%?+[\w$.-]++").fullmatch
@@ -269,7 +270,8 @@ class Candidates:
     @cached_property
     def _new_ops(self) -> list[str]:
         """Those of which the test knows nothing."""
-        return [name for name in dict.fromkeys(_op_names(self.output)) if name not in self.text]
+        known = set(_dotted_words(self.text))
+        return [name for name in dict.fromkeys(_op_names(self.output)) if name not in known]
 
     def _other_op_cost(self, ours: str, edits: list[Edit]) -> float | None:
         """None if the line is not what the passage is about. Another op must have a like name or like operands."""

@@ -123,6 +123,10 @@ def respelled(edits: list[Edit], speller: Speller, literal: Sequence[bool], plai
         # Spaces that line the directive up with its neighbours stay.
         if removed and parts[0].startswith(" ") and (lead := removed[0].lead)[:1].isspace():
             parts[0] = lead[: len(lead) - len(lead.lstrip())] + parts[0][1:]
+        # A `-SAME` line that has lost all that it had says what follows now, with nothing between.
+        is_replaced = left.atom.kind == right.atom.kind == BREAK and run[0].start == run[-1].end == left.start
+        if is_replaced and (start < end or anchor) and len(lines) > 1 and not literal[len(lines) - 1]:
+            parts.insert(0, Special("{{^}}"))
         lines[-1] += [*parts, Special("" if literal[len(lines) - 1] else anchor)]
         written = end
         depth += _depth(output[start:end]) - _depth("".join([atom.text for atom in removed]))

@@ -18,8 +18,7 @@ from .editing import Entry, Prefixes, Splice, line_start, merged, newline_of, re
 from .matching import LABEL, NEXT, NOT, SAME, Check, Directive, live_lines
 from .spelling import ANY_NAME, made_up_names, results_end, variable_names
 
-_variables = regex(r"\[\[(\$?+\w++)(?:\]\]|(:))")
-_ANY = "{{" + ANY_NAME + "}}"
+_variables = regex(r"\[\[(\$?+\w++)(:(?:\[[^\]]*+\]|[^\]])*+)?+\]\]")
 _symbols = regex(r'@"?+([\w$.-]++)').findall
 
 # The directives to put at each offset of the test, for each run of FileCheck.
@@ -219,15 +218,17 @@ def _written(text: str, plan: Plan, prefixes: Prefixes) -> Written:
     newline, splices, functions, left_out = newline_of(text), [], 0, 0
     present = {line.prefix for line in live_lines(text)}
     unused = [prefix for prefix in prefixes.readers if prefix not in present]
-    omissions = _Omissions()
+    lost: set[str] = set()
     for anchor in sorted(plan):
         rows = []
-        for entry, runs in merged(plan[anchor]):
+        entries = merged(plan[anchor])
+        has_gaps = not all(map(prefixes.cover, {runs for _, runs in entries}))
+        for entry, runs in entries:
             # FileCheck wants a directive for each of its prefixes.
             wanted = (prefixes.cover(runs, each) for each in unused if prefixes.readers[each] <= runs)
             chosen = next(filter(None, wanted), None) or prefixes.cover(runs) or ()
             unused = [prefix for prefix in unused if prefix not in chosen]
-            entry = omissions.despite_them(entry, runs, is_written=bool(chosen))
+            entry = _loosened(entry, lost, has_gaps=has_gaps) if has_gaps or lost else entry
             rows += [(f"{prefix}{entry.suffix}:", entry.source) for prefix in chosen]
             functions, left_out = functions + (entry.suffix == LABEL), left_out + (not chosen)
         width = max((len(head) for head, _ in rows), default=0)
@@ -239,29 +240,15 @@ def _written(text: str, plan: Plan, prefixes: Prefixes) -> Written:
     return Written(spliced(text, splices), functions, left_out)
 
 
-class _Omissions:
-    """Keeps the directives true that come after one that was left out."""
+def _loosened(entry: Entry, lost: set[str], *, has_gaps: bool) -> Entry:
+    """Among lines that are left out, a directive can rely on neither its neighbours nor their variables.
 
-    def __init__(self) -> None:
-        # The runs in which each variable has lost its definition.
-        self._lost: dict[str, frozenset[int]] = defaultdict(frozenset)
-        self._after_gap: frozenset[int] = frozenset()
-
-    def despite_them(self, entry: Entry, runs: frozenset[int], *, is_written: bool) -> Entry:
-        if not (self._lost or self._after_gap or not is_written):
-            return entry
-        defined = {name for name, colon in _variables.findall(entry.source) if colon}
-        if not is_written:
-            self._lost |= {name: self._lost[name] | runs for name in defined}
-            self._after_gap |= runs
-            return entry
-        self._lost |= {name: self._lost[name] - runs for name in defined}
-        source = _variables.sub(
-            lambda found: _ANY if not found[2] and self._lost[found[1]] & runs else found[0], entry.source
-        )
-        suffix = "" if runs & self._after_gap and entry.suffix in (NEXT, SAME) else entry.suffix
-        self._after_gap -= runs
-        return Entry(suffix, source)
+    `lost` keeps the variables that are therefore not defined.
+    """
+    defined = {name for name, colon in _variables.findall(entry.source) if colon}
+    (lost.update if has_gaps else lost.difference_update)(defined)
+    source = _variables.sub(lambda found: "{{" + ANY_NAME + "}}" if found[1] in lost else found[0], entry.source)
+    return Entry("" if has_gaps and entry.suffix in (NEXT, SAME) else entry.suffix, source)
 
 
 def without_directives(text: str, functions: Sequence[str] = ()) -> str:
