@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..syntax.filecheck import Line
 from ..syntax.patterns import TEXT, USE, BadPattern, Found, Variables
 from ..syntax.regex import regex
-from .alignment import DELETE, INSERT, KEEP, REPLACE, Edit, align, atoms_of, with_words
+from .alignment import DELETE, INSERT, KEEP, NAME, REPLACE, Edit, align, atoms_of, with_words
 from .describing import sections_of
 from .matching import LABEL, NEXT, Directive, Settings, overlapping, pattern_of
 from .respelling import Speller, respelled, without_marks
@@ -28,7 +28,7 @@ _op_names = regex(r'(?m)^ *+(?:%[^=\n]*+= )?+"?+([a-z_]\w*+(?:\.\w++)++)').finda
 _op_like = regex(r'(?m)(?:^ *+|[={] )"?+([a-z_][\w.]*+)').finditer
 _dotted_words = regex(r"\b\w++(?:\.\w++)++").findall
 _symbols = regex(r"@[\w$.-]++").findall
-_dotted_name = regex(r'(?:^|= )"?+([a-z_]\w*+(?:\.\w++)++|(?:return|call)\b)').search
+_op_name = regex(r'(?:^%* ?|= )"?+([a-z_]\w*+(?:\.\w++)++|(?:return|call)\b|[a-z_]\w++(?= %|$))').search
 _is_one_value = regex(r"%?+[\w$.-]++").fullmatch
 
 
@@ -54,8 +54,10 @@ class Passage:
 
     @cached_property
     def op_name(self) -> str:
-        names = (_dotted_name(piece.text.strip()) for piece in self.head.pattern.pieces[:5] if piece.kind == TEXT)
-        return next((found[1] for found in names if found), "")
+        """As the directive has it, which may be without the dialect."""
+        start = "".join([piece.text if piece.kind == TEXT else "%" for piece in self.head.pattern.pieces[:9]])
+        found = _op_name(start)
+        return found[1] if found else ""
 
     @cached_property
     def words(self) -> dict[str, float]:
@@ -286,7 +288,7 @@ class Candidates:
                 kept, lost = kept + (action == KEEP), lost + {KEEP: 0, REPLACE: 0.5}.get(action, 1)
         if not name_edits:
             is_only_reworded = all(edit.action in (KEEP, REPLACE) for edit in edits)
-            return 0 if is_only_reworded or lost <= 2 * kept else None
+            return 0 if is_only_reworded or (kept and lost <= 2 * kept) else None
         if all(edit.action == KEEP for edit in name_edits):
             return 0
         first = line_around(self.output, name_edits[-1].end)[0]
@@ -296,7 +298,18 @@ class Candidates:
         if not theirs or all(edit.action == DELETE for edit in name_edits):
             return None
         is_renamed = self._is_gone(ours) and theirs in self._new_ops
-        if our_end in their_end or (is_renamed and len(self._new_ops) <= _FEW and lost <= kept):
+        if our_end == their_end or (
+            is_renamed and (our_end in their_end or (len(self._new_ops) <= _FEW and lost <= kept))
+        ):
             return 0
-        is_alike = lost * 2 <= kept if kept + lost else our_dialect == their_dialect
-        return 0.5 - 0.3 * is_renamed if is_alike or (is_renamed and our_dialect == their_dialect) else None
+        is_alike = lost * 2 <= kept and not any(
+            each.action == DELETE and each.atom.kind in (NAME, USE) for each in edits
+        )
+        if is_renamed:
+            return 0.2 if our_dialect == their_dialect or (kept and is_alike) else None
+        # An op that was there before may have nothing to do with ours, however like it its types are.
+        has_our_values = any(each.action == KEEP and (each.atom.kind == USE or each.atom.defines) for each in edits)
+        is_kin = our_dialect in ("", their_dialect)
+        return (
+            0.5 if is_alike and ((is_kin and (has_our_values or not kept)) or (has_our_values and not lost)) else None
+        )

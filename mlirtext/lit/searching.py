@@ -31,7 +31,7 @@ from .matching import (
 from .spelling import line_around
 
 # In units of one changed line.
-_MOVE, _DROP, _NEW_LINE = 1.35, 2.7, 0.4
+_MOVE, _DROP, _NEW_LINE = 1.35, 2.45, 0.4
 
 
 class Stuck(Exception):

@@ -85,7 +85,8 @@ def test_they_allow_other_names_and_no_other_change(flags):
 
 
 def test_only_a_function_without_directives_gets_them():
-    called = "func.func @helper() {\n  return\n}\n// CHECK-LABEL: @user\nfunc.func @user() {\n  call @helper() : () -> ()\n  return\n}\n"
+    called = "func.func @helper() {\n  return\n}\n// CHECK-LABEL: @user\n"
+    called += "func.func @user() {\n  call @helper() : () -> ()\n  return\n}\n"
     text = SCOPED + called + FIRST + "// CHECK-LABEL: @second\n// CHECK: my.pair\n" + SECOND
     output = printed(text)
     written = revised(text, output).text
