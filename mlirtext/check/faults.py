@@ -23,7 +23,7 @@ _reference = regex(rf"{STRING}|{COMMENT}|{VALUE}|({ALIAS})(<)?+|\^((?:{SUFFIX}))
 _prose = regex(rf"{STRING}|{COMMENT}")
 _plain_aliases = regex(r"[#!](?:[A-Za-z_][A-Za-z0-9_$\-]*+|(?<!\w#)[0-9]++)(?![.<])").findall
 _value_names = regex(VALUE).findall
-_empty_braces = regex(r"\{\s*+\}").search
+_empty_braces = regex(rf"(\{{{TRIVIA}\}})|{STRING}|{COMMENT}").finditer
 _has_symbol = regex(rf"(?:{TRIVIA}\w++)*+{TRIVIA}@").match
 _parameters = regex(rf"({VALUE}){TRIVIA}:").findall
 _one_result = regex(r"(%[\w$.\-]++) =").match
@@ -122,40 +122,44 @@ def _names_are_known(op: Op, code: str) -> bool:
 
 
 def _bad_uses(op: Op, redefined: set[str]) -> Iterator[Fault]:
-    for use in op.operands:
-        value = use.value
-        is_early = value and value.op and value.offset >= op.start and _runs_in_order(value.region, op)
-        if value is None and not _may_be_a_definition(op, use.name, use.offset):
-            yield _undefined_value(op, use.name, use.offset)
-        elif is_early and key(use.name) not in redefined and not _may_be_a_definition(op, use.name, use.offset):
-            yield Fault(f"`{use.name}` is used before it is defined", use.offset, len(use.name))
+    doubtful = [use for use in op.operands if use.value is None or _is_too_early(use.value, op, redefined)]
+    excused = _possible_definitions(op) if doubtful else ()
+    for name, offset, _, value in doubtful:
+        if offset in excused and "#" not in name:
+            continue
+        if value is not None:
+            yield Fault(f"`{name}` is used before it is defined", offset, len(name))
+        elif not _may_be_implicit(op, name):
+            yield _undefined_value(op, name, offset)
 
 
-def _may_be_a_definition(op: Op, name: str, offset: int) -> bool:
-    """An op's own parser may take any name for an argument of a region that follows, or for a parameter."""
-    # An op's parser may also derive names from its arguments', as TensorFlow's does with `%x.ctl`.
+def _is_too_early(value: Value, user: Op, redefined: set[str]) -> bool:
+    is_later = value.op is not None and value.offset >= user.start and key(value.name) not in redefined
+    return is_later and _runs_in_order(value.region, user)
+
+
+def _possible_definitions(op: Op) -> set[int]:
+    """The offsets of the names that an op's own parser may take for arguments of a region, or for parameters."""
+    syntax, code = op.syntax, op.code
+    if op.is_generic or syntax.declares_arguments or not syntax.names_arguments or not syntax.most_regions:
+        return set()
+    spans = op.own_spans()
+    named = [item for span in spans for item in mentions(code, *span)]
+    # Empty braces may be a region too.
+    braces = [found.start() for span in spans for found in _empty_braces(code, *span) if found[1]]
+    last = max([0, *braces, *(region.start for region in op.regions if not has_labelled_arguments(region))])
+    possible = {offset for _, offset in named if offset < last}
+    if _has_symbol(code, op.name_end, op.end) and not op.regions:
+        parameters = set(_parameters(code, op.start, code.rfind(")", op.start, op.end)))
+        possible.update(offset for name, offset in named if name in parameters)
+    return possible - roles_in_header(code, *spans[0], mentions(code, *spans[0]), syntax.operand_clauses)[1]
+
+
+def _may_be_implicit(op: Op, name: str) -> bool:
+    """An op's parser may derive names from those of its arguments, as TensorFlow's does with `%x.ctl`."""
     stem = lookup(op.region, name.rpartition(".")[0])
-    if stem and stem.op is None and stem.region.op and not _is_sure_of_names(stem.region.op):
-        return True
-    if op.is_generic or "#" in name:
-        return False
-    syntax = op.syntax
-    if syntax.declares_arguments or not syntax.names_arguments or not syntax.most_regions:
-        return False
-    code = op.code
-    if any(offset < region.start and not has_labelled_arguments(region) for region in op.regions):
-        start, end = op.own_spans()[0]
-        return offset not in roles_in_header(code, start, end, mentions(code, start, end), syntax.operand_clauses)[1]
-    # Empty braces may be a region too, and a symbol may have parameters without a body.
-    if _empty_braces(_prose.sub("", code[offset : op.end])):
-        return True
-    return bool(_has_symbol(code, op.name_end, op.end)) and name in _parameters(
-        code, op.start, code.rfind(")", op.start, op.end)
-    )
-
-
-def _is_sure_of_names(op: Op) -> bool:
-    return op.is_generic or op.syntax.is_declared
+    owner = stem.region.op if stem and stem.op is None else None
+    return owner is not None and not (owner.is_generic or owner.syntax.is_declared)
 
 
 def _undefined_value(op: Op, name: str, offset: int) -> Fault:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MARKER = "// -----"
 
-_splits_as_usual = regex(r"RUN:[^\n|]*? --?split-input-file[ \r\n]").search
+_splits_as_usual = regex(r"(?>[^\n|]*?RUN:)[^\n|]*? --?split-input-file[ \r\n]").match
 # mlir-opt would parse whatever else followed a marker, so `// ----- Helpers -----` is only a banner.
 _ENDS_ITS_LINE = r"(?=[ \t]*+(?:[\r\n]|//|\Z))"
 _usual_markers = regex(MARKER + _ENDS_ITS_LINE)
@@ -40,9 +40,10 @@ def chunk_spans(text: str) -> list[Span]:
     end = text.find("\n", last) + 1 or len(text)
     # Nearly every test is settled here, without reading its RUN lines.
     if text.find("split-file", 0, end) < 0 and text.find("-file=", 0, end) < 0:
-        if _splits_as_usual(text, 0, end):
+        option = text.find("split-input-file", 0, end)
+        if option >= 0 and _splits_as_usual(text, text.rfind("\n", 0, option) + 1):
             return _split(text, whole, MARKER)
-        if text.find("split-input-file", 0, end) < 0 and MARKER not in text:
+        if option < 0 and MARKER not in text:
             return [whole]
     from .run_lines import run_lines
 
@@ -68,8 +69,9 @@ def _is_optimizer(command: "Command") -> bool:
     return "-opt" in _program(command)
 
 
-def _reads(command: "Command", name: str) -> bool:
-    return any(word.endswith(name) for word in (*command.words, *(target for _, target in command.redirections)))
+def _file_names(command: "Command") -> set[str]:
+    """The last part of each word that may be a path."""
+    return {word.rpartition("/")[2] for word in (*command.words, *(target for _, target in command.redirections))}
 
 
 def _split_as_run(text: str, span: Span, pipelines: "list[list[Command]]") -> list[Span]:
@@ -100,6 +102,8 @@ def _split(text: str, span: Span, marker: str) -> list[Span]:
     spans: list[Span] = []
     for found in _markers(marker).finditer(text, start, end):
         first, after = found.span()
+        if first < start:
+            continue
         if text[first - 1] != "\n" and (before := text[text.rfind("\n", 0, first) + 1 : first]).strip():
             if "RUN:" in before:
                 continue
@@ -148,6 +152,13 @@ def _shares_a_name(text: str, spans: list[Span]) -> bool:
 
 def _split_into_parts(text: str, pipelines: "list[list[Command]]") -> Iterator[Span]:
     """As LLVM's `split-file` does, at lines such as `//--- a.mlir` and `#--- b.py`."""
+    readers: dict[str, list[list[Command]]] = {}
+    optimized: set[str] = set()
+    for commands in pipelines:
+        for command in commands:
+            optimized.update(_file_names(command) if _is_optimizer(command) else ())
+            for file_name in _file_names(command):
+                readers.setdefault(file_name, []).append(commands)
     markers = list(_parts(text))
     spans = list(starmap(Span, pairwise([0, *(marker.start() for marker in markers), len(text)])))
     yield spans[0] if not markers or _reads_as_mlir(text, spans[0]) else OtherText(*spans[0])
@@ -156,11 +167,10 @@ def _split_into_parts(text: str, pipelines: "list[list[Command]]") -> Iterator[S
         if not marker[0].startswith("//"):
             yield OtherText(*marker.span())
             span = Span(marker.end(), span.end)
-        own = [commands for commands in pipelines if any(_reads(command, name) for command in commands)]
-        is_optimized = any(_is_optimizer(each) and _reads(each, name) for commands in own for each in commands)
+        file_name = name.rpartition("/")[2]
         has_no_language = "." not in name or _has_no_code(text, *span)
-        if name.endswith(".mlir") or is_optimized or (has_no_language and _reads_as_mlir(text, span)):
-            yield from _split_as_run(text, span, own)
+        if name.endswith(".mlir") or file_name in optimized or (has_no_language and _reads_as_mlir(text, span)):
+            yield from _split_as_run(text, span, readers.get(file_name, []))
         else:
             yield OtherText(*span)
 

@@ -25,7 +25,7 @@ from .values import (
     MAX_RESULTS,
     declares_function,
     declares_ports,
-    is_given_anew,
+    given_anew,
     key,
     mentions,
     name_at,
@@ -535,9 +535,7 @@ def outer_namesake(op: Op, name: str) -> Value | None:
         return None
     if any(each.syntax.is_isolated for each in takewhile(lambda each: each is not owner, op.ancestors())):
         return None
-    return (
-        None if is_given_anew(op.code, name, op.name_start, op.regions[-1].start if op.regions else op.end) else value
-    )
+    return None if name in given_anew(op.code[op.start : op.regions[0].start if op.regions else op.end]) else value
 
 
 def _visible(op: Op, name: str) -> bool:

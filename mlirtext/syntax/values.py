@@ -27,7 +27,7 @@ _SYMBOL = rf"@(?:[\w$.\-]++|{STRING}){TRIVIA}"
 _defines_symbol = regex(rf'[\w$.]++{_WORDS}@|"[^\n]*\bsym_name = ').match
 _has_parameters = regex(rf"[\w.]++{_WORDS}{_SYMBOL}\(").match
 _like_a_function = regex(rf"(?:(?:\w++\.)?+func|[\w.]++{TRIVIA}(?:private|public|nested))(?![\w.])").match
-_bindings = regex(rf"({VALUE}){TRIVIA}(?:as|=|->){TRIVIA}({VALUE})").finditer
+_bindings = regex(rf"({VALUE}){TRIVIA}(?:as|=|->){TRIVIA}({VALUE})").findall
 _untyped_first = regex(rf"{TRIVIA}{VALUE}{TRIVIA}[,)]").match
 declares_ports = regex(rf"[\w.]++{_WORDS}@[^(]*+\({TRIVIA}(?:out\b[^%]*?)?\b(?:in|out|inout){TRIVIA}%").match
 _before_as = regex(rf"{VALUE}{TRIVIA}as\b{TRIVIA}[^%]").match
@@ -87,9 +87,10 @@ def declares_function(op: KnownOp) -> bool:
     return bool(_like_a_function(code, op.start)) or op.syntax.is_function
 
 
-def is_given_anew(code: str, name: str, start: int, end: int) -> bool:
-    """Whether the text passes a value in under its own name, as `%a as %a` and `%a = %a` do."""
-    return any(found[1] == found[2] == name for found in _bindings(code, start, end))
+@lru_cache(maxsize=1)
+def given_anew(header: str) -> set[str]:
+    """The values that a header passes in under their own names, as `%a as %a` and `%a = %a` do."""
+    return {left for left, right in _bindings(header) if left == right}
 
 
 def defines_symbol(op: KnownOp) -> bool:
