@@ -19,6 +19,8 @@ _splits_as_usual = regex(r"(?>[^\n|]*?RUN:)[^\n|]*? --?split-input-file[ \r\n]")
 # mlir-opt would parse whatever else followed a marker, so `// ----- Helpers -----` is only a banner.
 _ENDS_ITS_LINE = r"(?=[ \t]*+(?:[\r\n]|//|\Z))"
 _usual_markers = regex(MARKER + _ENDS_ITS_LINE)
+# A substitution of lit's configuration, such as `%opt` or `ROUNDTRIP`; a script; or a golden case's own command.
+_may_hide_options = regex(r"%.*|[A-Z0-9_]++|(?:.*\.)?(?:py|sh)|bash|python[0-9.]*+|mlirtext").fullmatch
 _parts = regex(r"(?m)^(?://|.)--- (\S[^\r\n]*+)\r?+\n?+").finditer
 _has_no_code = regex(rf"\ufeff?+{TRIVIA}").fullmatch
 _unindented_definitions = regex(rf"(?m)^({NAME}|{ALIAS})[^=\n]*+=").findall
@@ -48,7 +50,7 @@ def chunk_spans(text: str) -> list[Span]:
     from .run_lines import run_lines
 
     pipelines = [list(each.commands) for line in run_lines(text) for each in _flattened(line.pipelines)]
-    if any(_program(command).startswith("split-file") for commands in pipelines for command in commands):
+    if any("split-file" in _program(command) for commands in pipelines for command in commands):
         return list(_split_into_parts(text, pipelines))
     return _split_as_run(text, whole, pipelines)
 
@@ -78,9 +80,7 @@ def _split_as_run(text: str, span: Span, pipelines: "list[list[Command]]") -> li
     commands = [command for each in pipelines for command in each if command.words and not command.is_filecheck]
     if marker := next(filter(None, map(_marker_of, pipelines)), None):
         return _split(text, span, marker)
-    # lit's configuration may hide the option in a substitution, such as `%opt` or `ROUNDTRIP`.
-    programs = [_program(command) for command in commands]
-    if not programs or any(name.startswith(("%", "mlirtext")) or name.isupper() for name in programs):
+    if not commands or any(_may_hide_options(_program(command)) for command in commands):
         return _without_run_lines(text, span)
     return [span]
 

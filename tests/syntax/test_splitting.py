@@ -30,6 +30,7 @@ def chunks(text):
         ("(my-opt --split-input-file=true %s)", USUAL),
         ("%{run}\n// DEFINE: %{x} = 1", USUAL),
         ("MY_ROUNDTRIP", USUAL),
+        ("%S/run.sh %s", USUAL),
         ("mlirtext -r collapse", USUAL),
         ('my-opt %s --split-input-file="// ====="', CUSTOM),
         ("my-opt %s '-split-input-file=// ====='", CUSTOM),
