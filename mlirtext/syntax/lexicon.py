@@ -14,7 +14,7 @@ DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
 SUFFIX = r"[0-9]++|[A-Za-z0-9_$.\-]++(?<!-(?=>))|[A-Za-z0-9_$.\-]+(?=->)"
 NAME = rf"%(?:{SUFFIX})"
 # The number of a result is a token of its own, so `%r #1` is `%r#1`.
-VALUE = rf"{NAME}(?:(?![,)\]]| [=:]){TRIVIA}#[0-9]++|)"
+VALUE = rf"{NAME}(?:(?=[ #\t\r\n/])(?! [=:a-z]){TRIVIA}#[0-9]++|)"
 ALIAS = r"[#!](?:[A-Za-z_$.][A-Za-z0-9_$.\-]*+|-(?!\})[A-Za-z0-9_$.\-]*+|[0-9]++)"
 RESULT = rf"%(?:[0-9]++|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*+){TRIVIA}(?::{TRIVIA}[0-9]++{TRIVIA})?+"
 # The first branch only spares the second for the usual `%r = a.b`.

@@ -45,7 +45,7 @@ def read_chunk(text: str, start: int, end: int, parent: Op | None = None, locato
     chunk = Chunk(text, start, end, parent, locator)
     try:
         try:
-            _Reader(chunk, checks_every_token=False).read()
+            _Reader(chunk).read()
         except _SharedLine:
             chunk = Chunk(text, start, end, parent, locator)
             _Reader(chunk, checks_every_token=True).read()
@@ -76,7 +76,7 @@ def read_region(text: str) -> Region:
 class _Reader:
     __slots__ = ("checked", "checks_every_token", "chunk", "depth", "end", "open_brackets", "region", "steps", "text")
 
-    def __init__(self, chunk: Chunk, *, checks_every_token: bool) -> None:
+    def __init__(self, chunk: Chunk, *, checks_every_token: bool = False) -> None:
         self.chunk = chunk
         self.checks_every_token = checks_every_token
         # Up to here, no token needs to be looked at again. It lies outside all brackets.
@@ -119,8 +119,11 @@ class _Reader:
                 region.ops.append(op)
                 if last == whole_line:
                     continue
-                if last == sure_region and step[NAME]:
-                    region, current = self._open_region(op, op.end), None
+                if last == sure_region and step[NAME] and self.depth < MAX_NESTING:
+                    # `_open_region`, less its checks, for an op's first region.
+                    self.depth += 1
+                    self.region = region = Region(chunk, op, op.end)
+                    op.regions, current = (region,), None
                     continue
                 return self._obstacle(op, op.end)
 

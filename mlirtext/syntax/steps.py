@@ -25,7 +25,7 @@ _NO_START = (
 _GROUP = group(rf"\{{(?={NOT_A_REGION})", rf"\{{(?={NOT_A_REGION})(?!(?<!attributes \{{){DOTTED}\}})")
 # The commonest of the lines that carry on the op before them.
 _CONTINUATION = (
-    rf"\n *+(?![%/}}])(?=[:(\[<]|->|[a-z_]\w*+(?:\((?<!\sreturn\()(?<!\syield\()| ?=)"
+    rf"\n *+(?![%/}}^\n]|[a-z_]++\.)(?=[:(\[<]|->|[a-z_]\w*+(?:\((?<!\sreturn\()(?<!\syield\()| ?=)"
     rf"|(?=[a-z]\w*+[ <])(?:{NEVER_AN_OP})|\{{\w++ =)"
 )
 _REST_OF_LINE = rf"{_PLAIN}(?:(?:{_GROUP}|{_CONTINUATION}|>(?<=[-=]>)|{_NO_START}|/(?!/)){_PLAIN})*+"
