@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MARKER = "// -----"
 
 _splits_as_usual = regex(r"(?>[^\n|]*?RUN:)[^\n|]*? --?split-input-file[ \r\n]").match
+_splits_itself_at_once = regex(r"// RUN: [\w-]++(?=[^\n|]*? %s)[^\n|]*? --?split-input-file[ \r\n]").match
 # mlir-opt would parse whatever else followed a marker, so `// ----- Helpers -----` is only a banner.
 _ENDS_ITS_LINE = r"(?=[ \t]*+(?:[\r\n]|//|\Z))"
 _usual_markers = regex(MARKER + _ENDS_ITS_LINE)
@@ -36,11 +37,13 @@ class OtherText(Span):
 def chunk_spans(text: str) -> list[Span]:
     """The chunks, which cover `text`. A marker that is a comment belongs to the chunk below it."""
     whole = Span(0, len(text))
+    # Nearly every test is settled without parsing its RUN lines, and most by their first line.
+    if _splits_itself_at_once(text):
+        return _split(text, whole, MARKER)
     last = text.rfind("RUN:")
     if last < 0:
         return _without_run_lines(text, whole)
     end = text.find("\n", last) + 1 or len(text)
-    # Nearly every test is settled here, without reading its RUN lines.
     if text.find("split-file", 0, end) < 0 and text.find("-file=", 0, end) < 0:
         option = text.find("split-input-file", 0, end)
         if option >= 0 and _splits_as_usual(text, text.rfind("\n", 0, option) + 1):
