@@ -83,6 +83,9 @@ def parse_type(text: str) -> Type:
     if shaped:
         kind, dimensions, rest = shaped.groups()
         element, *attributes = [rest] if rest.isalnum() else split_list(rest) or [""]
+        if element.startswith(("complex", "vector")):
+            # Two spellings of one element type must compare equal.
+            element = "".join(element.split())
         extents = "".join(dimensions.split()).split("x")[:-1]
         scalable = tuple(index for index, size in enumerate(extents) if size[0] == "[") if "[" in dimensions else ()
         shape = (

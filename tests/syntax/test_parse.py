@@ -195,6 +195,10 @@ def test_types(text, expected):
     assert (mlirtext.parse_type(text), str(expected)) == (expected, text)
 
 
+def test_space_in_a_type_does_not_count():
+    assert mlirtext.parse_type("tensor <? x\n4 xcomplex < f32 > >") == mlirtext.parse_type("tensor<?x4xcomplex<f32>>")
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
