@@ -63,7 +63,8 @@ class Passage:
     def words(self) -> dict[str, float]:
         """Each word, with how much it says about which line is meant."""
         words = {word: 4.0 if word[0] == "@" else 1.0 for text in self.texts for word in _words(text)}
-        return words | {self.op_name: 3, "." + self.op_name.rpartition(".")[2]: 1} if self.op_name else words
+        name = self.op_name + " " * any(self.op_name + " " in text for text in self.texts)
+        return words | {name: 3, "." + name.rpartition(".")[2]: 1} if self.op_name else words
 
     @property
     def can_move(self) -> bool:

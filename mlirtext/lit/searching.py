@@ -251,10 +251,13 @@ class _Search:
     def _in_place(self, state: State, placement: Placement, cost: float) -> State:
         """The state after a passage that leaves the cursor where it is."""
         cursor, found = state.cursor, placement.found
+        # A variable whose definition is dropped must not fall back to what it was in an earlier function.
+        own = {name for each in placement.passage.directives for name in each.pattern.defines}
+        variables = {name: value for name, value in cursor.variables.items() if name not in own}
         return State(
             state.cost + cost,
             state.done + 1,
-            cursor._replace(variables=cursor.variables | found.captured),
+            cursor._replace(variables=variables | found.captured),
             state.is_loose or placement.passage.head.suffix != NEXT,
             state.moved + (found,) * placement.is_moved,
             placement,

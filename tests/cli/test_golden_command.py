@@ -200,3 +200,61 @@ config.substitutions.append(("FileCheck", {tool("FileCheck-22")!r}))
     assert done.status == 1
     assert "PASS: cases :: right.mlir" in done.output and "FAIL: cases :: wrong.mlir" in done.output
     assert "expected string not found" in done.output
+
+
+def test_every_run_line_is_run_or_refused():
+    second = "// RUN: mlirtext check %s\n"
+    put({"g/a.mlir": RUN + second + OLD, "g/a.expected.mlir": RUN + second + NEW})
+    assert golden().status == 0
+    put({"g/a.mlir": RUN + second + UNDEFINED})
+    assert "the RUN line on line 2 fails" in golden("--update").output
+    put({"g/a.mlir": RUN + second.replace("mlirtext", "not mlirtext") + UNDEFINED})
+    assert golden("--update").status == 0 and "%gone" in read("g/a.expected.txt")
+    put({"g/a.mlir": RUN + "// RUN: mlirtext rewrite %s --rename my.old my.other\n" + OLD})
+    assert golden("--update").status == 0
+    assert [part.count("%r = my.other") for part in read("g/a.expected.mlir").split("// ----- from line 2\n")] == [0, 1]
+    put({"g/a.mlir": RUN + "// RUN: touch ran\n" + OLD})
+    before = contents()
+    done = golden("--update")
+    assert (done.status, contents()) == (1, before) and "line 2 starts another program" in done.output
+
+
+def test_with_allow_each_case_runs_its_own_lines():
+    allow = f"mlir-opt={tool('mlir-opt-22')}"
+    lines = "// RUN: mlir-opt %s | FileCheck %s\n// RUN: mlir-opt %s --canonicalize\n"
+    put({"g/b.mlir": lines + GENERIC, "g/plain.mlir": OLD})
+    assert golden().output == "1 passed, 0 failed\n"
+    assert golden("--allow", allow, "--update").output.endswith("1 passed, 0 failed, 1 updated\n")
+    snapshot = read("g/b.expected.mlir")
+    assert [part.count("linalg.generic") for part in snapshot.split("// ----- from line 2\n")] == [1, 0]
+    put({"g/b.expected.mlir": snapshot.replace("%arg0", "%input")})
+    assert golden("--allow", allow, cwd="g").status == run_pytest("--mlirtext-allow", allow).status == 0
+    assert "`mlir-opt` is not allowed" in golden("--allow", "true").output
+
+
+def test_expected_files_in_another_folder():
+    put({"g/deep/b.mlir": RUN.replace("swap", "../verifier") + OLD})
+    before = contents()
+    assert golden("g", "--expected-dir", "g/Inputs", "--update").output.endswith("1 passed, 0 failed, 1 updated\n")
+    assert contents().keys() - before.keys() == {"g/Inputs/deep/b.expected.mlir", "g/Inputs/deep/b.expected.txt"}
+    assert golden("--expected-dir", "Inputs", cwd="g").output == "2 passed, 0 failed\n"
+    assert golden("--expected-dir", "../Inputs", cwd="g/deep").output == "1 passed, 0 failed\n"
+    put({"pytest.ini": "[pytest]\nmlirtext_expected_dir = g/Inputs\n"})
+    assert "2 passed" in run_pytest().output
+    os.unlink("g/deep/b.mlir")
+    done = golden("g/deep", "--expected-dir", "g/Inputs")
+    assert done.status == 1 and "g/deep/b.mlir does not exist" in done.output
+
+
+def test_exclude_and_skip_file_hold():
+    put({"g/b.mlir": RUN + "// mlirtext: skip-file\n" + OLD, "g/off/c.mlir": RUN + OLD})
+    put({"mlirtext.toml": 'exclude = ["off/"]\n'})
+    assert golden("--junit-xml", "report.xml") == (0, "1 passed, 0 failed, 2 skipped\n", "")
+    assert len(ElementTree.parse("report.xml").findall(".//skipped")) == 2
+    assert "1 passed, 2 skipped" in run_pytest().output
+    assert golden("--no-config").output.endswith("1 passed, 1 failed, 1 skipped\n")
+
+
+def test_a_difference_in_line_endings_alone_is_named():
+    put({"g/a.mlir": (RUN + OLD).replace("\n", "\r\n")})
+    assert "only line endings differ: g/a.expected.mlir has LF, and the output CRLF" in golden().output
