@@ -68,6 +68,11 @@ class Revision:
                 self.text = without_directives(self.text, wishes.functions)
             if not holds(self.text, self.checks):
                 self._mend()
+            # If a test's only directives are misspelt, it needs no others.
+            dead = () if live_lines(self.text) or wishes.anew else dead_directives(self.text)
+            if any(self.text.endswith(":", 0, each.end) for each in dead):
+                self._revive()
+                self.diagnostics.clear()
             is_whole = not wishes.only_mends and self._write_whole()
             self._revive()
             if not (wishes.only_mends or is_whole):

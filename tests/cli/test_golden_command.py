@@ -208,8 +208,8 @@ def test_every_run_line_is_run_or_refused():
     assert golden().status == 0
     put({"g/a.mlir": RUN + second + UNDEFINED})
     assert "the RUN line on line 2 fails" in golden("--update").output
-    put({"g/a.mlir": RUN + second.replace("mlirtext", "not mlirtext") + UNDEFINED})
-    assert golden("--update").status == 0 and "%gone" in read("g/a.expected.txt")
+    put({"g/a.mlir": RUN + "// RUN: not mlirtext rewrite %s -r verifier.rules\n" + OLD})
+    assert golden("--update").status == 0 and "deprecated" in read("g/a.expected.txt")
     put({"g/a.mlir": RUN + "// RUN: mlirtext rewrite %s --rename my.old my.other\n" + OLD})
     assert golden("--update").status == 0
     assert [part.count("%r = my.other") for part in read("g/a.expected.mlir").split("// ----- from line 2\n")] == [0, 1]

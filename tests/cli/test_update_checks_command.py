@@ -106,7 +106,7 @@ def test_nothing_is_allowed_by_default_or_by_configuration(programs):
         ("opt %s --fail", 2, "help: error: bad input"),
         ("not opt %s --crash", 2, "`opt` crashed"),
         ("not opt %s", 2, "though `not`"),
-        ("other %s | FileCheck %s", 2, "a RUN line that uses `CHECK` was not run"),
+        ("other %s | FileCheck %s", 2, "a RUN line that uses it was not run"),
         ("opt %s --count | FileCheck %s --check-prefix=N\n// N: my.op 7", 1, "the updated test would fail"),
     ],
 )
@@ -164,7 +164,8 @@ config.test_exec_root = {str(Path("ran").absolute())!r}
 config.environment["FILECHECK_OPTS"] = "-enable-var-scope"
 config.substitutions += [("FileCheck", {tool("FileCheck-22")!r}), ("mlir-opt", {tool("mlir-opt-22")!r})]
 """
-    function = "func.func @f(%a: i32) -> i32 {\n  %z = arith.constant 0 : i32\n  %r = arith.addi %a, %z : i32\n  return %r : i32\n}\n"
+    function = "func.func @f(%a: i32) -> i32 {\n  %z = arith.constant 0 : i32\n"
+    function += "  %r = arith.addi %a, %z : i32\n  return %r : i32\n}\n"
     put({"s/lit.cfg.py": config, "s/a.mlir": "// RUN: mlir-opt %s | FileCheck %s\n" + function})
     for flag in ("", " --canonicalize"):
         put({"s/a.mlir": read("s/a.mlir").replace("%s |", f"%s{flag} |")})
