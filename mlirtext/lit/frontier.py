@@ -8,8 +8,9 @@ from math import inf
 from typing import NamedTuple
 
 from ..syntax.patterns import Found, Variables
-from .candidates import Mended, Passage
+from .candidates import Mended
 from .matching import Cursor, Directive
+from .passage import Passage
 
 # The credit for each passage that a state has behind it. So old doubts are taken up again only as costs mount.
 PROGRESS = 0.12

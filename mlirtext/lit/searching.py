@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ..syntax.patterns import Found
-from .candidates import Candidates, Mended, Passage
+from .candidates import Candidates, Mended
 from .frontier import PROGRESS, Frontier, Placement, State
 from .matching import (
     COUNT,
@@ -18,7 +18,6 @@ from .matching import (
     LABEL,
     NEXT,
     NOT,
-    SAME,
     Cursor,
     Directive,
     Settings,
@@ -28,6 +27,7 @@ from .matching import (
     is_on_its_line,
     overlapping,
 )
+from .passage import Passage, passages_of
 from .spelling import line_around
 
 # In units of one changed line.
@@ -36,19 +36,6 @@ _MOVE, _DROP, _NEW_LINE = 1.35, 2.45, 0.4
 
 class Stuck(Exception):
     """The argument is the directive for which no place is found."""
-
-
-def passages_of(directives: Sequence[Directive]) -> list[Passage]:
-    """A `-NOT` among `-SAME` lines is left out, since it has no place."""
-    groups: list[list[Directive]] = []
-    for directive in directives:
-        while directive.suffix == SAME and groups and groups[-1][0].suffix == NOT:
-            groups.pop()
-        if directive.suffix == SAME and groups:
-            groups[-1].append(directive)
-        else:
-            groups.append([directive])
-    return [Passage(tuple(group)) for group in groups]
 
 
 def place(directives: Sequence[Directive], candidates: Candidates, settings: Settings) -> list[Placement]:

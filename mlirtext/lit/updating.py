@@ -78,6 +78,9 @@ def update_checks(path: str, text: str, tools: Tools, wishes: Wishes, *, is_name
             # FileCheck knows some patterns that are not known here.
             if wishes.anew or wishes.functions or holds(text, checks) or _objection(text, checks, tools):
                 revision.make(wishes)
+            if is_named and wishes.functions and not revision.done:
+                message = "it has no such function, or none with a `-LABEL` at which its directives start"
+                raise GivenUp(Diagnostic("error", message, help="write all directives with `--anew`"))
             if revision.text != text and conditions and not is_named:
                 message = "this test is not updated, since only lit knows whether it is meant for these tools"
                 raise GivenUp(locator.diagnostic("error", message, conditions[0].start, help="name the file itself"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..engine.ir.skips import Skips
 from ..syntax.comparison import Alignment
 from ..syntax.document import Document
-from ..syntax.filecheck import Line
+from ..syntax.filecheck import Directives, Line
 from ..syntax.patterns import Found
 from ..syntax.regex import regex
 from ..syntax.symbols import referenced
@@ -132,7 +132,9 @@ def write_missing(
     source = _Input(text)
     pairs = {run: source.paired(*found) for run, found in sections.items()}
     checked = {pairs[run][each] for run in checks for each in pairs[run].keys() - unchecked[run]}
-    mentioned = {symbol for line in live_lines(text) for symbol in _symbols(text, line.content, line.end)}
+    # A directive that is switched off or misspelt shows that someone has their own plans for the function.
+    lines = list(Directives(text).lines(text))
+    mentioned = {symbol for line in lines for symbol in _symbols(text, line.content, line.end)}
     plan: Plan = defaultdict(lambda: defaultdict(list))
     for run, check in checks.items():
         taken = {name for name in variable_names(text) if name[0] == "$"} | _outliving(places[run])
@@ -142,7 +144,7 @@ def write_missing(
             function = pairs[run].get(section)
             if function is None or function in checked:
                 continue
-            if function.symbol in named or (function.symbol not in mentioned and _is_a_test(function)):
+            if function.symbol in named or (function.symbol not in mentioned and _is_a_test(function, lines)):
                 wanted.append((section, function))
         aliases = _aliases_of([section for section, _ in wanted], sections[run][0], check.output)
         for section, function in sorted([*wanted, *((each, None) for each in aliases)], key=lambda pair: pair[0]):
@@ -155,14 +157,14 @@ def write_missing(
     return _written(text, plan, prefixes)
 
 
-def _is_a_test(function: _Function) -> bool:
+def _is_a_test(function: _Function, lines: list[Line]) -> bool:
     """A function that is called, has no body, or is there for its diagnostics needs no directives of its own."""
     op = function.op
     chunk = op.region.chunk
     text = chunk.text[chunk.start : chunk.end]
     if not op.regions or "func" not in op.name or "expected-" in text or function.symbol in referenced(text):
         return False
-    has_own = any(op.start <= line.head < op.end for line in live_lines(chunk.text))
+    has_own = any(op.start <= line.head < op.end for line in lines)
     return not has_own and not Skips(chunk).cover_any(op.start)
 
 

@@ -148,6 +148,15 @@ CASES = {
         """,
         "%c1 = arith.constant 1\n%c0 = arith.constant 0\nmy.use %c0, %c1\n",
     ),
+    "clauses change places": (
+        """\
+         // CHECK: my.binary
+        +// CHECK-SAME: format = "x"
+         // CHECK-SAME: data = dense
+        -// CHECK-SAME: format = "x"
+        """,
+        'my.binary format = "x", data = dense<1>\n',
+    ),
     "a count": ("-// CHECK-COUNT-3: my.op\n+// CHECK-COUNT-2: my.op\n", "my.op\nmy.op\n"),
     "a label": (
         """\
