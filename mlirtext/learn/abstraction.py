@@ -7,6 +7,7 @@ from .patterns import Hole, Pattern
 from .terms import Term, Terms, common_ends, dictionary_indexes, key_of, members, terms_of, walk
 
 _RESULT_SIGNS = ("->", "to", "into")
+_AFTER_WORDS = {"to": "target", "into": "target", "from": "source"}
 _ROLES = {"value": "operand", "symbol": "name", "string": "text", "region": "body", "word": "kind", "block": "target"}
 _ROLES |= {"gap": "piece", "group": "list", "clause": "clause", "sign": "piece"}
 
@@ -14,14 +15,14 @@ _ROLES |= {"gap": "piece", "group": "list", "clause": "clause", "sign": "piece"}
 def patterns_for(before: Terms, after: Terms, *, is_part: bool) -> Iterator[Pattern]:
     """Each reading of the example, those that keep most of what was unchanged in sight first."""
     seen = set()
-    for folds, opens, lists, words in product((1, 0, 2), (True, False), (0, 1, 2), (False, True)):
+    for folds, opens, lists, words in product((1, 0, 2), (True, False), (0, 1, 2), ("", "kept", "dropped")):
         if words and (folds, opens, lists) != (1, True, 0):
             continue
         abstraction = _Abstraction(after, folds=folds, lists=lists, opens=opens, words=words)
         text = abstraction.part(before) if is_part else abstraction.op(before)
         if text not in seen:
             seen.add(text)
-            yield Pattern(text, tuple(abstraction.holes), is_part, is_loose=folds == 2 or words)
+            yield Pattern(text, tuple(abstraction.holes), is_part, is_loose=folds == 2 or bool(words))
 
 
 def literal(text: str) -> str:
@@ -36,10 +37,10 @@ class _Abstraction:
       edit (2).
     - `lists`: a list has a hole for each member (0), or is one hole (1), even if members are like `%a: i1` (2).
     - `opens`: the pattern looks into a type or an attribute of which a piece is used.
-    - `words`: a bare word that is written again is a hole.
+    - `words`: bare words are holes too, if they are "kept" or if they are "dropped".
     """
 
-    def __init__(self, after: Terms, *, folds: int, lists: int, opens: bool, words: bool) -> None:
+    def __init__(self, after: Terms, *, folds: int, lists: int, opens: bool, words: str) -> None:
         self.after = after
         self.folds, self.lists, self.opens, self.words = folds, lists, opens, words
         self.holes: list[Hole] = []
@@ -72,13 +73,15 @@ class _Abstraction:
             role = self._role(run) + "s" * is_list
         sigil = "%" if is_value and bracket != "kept" else "$"
         name = f"hole__{len(self.holes)}"
-        self.holes.append(Hole(name, sigil, is_list, role, self._context, bracket, self._is_in_signature))
+        self.holes.append(Hole(name, sigil, is_list, role, self._context, bracket, self._is_in_signature, key_of(run)))
         return self.holes[-1].spelling
 
     def _role(self, run: Sequence[Term]) -> str:
         kind = run[-1].kind if run and run[-1].kind == "symbol" else run[0].kind if run else "group"
         if kind == "type" or (self._is_in_signature and kind in ("gap", "group")):
             return "result_type" if self._context in _RESULT_SIGNS else "type"
+        if kind == "value" and self._context.isidentifier() and self._is_op:
+            return _AFTER_WORDS.get(self._context, self._context)
         return _ROLES.get(kind, kind)
 
     def _is_data(self, terms: Terms, index: int, opener: str) -> bool:
@@ -94,7 +97,7 @@ class _Abstraction:
             is_alone = following is None or following.head in (",", ":")
             is_listed = bool(following and following.head == "," and previous in ("", ","))
             return (
-                previous == "=" or is_listed or (bool(opener) and is_alone) or (self.words and term.key in self._kept)
+                previous == "=" or is_listed or (bool(opener) and is_alone) or self.words == ("kept" if term.key in self._kept else "dropped")
             )
         if term.kind in ("type", "attribute") and term.group and term.key not in self._kept and self.opens:
             return term.head not in self._by_head and not any(self._is_used(each) for each in walk([term]))
@@ -125,7 +128,7 @@ class _Abstraction:
             elif self._is_data(terms, index, opener):
                 stop = self._end_of_data(terms, index, end, opener)
                 run = terms[index:stop]
-                has_key = index > 1 and terms[index - 1].head == "="
+                has_key = index > 1 and terms[index - 1].head == "=" and terms[index - 2].kind == "word"
                 is_keyed = index == 1 and terms[0].head == "="
                 role = terms[index - 2].head if has_key else key if is_keyed or len(run) == len(terms) else ""
                 is_list = self.lists > 0 and not (has_key or is_keyed) and self._may_be_list(run, opener)

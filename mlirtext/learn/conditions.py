@@ -14,6 +14,7 @@ from .terms import terms_of
 
 _MOST_GUARDS = 2
 _MOST_SAMPLES = 8
+_LONGEST_EXCEPTION = 150
 
 
 def separating(
@@ -50,7 +51,7 @@ def _features(text: str) -> Iterator[tuple[int, str, Callable[[str], bool]]]:
     first = terms[0]
     if is_integer(text):
         yield 1, "is_int({})", is_integer
-    start = first.head + "<" if first.head and first.opener == "<" else first.text[0] * (first.text[0] in '%@"[({#!')
+    start = first.head + "<" if first.head and first.opener == "<" else first.text[0] * (first.text[0] in '%@"[({<#!')
     if first.kind == "word" and len(terms) > 1:
         start = first.head + " " * bool(terms[1].space)
     if start:
@@ -99,3 +100,18 @@ def _are_equal(one: Expression, other: Expression) -> Guard:
     return Guard(
         f"{one.code} == {other.code}", lambda each: canonical(one.compute(each)) == canonical(other.compute(each))
     )
+
+
+def excluding(subjects: Sequence[Expression], wanted: Sequence[Bindings], unwanted: Sequence[Bindings]) -> list[Guard] | None:
+    """A guard that names the text of one hole in each of a few `unwanted`, if that tells them from all `wanted`."""
+    for subject in subjects:
+        if subject.is_list or (subject.hole and subject.hole.sigil == "%"):
+            continue
+        texts = list(dict.fromkeys(" ".join((subject.text(each) or "").split()) for each in unwanted))
+        keys, listed = set(map(canonical, texts)), ", ".join(map(quoted, texts))
+        if len(listed) <= _LONGEST_EXCEPTION and "%" not in listed:
+            code = f"{subject.code} " + (f"not in [{listed}]" if len(texts) > 1 else f"!= {listed}")
+            guard = Guard(code, lambda each: canonical(subject.compute(each)) not in keys)  # noqa: B023
+            if all(map(guard.holds, wanted)):
+                return [guard]
+    return None

@@ -1,6 +1,7 @@
 """Cuts the text of one example into pieces, and that of others in the same places."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from .expressions import Expression
@@ -9,7 +10,7 @@ from .terms import Terms, dictionary_indexes, key_of, members, terms_of
 
 
 class Cut(NamedTuple):
-    """`kind` is "literal", "dictionary", "list" for a piece of any length, or "text". `hints` give it in the seed."""
+    """`kind` is "literal", "dictionary", "list" for a piece of any length, "label" for the `a` of `a: i1`, or "text". `hints` give it in the seed."""
 
     kind: str
     terms: Terms
@@ -28,8 +29,8 @@ def cut_seed(
             cut = Cut("dictionary", terms[index : index + 1 + bool(term.head)])
         else:
             # A piece is never the whole, which has been tried already.
-            ends = range(len(terms) - (index == 0), index, -1)
-            end = next((end for end in ends if key_of(terms[index:end]) in by_key), index)
+            keys = accumulate((each.key for each in terms[index : len(terms) - (index == 0)]), "{} {}".format)
+            end = max((index + length for length, key in enumerate(keys, 1) if key in by_key), default=index)
             end_of_list = max([_end_of_mapped(terms, index, each) for each in lists], default=0)
             hints = by_key.get(key_of(terms[index:end]), []) if end > index else []
             if end < end_of_list < len(terms) + index:
@@ -37,8 +38,9 @@ def cut_seed(
             elif hints:
                 cut = Cut("list" if any(each.is_list for each in hints) else "text", terms[index:end], hints)
             else:
+                is_label = term.kind == "word" and key_of(terms[index + 1 : index + 2]) == ":" and index + 2 < len(terms)
                 is_bare = term.kind == "word" and _is_keyword(terms, index)
-                cut = Cut("literal" if term.kind == "sign" or is_bare else "text", (term,))
+                cut = Cut("literal" if term.kind == "sign" or is_bare else "label" if is_label else "text", (term,))
         cuts.append(cut)
         index += len(cut.terms)
     return cuts

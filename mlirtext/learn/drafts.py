@@ -35,6 +35,8 @@ class Draft:
     template: Template
     sites: list[Site]
     guards: list[Guard] = field(default_factory=list)
+    # Whether the template has a number, a type or a name that the op did not have.
+    writes_data: bool = False
 
     @property
     def expressions(self) -> list[Expression]:

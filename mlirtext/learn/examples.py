@@ -13,7 +13,7 @@ from ..syntax.diagnostics import Diagnostic
 from ..syntax.garbage import uninterrupted
 from .drafts import Draft, Site
 from .edits import Edit, Example
-from .evidence import Evidence
+from .evidence import Evidence, Objection
 from .grouping import learn_group, outline
 from .parts import learn_parts
 from .renames import Renaming, learn_renames, renamer_of, with_old_names
@@ -23,6 +23,8 @@ from .writing import rule_file
 
 # Up to this many edits were made by hand, each for a reason. Among more, one that stands alone is likely unrelated.
 _FEW_EDITS = 10
+# A rule that explains less than one in so many edits must be akin to a commoner one.
+_RARE = 100
 _MOST_REPLAYS = 4
 
 _Rule = Draft | Renaming
@@ -53,14 +55,29 @@ def learn(examples: Sequence[Example], mapper: Mapper = map) -> Lesson:
             if not blamed and fault is outcome.faults[0]:
                 blamed = list(rules)
             for rule in blamed:
-                message = f"no rule is offered for `{_anchor(rule)}`: {fault.note.message}"
-                evidence.notes.append(fault.note._replace(message=message))
+                note = fault.note._replace(message=f"no rule is offered for `{_anchor(rule)}`: {fault.note.message}")
+                evidence.objections.append(Objection(_anchor(rule), rule.sites, note))
                 rules.remove(rule)
     edits = sum(len(each.edits) for each in examples)
     if len(outcome.unexplained) == edits:
-        return Lesson("", 0, edits, outcome.unexplained, evidence.notes)
+        return Lesson("", 0, edits, outcome.unexplained, _objections(evidence, rules))
     count = sum(line.startswith(("migration ", "rename ")) for line in text.splitlines())
-    return Lesson(text, count, edits, outcome.unexplained, evidence.notes + outcome.notes)
+    return Lesson(text, count, edits, outcome.unexplained, _objections(evidence, rules) + outcome.notes)
+
+
+def _objections(evidence: Evidence, rules: Sequence[_Rule]) -> list[Diagnostic]:
+    """For each op or part, the weightiest. One whose edits another rule explains is of no interest."""
+    explained = {site.edit for rule in rules for site in rule.sites}
+    notes: dict[str, Diagnostic] = {}
+    for anchor, sites, note in sorted(evidence.objections, key=lambda each: -len(each.sites)):
+        is_weighty = len(sites) * _RARE // 5 >= len(explained) and _is_new_syntax(sites[0])
+        if is_weighty and 2 * sum(site.edit in explained for site in sites) < len(sites):
+            notes.setdefault(anchor, note)
+    return list(notes.values())
+
+
+def _is_new_syntax(site: Site) -> bool:
+    return outline(site.before) != outline(site.after)
 
 
 def _loaded(rules: list[_Rule]) -> tuple[str, RuleSet | None]:
@@ -142,6 +159,7 @@ def _supported(rules: Sequence[_Rule], edits: int, files: int) -> list[_Rule]:
     plausible = [
         rule
         for rule in rules
+        if not (isinstance(rule, Draft) and rule.writes_data) or is_widespread(rule) or 4 * count(rule) > edits
         if any(site.edit.is_tidy for site in rule.sites) or is_widespread(rule)
         if _changes_syntax(rule) or (is_widespread(rule) and 5 * count(rule) >= edits)
     ]
@@ -149,7 +167,8 @@ def _supported(rules: Sequence[_Rule], edits: int, files: int) -> list[_Rule]:
     strong = [
         rule
         for rule in plausible
-        if count(rule) == most or is_widespread(rule) or 20 * count(rule) >= edits > _FEW_EDITS
+        if count(rule) == most
+        or (count(rule) > 1 and count(rule) * (_RARE if is_widespread(rule) else _RARE // 5) >= edits)
     ]
     marks = {mark for rule in strong for mark in _marks(rule)}
     return [
@@ -169,7 +188,7 @@ def _changes_syntax(rule: _Rule) -> bool:
         return False
     if isinstance(rule, Renaming):
         return outline(rule.old) != outline(rule.new)
-    return outline(site.before) != outline(site.after)
+    return _is_new_syntax(site)
 
 
 def _marks(rule: _Rule) -> set[str]:
@@ -178,4 +197,4 @@ def _marks(rule: _Rule) -> set[str]:
         return {f"{rule.old.partition('.')[0]} {rule.new.partition('.')[0]}"}
     before, after = (Counter(outline(text)) for text in rule.sites[0][1:])  # type: ignore[arg-type]
     changes = [*("-" + each for each in before - after), *("+" + each for each in after - before)]
-    return {rule.anchor, *(each for each in changes if each[1:] not in ("_", ",", ":", "=", "<", ">"))}
+    return {rule.anchor, " ".join(sorted(changes)), *(each for each in changes if each[1].isalpha() or each[1] == "{")}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..engine.errors import Decline
@@ -122,7 +123,7 @@ def _of_list(listed: Expression) -> Iterator[Expression]:
     yield listed.then("reversed({})", lambda xs: xs[::-1], "reversed_" + listed.role, is_list=True)._replace(cost=3)
     yield listed.then("len({})", len, "count")
     for code, index, role in (("{}[0]", 0, "first"), ("{}[-1]", -1, "last")):
-        member = listed.then(code, lambda xs, index=index: xs[index], role)  # type: ignore[misc]
+        member = listed.then(code, itemgetter(index), role)
         is_uniform = listed.guard("len(unique({})) == 1", lambda xs: len(set(xs)) == 1, "no example has a mixed list")
         yield member._replace(cost=3, doubts=(is_uniform,))
 
@@ -136,15 +137,15 @@ def _of_text(text: Expression, seed: Bindings, depth: int) -> Iterator[Expressio
         found.append(text.then("name_in({})", lambda each: each.partition(":")[0].strip(), "name"))
         found.append(text.then("type_in({})", lambda each: each.partition(":")[2].strip(), "type"))
     elif first.kind == "string":
-        word = text.then("unquote({})", functions.unquote, text.role)
-        found += [word, word.then("lower({})", str.lower, text.role)]
+        word = text.then("unquote({})", functions.unquote, "word")
+        found += [word, word.then("lower({})", str.lower, "word")]
     elif first.kind == "value" and text.hole:
         yield Expression(f"stated_type({text.code})", lambda each: _type_of(text, each), 4.5, text.role + "_type")
     elif first.opener == "<" and first.head and len(terms) == 1:
         found += _of_type(text, first.head, len(parse_parametric(first.text).parameters))
     elif first.kind in ("word", "number", "type"):
-        yield text.then('"\\"${{}}\\""', '"{}"'.format, text.role)
-        yield text.then("lower({})", str.lower, text.role)._replace(cost=3)
+        yield text.then('"\\"${{}}\\""', '"{}"'.format, "quoted")
+        yield text.then("lower({})", str.lower, "lowered")._replace(cost=3)
     for each in found:
         yield each
         if not each.is_list:
@@ -157,13 +158,11 @@ def _shape(type_: str) -> tuple[Any, ...]:
 
 def _of_type(type_: Expression, name: str, parameters: int) -> Iterator[Expression]:
     if name not in ("tensor", "memref", "vector"):
-        yield type_.then("parameters({})", lambda each: parse_parametric(each).parameters, "parameters", is_list=True)
-        for i in range(min(parameters, 4)):
-            yield type_.then(
-                f"parameters({{}})[{i}]",
-                lambda each, i=i: parse_parametric(each).parameters[i],  # type: ignore[misc]
-                "parameter",
-            )
+        doubts = (type_.guard("is_single({})", functions.is_single, "no example has more after that type"),)
+        every = type_.then("parameters({})", lambda each: parse_parametric(each).parameters, "parameters", is_list=True)
+        yield every._replace(doubts=doubts)
+        for index in range(min(parameters, 4)):
+            yield every.then(f"{{}}[{index}]", itemgetter(index), "parameter")._replace(cost=every.cost, doubts=doubts)
         return
     is_static = type_.guard('"?" not in shape({})', lambda each: "?" not in _shape(each), "no example has a `?` there")
     yield type_.then("element_type({})", functions.element_type, "element")

@@ -15,6 +15,8 @@ from .patterns import Bindings, Hole, Pattern, Value
 from .templates import Fit, Row, fit_template
 from .terms import terms_of
 
+_MOST_HOLES = 16
+
 
 class _Attempt(NamedTuple):
     """`matches` are those of the sites that it gets right."""
@@ -44,7 +46,7 @@ def generalised(anchor: str, seeds: Sequence[Site], sites: Sequence[Site], *, is
     for seed in seeds:
         ordered = [seed, *(site for site in sites if site is not seed)]
         for pattern in patterns_for(terms_of(seed.before), terms_of(seed.after), is_part=is_part):
-            if best and pattern.is_loose and len(best.matches) == len(ordered):
+            if len(pattern.holes) > _MOST_HOLES or (best and pattern.is_loose and len(best.matches) == len(ordered)):
                 continue
             attempt = _attempt(anchor, pattern, ordered, len(best.matches) if best else 0)
             if attempt and (best is None or attempt.merit > best.merit):
@@ -69,11 +71,14 @@ def _attempt(anchor: str, pattern: Pattern, sites: Sequence[Site], least: int) -
             rows.append(Row(number, bindings, terms_of(site.after)))
         elif not rows:
             return None
+    # Two holes side by side may share out the text in another way than was meant.
+    if any(_key(rows[0].bindings[hole.name]) != hole.made_for for hole in pattern.holes if hole.role != "attrs"):
+        return None
     fit = fit_template(pattern.holes, rows, is_op=not pattern.is_part) if len(rows) >= least else None
     if fit is None or len(fit.rows) < least:
         return None
     right = [row for row in rows if row.number in fit.rows]
-    draft = Draft(anchor, pattern, fit.template, [sites[row.number] for row in right])
+    draft = Draft(anchor, pattern, fit.template, [sites[row.number] for row in right], writes_data=bool(fit.data))
     return _Attempt(draft, fit, [row.bindings for row in right]) if draft.explains(sites[0]) else None
 
 

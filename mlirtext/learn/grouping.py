@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 
 from ..syntax.lexicon import WILDCARD
+from .constraining import Constraints
 from .drafts import Draft, Site
 from .evidence import Evidence
-from .expressions import Guard
 from .generalising import generalised
 from .optional import with_optional_clauses
 from .patterns import NAME
@@ -14,10 +14,13 @@ from .terms import comparable, is_data, terms_of, tokens, walk
 
 _MOST_RULES = 8
 _MOST_FAILURES = 3
+_MOST_REDRAFTS = 2
 _SEEDS_AT_ONCE = 4
 _FAR_MORE = 20
 # A rule is drafted from this many sites, and then tried on all.
 _SAMPLE = 40
+# More different tokens than this make an example slower to learn from, and no better.
+_RICH = 24
 _value = re.compile(r"%[\w$.#\-]+")
 
 
@@ -59,14 +62,9 @@ def learn_group(
             tried.update(seeds)
             failures += 1
             continue
-        draft = with_optional_clauses(
-            draft, [site for site in sample if site not in draft.sites and site.statement.is_ir]
-        )
-        seed = draft.sites[0]
-        draft.guards = [guard for guard in draft.guards if _holds_where_right(draft, guard, remaining)]
-        explained = {site for site in remaining if draft.explains(site)}
-        draft.sites = [seed, *(site for site in remaining if site in explained and site is not seed)]
-        remaining = [site for site in remaining if site not in explained and site is not seed]
+        draft = _tried_on_all(draft, sample, remaining)
+        explained = set(draft.sites)
+        remaining = [site for site in remaining if site not in explained]
         if _is_exception(draft, drafts):
             failures += 1
         else:
@@ -76,14 +74,16 @@ def learn_group(
             -len(tokens(NAME.sub("", draft.pattern.text).replace("...", "").replace("$", "").replace("%", "")))
         )
     )
-    kept, open_sites = [], list(sites)
-    for draft in drafts:
-        own = set(draft.sites)
+    kept: list[Draft] = []
+    # A rule with constants of its own may be made of stray edits, and gets no say in the guards of another.
+    taken = {site for draft in drafts if not draft.writes_data for site in draft.sites}
+    for index, draft in enumerate(drafts):
         if limit:
             limit(draft)
-        if evidence.constrain(draft, [site for site in open_sites if site not in own]):
+        later = [site for each in drafts[index + 1 :] for site in each.sites if site in taken]
+        earlier = {site for each in (*kept, draft) for site in each.sites}
+        if Constraints(draft, evidence).are_met(later, [each for each in sites if each not in taken and each not in earlier]):
             kept.append(draft)
-            open_sites = [site for site in open_sites if site not in own]
     return kept
 
 
@@ -96,14 +96,23 @@ def _is_exception(draft: Draft, drafts: Sequence[Draft]) -> bool:
     )
 
 
-def _holds_where_right(draft: Draft, guard: Guard, sites: Sequence[Site]) -> bool:
-    """A doubt that the sample left open may be settled by the other sites."""
-    bare = Draft(draft.anchor, draft.pattern, draft.template, [])
-    for site in sites if len(sites) > _SAMPLE else ():
-        match = draft.pattern.match(site.before, site.statement) if site.statement.is_ir else None
-        if match is not None and not guard.holds(match) and bare.explains(site):
-            return False
-    return True
+def _tried_on_all(draft: Draft, sample: list[Site], sites: Sequence[Site]) -> Draft:
+    """The rule with all the sites that it explains. It is drafted again with some that it gets wrong or doubts."""
+    best: Draft | None = None
+    for _ in range(_MOST_REDRAFTS + 1):
+        seed, plain = draft.sites[0], draft.pattern
+        draft = with_optional_clauses(draft, [each for each in sample if each not in draft.sites and each.statement.is_ir])
+        draft.sites = [seed, *(site for site in sites if site is not seed and draft.explains(site))]
+        if best and len(draft.sites) <= len(best.sites):
+            break
+        best, known = draft, {*sample, *draft.sites}
+        missed = [site for site in sites if site not in known and site.statement.is_ir and _may_be_seed(site)]
+        missed = _diverse([site for site in missed if plain.match(site.before, site.statement) is not None])
+        sample = sample + missed[:_SAMPLE]
+        if not missed or not (again := generalised(draft.anchor, [seed], sample, is_part=plain.is_part)):
+            break
+        draft = again
+    return best or draft
 
 
 def _is_whole(site: Site, drafts: Sequence[Draft]) -> bool:
@@ -154,6 +163,6 @@ def _top(text: str) -> tuple[str, ...]:
 
 def _by_richness(sites: list[Site]) -> list[Site]:
     """The one with most different tokens first, since few of its holes are equal by chance; then an even spread."""
-    ordered = sorted(sites, key=lambda site: (not site.edit.is_tidy, -min(len(set(tokens(site.before))), 40)))
+    ordered = sorted(sites, key=lambda site: (not site.edit.is_tidy, -min(len(set(tokens(site.before))), _RICH), len(site.before)))
     step = max(1, len(ordered) // _SAMPLE * 4)
     return [site for first in range(step) for site in ordered[first::step]]

@@ -34,6 +34,8 @@ class Hole(NamedTuple):
     context: str = ""
     bracket: str = ""
     is_in_signature: bool = False
+    # The key of the text that it was made for.
+    made_for: str = ""
 
     @property
     def spelling(self) -> str:

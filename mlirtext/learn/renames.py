@@ -12,7 +12,7 @@ from ..engine.language.renaming import Rename, Renamer
 from ..engine.match.words import is_builtin_type
 from ..syntax.lexicon import DOTTED, OPAQUE
 from .drafts import Site
-from .evidence import Evidence, Place
+from .evidence import Evidence, Place, are_slips
 from .terms import terms_of, tokens
 
 _is_dotted = re.compile(rf'[!#]?{DOTTED}|"{DOTTED}"').fullmatch
@@ -49,7 +49,7 @@ def learn_renames(sites: Sequence[Site], evidence: Evidence) -> list[Renaming]:
             if site.statement.is_ir and site.edit.is_tidy
         ]
         renaming = Renaming(old, new, shown)
-        if not rivals and _is_all_that_changed(renaming, sites) and _is_unopposed(renaming, evidence):
+        if are_slips(len(rivals), shown) and _is_all_that_changed(renaming, sites) and _is_unopposed(renaming, evidence):
             renamings.append(renaming)
     return _with_prefixes(_without_sigils(renamings, evidence), evidence)
 
@@ -107,13 +107,8 @@ def _left_alone(renaming: Renaming, evidence: Evidence) -> list[Place]:
 
 
 def _is_unopposed(renaming: Renaming, evidence: Evidence) -> bool:
-    if renamer_of([renaming]).applies(renaming.new):
-        return False
-    left = _left_alone(renaming, evidence)
-    unmended = evidence.not_reached(left, [site.edit.example for site in renaming.sites])
-    if len(unmended) == len(left):
-        evidence.unmended |= dict.fromkeys(unmended)
-    return len(unmended) == len(left)
+    settles = not renamer_of([renaming]).applies(renaming.new)
+    return settles and evidence.excuse(renaming.old, renaming.sites, _left_alone(renaming, evidence))
 
 
 def _without_sigils(renamings: Sequence[Renaming], evidence: Evidence) -> list[Renaming]:
@@ -122,7 +117,7 @@ def _without_sigils(renamings: Sequence[Renaming], evidence: Evidence) -> list[R
     for each in renamings:
         bare = each._replace(old=each.old.lstrip("!#"), new=each.new.lstrip("!#"))
         is_alone = all(other.new.lstrip("!#") == bare.new for other in renamings if other.old.lstrip("!#") == bare.old)
-        may_be_bare = "." in bare.old and is_alone and set(_left_alone(bare, evidence)) <= evidence.unmended.keys()
+        may_be_bare = "." in bare.old and is_alone and set(_left_alone(bare, evidence)) <= evidence.unmended | evidence.overlooked
         merged.setdefault((bare if may_be_bare else each)[:2], []).extend(each.sites)
     return [Renaming(old, new, sites) for (old, new), sites in merged.items()]
 
@@ -148,13 +143,13 @@ def _prefixes(old: str, new: str) -> tuple[str, str]:
 
 def _is_justified(whole: Renaming, group: Sequence[Renaming], evidence: Evidence) -> bool:
     old, new = whole.old[:-1], whole.new[:-1]
-    if len(group) < 2 or new.startswith(old) or not set(_left_alone(whole, evidence)) <= evidence.unmended.keys():
+    if len(group) < 2 or new.startswith(old) or not set(_left_alone(whole, evidence)) <= evidence.unmended | evidence.overlooked:
         return False
     if old.count(".") > 1 or not old.endswith("."):
         return True
-    # Ops that move into a dialect that was there, or out of one of upstream's, leave others behind.
+    # Ops that move into a dialect that was there already leave others behind.
     is_move = any(renamer_of([whole._replace(old=whole.new)]).applies(each.before) for each in evidence.examples)
-    is_move |= any(declaration(name).is_declared for each in group for name in (each.old, each.new))
+    is_move |= any(declaration(each.new).is_declared for each in group)
     return len(group) >= _NAMES_FOR_A_DIALECT and not is_move
 
 

@@ -53,10 +53,13 @@ def _replay(example: Example, rules: RuleSet | None, evidence: Evidence) -> Outc
     # What differs now, and did not before, is text that the user left alone.
     overdone = [edit.after for edit in remaining if edit.after and edit.after.is_ir and counts[_identity(edit)]]
     unmended = [each for each in overdone if Place(example, each) in evidence.unmended]
+    notes = [example.note(unmended[0], _half_done(len(unmended)))] if unmended else []
     for each in overdone:
-        if each not in unmended:
+        if Place(example, each) in evidence.overlooked:
+            notes.append(example.note(each, "this seems to have been overlooked, and is not taken as left alone"))
+        elif each not in unmended:
             faults.append(Fault(example.note(each, "it would change this, which was left alone"), each.source))
-    return Outcome(unexplained, faults, [example.note(unmended[0], _half_done(len(unmended)))] if unmended else [])
+    return Outcome(unexplained, faults, notes)
 
 
 def _rewritten(example: Example, rules: RuleSet) -> tuple[str, list[Fault]]:

@@ -6,6 +6,7 @@ computation, a list made member by member, a table or a constant. The reading th
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
@@ -15,9 +16,12 @@ from .conditions import separating
 from .cutting import Cut, cut_alike, cut_seed
 from .expressions import Expression, Guard, candidates, of_hole, quoted
 from .patterns import Bindings, Hole
-from .terms import Term, Terms, dictionary_indexes, key_of, members
+from .terms import Term, Terms, dictionary_indexes, key_of, members, tokens
 
 _LARGEST_TABLE = 6
+_CASE_SEEDS = 4
+# If a keyword was the same for more kinds of type than this, it does not depend on them.
+_MANY_TYPES = 3
 # Data that is not the same in this share of the examples is no constant, but something that was not understood.
 _LEAST_SHARE_OF_A_CONSTANT = 0.8
 # A number is more often a constant that happens to equal some rank or length. A type more often follows from another.
@@ -75,7 +79,8 @@ class _Fitter:
     def __init__(self, holes: Sequence[Hole], seed: Bindings) -> None:
         self.holes = holes
         self.lists = [hole for hole in holes if hole.is_list and not _is_rest(hole)]
-        self.expressions = list(candidates([hole for hole in holes if not _is_rest(hole)], seed))
+        found = candidates([hole for hole in holes if not _is_rest(hole)], seed)
+        self.expressions = sorted(found, key=lambda each: each.is_list)
         self.by_key: dict[str, list[Expression]] = {}
         for each in self.expressions:
             if (text := each.text(seed)) is not None:
@@ -141,7 +146,8 @@ class _Fitter:
             fit = self._dictionary(column, cut) if cut.kind == "dictionary" else self.fit(column, context)
             if fit is None:
                 return None
-            fits.append(fit)
+            is_made_up = cut.kind == "label" and not has_dictionaries and isinstance(fit.template[0], str)
+            fits.append(fit._replace(data=cut.terms) if is_made_up else fit)
         return _joined(fits, rows)
 
     def _dictionary(self, rows: list[Row], cut: Cut) -> Fit | None:
@@ -203,7 +209,10 @@ class _Fitter:
             for bindings, terms in zip(_each(zipped, row.bindings), members(row.terms)[first:], strict=False):
                 column.append(Row(len(column), bindings, terms))
                 owners.append(row.number)
-        member = _by_cases(variables, column) if column and owners[0] == rows[0].number else None
+        if not column or owners[0] != rows[0].number:
+            return None
+        own = set(tokens(str(column[0].bindings[variables[0].name]).strip('"')))
+        member = _by_cases(variables, column) if own & set(tokens(key_of(column[0].terms))) - {":", ","} else None
         if member is None:
             return None
         each, right = member
@@ -217,12 +226,21 @@ class _Fitter:
                 raise ValueError
             return [each.compute(member) for member in _each(used, bindings)]
 
-        code = f"[{each.code} for {names} in {f'zip({lists})' if len(used) > 1 else lists}]"
+        loop = f"for {names} in {f'zip({lists})' if len(used) > 1 else lists}"
+        code = f"[{each.code} {loop}]"
         mapped = Expression(code, compute, each.cost, "pairs" if len(used) > 1 else "new_" + source.role, True)
-        if len(used) == 1 and re.match(r'"\w+ ', each.code):
-            mapped = mapped._replace(doubts=_known_types(used[0], rows))
         wrong = {owner for number, owner in enumerate(owners) if number not in right}
-        return Fit((mapped,), frozenset(row.number for row in rows) - wrong, each.cost)
+        rows = [row for row in rows if row.number not in wrong]
+        doubts = [
+            Guard(f"all([{doubt.code} {loop}])", partial(_holds_for_each, doubt, used), doubt.reason) for doubt in each.doubts
+        ]
+        if rows and len(used) == 1 and re.match(r'"\w+ ', each.code):
+            doubts += _known_types(used[0], rows)
+        return Fit((mapped._replace(doubts=tuple(doubts)),), frozenset(row.number for row in rows), each.cost)
+
+
+def _holds_for_each(guard: Guard, lists: Sequence[Hole], bindings: Bindings) -> bool:
+    return all(map(guard.holds, _each(lists, bindings)))
 
 
 def _known_types(hole: Hole, rows: list[Row]) -> tuple[Guard, ...]:
@@ -234,7 +252,7 @@ def _known_types(hole: Hole, rows: list[Row]) -> tuple[Guard, ...]:
         return {re.split(r"[<\s]", each)[0] for each in types if each.startswith(prefix)}
 
     seen = sorted(own_types([member for row in rows for member in row.bindings[hole.name]]))
-    if prefix == "!." or not all(":" in member for member in rows[0].bindings[hole.name]):
+    if prefix == "!." or len(seen) > _MANY_TYPES or not all(":" in member for member in rows[0].bindings[hole.name]):
         return ()
     test = f"not starts_with(type_in(each), {quoted(prefix)})"
     if seen:
@@ -261,8 +279,9 @@ def _as_text(fit: Fit) -> Expression:
 
     if len(template) == 1 and isinstance(template[0], Expression):
         return template[0]
+    doubts = tuple(doubt for piece in template if isinstance(piece, Expression) for doubt in piece.doubts)
     pieces = [quoted(piece)[1:-1] if isinstance(piece, str) else "${" + piece.code + "}" for piece in template]
-    return Expression('"' + "".join(pieces) + '"', compute, fit.cost, "")
+    return Expression('"' + "".join(pieces) + '"', compute, fit.cost, "", doubts=doubts)
 
 
 def _by_cases(variables: list[Hole], rows: list[Row]) -> tuple[Expression, frozenset[int]] | None:
@@ -278,7 +297,9 @@ def _by_cases(variables: list[Hole], rows: list[Row]) -> tuple[Expression, froze
     first = fitted(rows)
     if first is None:
         return None
-    second = fitted([row for row in rows if row.number not in first.rows])
+    rest = [row for row in rows if row.number not in first.rows]
+    seconds = (fitted(rest[start:] + rest[:start]) for start in range(0, len(rest), max(1, len(rest) // _CASE_SEEDS)))
+    second = max(filter(None, seconds), key=lambda fit: len(fit.rows), default=None)
     for special, usual in sorted(permutations((first, second)), key=lambda each: len(each[0].rows)) if second else ():
         wanted, others = ([row.bindings for row in rows if row.number in fit.rows] for fit in (special, usual))
         subjects = [each for each in candidates(variables, wanted[0]) if each.cost <= 2 and not each.is_list]
@@ -290,9 +311,15 @@ def _by_cases(variables: list[Hole], rows: list[Row]) -> tuple[Expression, froze
                 lambda each: (then if guard.holds(each) else otherwise).compute(each),  # noqa: B023
                 first.cost + 2,
                 "",
+                doubts=tuple(_only_where(guard, doubt) for doubt in then.doubts),
             )
             return choice, special.rows | usual.rows
     return _as_text(first), first.rows
+
+
+def _only_where(condition: Guard, doubt: Guard) -> Guard:
+    code = f"not {condition.code} or {doubt.code}"
+    return Guard(code, lambda each: not condition.holds(each) or doubt.holds(each), doubt.reason)
 
 
 def _constant(rows: list[Row], keys: list[str]) -> Fit | None:
