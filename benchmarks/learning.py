@@ -88,6 +88,7 @@ def score(folder: Path, count: int, draw: int = 0, most: int | None = None) -> S
         result = mlirtext.rewrite(read(folder / "before" / name), rules)
         if "".join(result.text.split()) == "".join(read(folder / "after" / name).split()):
             right += 1
+            reported += [f"needlessly: {each._replace(path=name)}" for each in result.diagnostics[:1]]
         else:
             wrong += wrong_sites(example(folder, name), result)
             reported += [str(each._replace(path=name)) for each in result.diagnostics[:1]]

@@ -10,7 +10,7 @@ from ..engine.errors import RuleError, suggestion
 from ..workers import WorkerDied
 from .output import FAILURE, Reporter
 
-_COMMANDS = ("rewrite", "check", "find", "diff", "passes", "golden", "rules", "dialect", "layout")
+_COMMANDS = ("rewrite", "check", "find", "diff", "learn", "passes", "golden", "rules", "dialect", "layout")
 
 
 class _LazyGroup(click.Group):

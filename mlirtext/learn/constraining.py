@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .conditions import excluding, separating
 from .drafts import Draft, Site
@@ -39,9 +40,14 @@ class Constraints:
         return False
 
     def _settles(self) -> bool:
-        own = [match for site in self.distinct for match, *_ in self.draft.changes(site.after, site.statement)]
-        guards = separating(self.subjects, self.wanted, own)
-        self.draft.guards += guards or []
+        """A guard that stops the rule's own output has no reason, and comes first, or that would be reported."""
+        draft, bare = self.draft, replace(self.draft, guards=[])
+        own = [match for site in self.distinct for match, *_ in bare.changes(site.after, site.statement)]
+        fits = [match for site in self.distinct for match, *_ in bare.pattern.matches(site.after, site.statement)]
+        first = [guard._replace(reason="") for guard in draft.guards if not all(map(guard.holds, fits))]
+        guards = separating(self.subjects, self.wanted, [each for each in own if all(guard.holds(each) for guard in first)])
+        later = [guard for guard in draft.guards if guard._replace(reason="") not in first]
+        draft.guards = [*(guards or ()), *first, *later]
         return guards is not None or self._object(self.distinct[0], "it could not tell its output from its input")
 
     def _leaves_what_was_left(self) -> bool:
