@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from ..engine.errors import RuleError
 from ..learn.edits import Example
 from ..learn.examples import Lesson, learn
 from ..project.config import Config, Configs
@@ -120,4 +121,21 @@ def _styled(rules: str) -> Iterator[Styled]:
 
 
 def _from_dialects(old: str, new: str) -> int:
-    raise NotImplementedError
+    from ..learn.formats.versions import learn_changes
+    from ..rules.loading import load_dialects
+
+    tables = [load_dialects(path) for path in (old, new)]
+    for path, table in zip((old, new), tables, strict=True):
+        if not table.statements:
+            raise RuleError.unplaced("this declares nothing", "name a file that `mlirtext dialect` printed", path)
+    changes = learn_changes(*tables)
+    show(sys.stdout, _styled(changes.rules))
+    for before, after in changes.guessed:
+        say(f"note: `{before}` is taken to be `{after}` now, since only those two have these parts; check that")
+    counts = (
+        counted(changes.migrations, "migration"),
+        counted(changes.renames, "rename"),
+        counted(changes.reports, "report"),
+    )
+    say("{}, {} and {}".format(*counts) if changes.rules else "nothing to learn: the old text needs no change")
+    return SUCCESS if changes.rules else ACTION_NEEDED

@@ -97,7 +97,10 @@ class _Abstraction:
             is_alone = following is None or following.head in (",", ":")
             is_listed = bool(following and following.head == "," and previous in ("", ","))
             return (
-                previous == "=" or is_listed or (bool(opener) and is_alone) or self.words == ("kept" if term.key in self._kept else "dropped")
+                previous == "="
+                or is_listed
+                or (bool(opener) and is_alone)
+                or self.words == ("kept" if term.key in self._kept else "dropped")
             )
         if term.kind in ("type", "attribute") and term.group and term.key not in self._kept and self.opens:
             return term.head not in self._by_head and not any(self._is_used(each) for each in walk([term]))

@@ -102,7 +102,9 @@ def _are_equal(one: Expression, other: Expression) -> Guard:
     )
 
 
-def excluding(subjects: Sequence[Expression], wanted: Sequence[Bindings], unwanted: Sequence[Bindings]) -> list[Guard] | None:
+def excluding(
+    subjects: Sequence[Expression], wanted: Sequence[Bindings], unwanted: Sequence[Bindings]
+) -> list[Guard] | None:
     """A guard that names the text of one hole in each of a few `unwanted`, if that tells them from all `wanted`."""
     for subject in subjects:
         if subject.is_list or (subject.hole and subject.hole.sigil == "%"):

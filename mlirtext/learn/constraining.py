@@ -45,7 +45,9 @@ class Constraints:
         own = [match for site in self.distinct for match, *_ in bare.changes(site.after, site.statement)]
         fits = [match for site in self.distinct for match, *_ in bare.pattern.matches(site.after, site.statement)]
         first = [guard._replace(reason="") for guard in draft.guards if not all(map(guard.holds, fits))]
-        guards = separating(self.subjects, self.wanted, [each for each in own if all(guard.holds(each) for guard in first)])
+        guards = separating(
+            self.subjects, self.wanted, [each for each in own if all(guard.holds(each) for guard in first)]
+        )
         later = [guard for guard in draft.guards if guard._replace(reason="") not in first]
         draft.guards = [*(guards or ()), *first, *later]
         return guards is not None or self._object(self.distinct[0], "it could not tell its output from its input")

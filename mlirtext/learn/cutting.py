@@ -38,7 +38,9 @@ def cut_seed(
             elif hints:
                 cut = Cut("list" if any(each.is_list for each in hints) else "text", terms[index:end], hints)
             else:
-                is_label = term.kind == "word" and key_of(terms[index + 1 : index + 2]) == ":" and index + 2 < len(terms)
+                is_label = (
+                    term.kind == "word" and key_of(terms[index + 1 : index + 2]) == ":" and index + 2 < len(terms)
+                )
                 is_bare = term.kind == "word" and _is_keyword(terms, index)
                 cut = Cut("literal" if term.kind == "sign" or is_bare else "label" if is_label else "text", (term,))
         cuts.append(cut)

@@ -82,7 +82,9 @@ def learn_group(
             limit(draft)
         later = [site for each in drafts[index + 1 :] for site in each.sites if site in taken]
         earlier = {site for each in (*kept, draft) for site in each.sites}
-        if Constraints(draft, evidence).are_met(later, [each for each in sites if each not in taken and each not in earlier]):
+        if Constraints(draft, evidence).are_met(
+            later, [each for each in sites if each not in taken and each not in earlier]
+        ):
             kept.append(draft)
     return kept
 
@@ -101,7 +103,9 @@ def _tried_on_all(draft: Draft, sample: list[Site], sites: Sequence[Site]) -> Dr
     best: Draft | None = None
     for _ in range(_MOST_REDRAFTS + 1):
         seed, plain = draft.sites[0], draft.pattern
-        draft = with_optional_clauses(draft, [each for each in sample if each not in draft.sites and each.statement.is_ir])
+        draft = with_optional_clauses(
+            draft, [each for each in sample if each not in draft.sites and each.statement.is_ir]
+        )
         draft.sites = [seed, *(site for site in sites if site is not seed and draft.explains(site))]
         if best and len(draft.sites) <= len(best.sites):
             break
@@ -163,6 +167,8 @@ def _top(text: str) -> tuple[str, ...]:
 
 def _by_richness(sites: list[Site]) -> list[Site]:
     """The one with most different tokens first, since few of its holes are equal by chance; then an even spread."""
-    ordered = sorted(sites, key=lambda site: (not site.edit.is_tidy, -min(len(set(tokens(site.before))), _RICH), len(site.before)))
+    ordered = sorted(
+        sites, key=lambda site: (not site.edit.is_tidy, -min(len(set(tokens(site.before))), _RICH), len(site.before))
+    )
     step = max(1, len(ordered) // _SAMPLE * 4)
     return [site for first in range(step) for site in ordered[first::step]]

@@ -49,7 +49,11 @@ def learn_renames(sites: Sequence[Site], evidence: Evidence) -> list[Renaming]:
             if site.statement.is_ir and site.edit.is_tidy
         ]
         renaming = Renaming(old, new, shown)
-        if are_slips(len(rivals), shown) and _is_all_that_changed(renaming, sites) and _is_unopposed(renaming, evidence):
+        if (
+            are_slips(len(rivals), shown)
+            and _is_all_that_changed(renaming, sites)
+            and _is_unopposed(renaming, evidence)
+        ):
             renamings.append(renaming)
     return _with_prefixes(_without_sigils(renamings, evidence), evidence)
 
@@ -117,7 +121,9 @@ def _without_sigils(renamings: Sequence[Renaming], evidence: Evidence) -> list[R
     for each in renamings:
         bare = each._replace(old=each.old.lstrip("!#"), new=each.new.lstrip("!#"))
         is_alone = all(other.new.lstrip("!#") == bare.new for other in renamings if other.old.lstrip("!#") == bare.old)
-        may_be_bare = "." in bare.old and is_alone and set(_left_alone(bare, evidence)) <= evidence.unmended | evidence.overlooked
+        may_be_bare = (
+            "." in bare.old and is_alone and set(_left_alone(bare, evidence)) <= evidence.unmended | evidence.overlooked
+        )
         merged.setdefault((bare if may_be_bare else each)[:2], []).extend(each.sites)
     return [Renaming(old, new, sites) for (old, new), sites in merged.items()]
 
@@ -143,7 +149,11 @@ def _prefixes(old: str, new: str) -> tuple[str, str]:
 
 def _is_justified(whole: Renaming, group: Sequence[Renaming], evidence: Evidence) -> bool:
     old, new = whole.old[:-1], whole.new[:-1]
-    if len(group) < 2 or new.startswith(old) or not set(_left_alone(whole, evidence)) <= evidence.unmended | evidence.overlooked:
+    if (
+        len(group) < 2
+        or new.startswith(old)
+        or not set(_left_alone(whole, evidence)) <= evidence.unmended | evidence.overlooked
+    ):
         return False
     if old.count(".") > 1 or not old.endswith("."):
         return True

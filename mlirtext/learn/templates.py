@@ -232,7 +232,8 @@ class _Fitter:
         wrong = {owner for number, owner in enumerate(owners) if number not in right}
         rows = [row for row in rows if row.number not in wrong]
         doubts = [
-            Guard(f"all([{doubt.code} {loop}])", partial(_holds_for_each, doubt, used), doubt.reason) for doubt in each.doubts
+            Guard(f"all([{doubt.code} {loop}])", partial(_holds_for_each, doubt, used), doubt.reason)
+            for doubt in each.doubts
         ]
         if rows and len(used) == 1 and re.match(r'"\w+ ', each.code):
             doubts += _known_types(used[0], rows)

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..engine.language.compiler.grammar import CLAUSES, DECLARATIONS
 from ..engine.language.renaming import Renamer
-from ..rules.core import functions
 from ..syntax.fields import REGION
 from ..syntax.lexicon import OPAQUE
 from .abstraction import literal
@@ -45,7 +44,7 @@ def rule_file(renamings: Sequence[Renaming], drafts: Sequence[Draft]) -> str:
         + f"rename {each.old} -> {each.new}"
         for index, each in enumerate(renamings)
     ]
-    return joined_file(_merged(rules), renames)
+    return joined_file(merged(rules), renames)
 
 
 def joined_file(rules: Sequence[RuleText], renames: Sequence[str]) -> str:
@@ -157,11 +156,9 @@ def _names(roles: dict[str, str], match: str, clauses: str) -> dict[str, str]:
         if name in roles and name not in names:
             by_role.setdefault(re.sub(r"\W+", "_", roles[name]).strip("_") or "piece", []).append(name)
     for role, some in by_role.items():
-        if role in _TAKEN or role[0].isdigit() or (role + "(" in clauses and hasattr(functions, role)):
-            role = f"the_{role}"
         for index, name in enumerate(some):
             ordinal = _ORDINALS[index] if index < len(_ORDINALS) else f"number{index + 1}"
-            names[name] = role if len(some) == 1 else f"{ordinal}_{role}"
+            names[name] = free_name(role) if len(some) == 1 else f"{ordinal}_{role}"
     for name in counts:
         if name.endswith("_each"):
             plural = names[name.removesuffix("_each")]
@@ -201,20 +198,25 @@ def slug(words: Iterable[str]) -> str:
     return re.sub(r"[^A-Za-z0-9]+", "-", " ".join(words)).strip("-")
 
 
-def _merged(rules: Sequence[tuple[str, RuleText]]) -> list[RuleText]:
+def merged(rules: Sequence[tuple[str, RuleText]]) -> list[RuleText]:
     """Ops that are edited alike share a rule, unless one of them has several, whose order matters."""
-    counts = Counter(anchor for anchor, _ in rules)
-    groups: dict[object, list[tuple[str, RuleText]]] = {}
+    counts = Counter(anchor for anchor, rule in rules if not rule.matches[0].startswith("match part"))
+    groups: dict[object, list[RuleText]] = {}
     for anchor, rule in rules:
-        is_shared = counts[anchor] == 1 and rule.matches[0].startswith(f"match {{ {anchor}")
-        key = tuple(line.replace(f"{{ {anchor}", "{ ${op_name()}") for line in (*rule.matches, *rule.clauses))
-        groups.setdefault(key if is_shared else rule, []).append((anchor, rule))
-    return list(_shared(groups))
+        own_name = re.compile(rf'(?<=\{{ )"?{re.escape(anchor)}"?(?![\w.])')
+        is_shared = counts[anchor] == 1 and own_name.match(rule.matches[0], len("match { "))
+        clauses = tuple(line.replace(f"{{ {anchor}", "{ ${op_name()}") for line in rule.clauses)
+        is_generic = any(f'{{ "{anchor}"' in line for line in clauses)
+        key = (tuple(own_name.sub("", line) for line in rule.matches), clauses)
+        groups.setdefault(key if is_shared and not is_generic else rule, []).append(rule)
+    return [
+        group[0]._replace(matches=tuple(line for each in group for line in each.matches), clauses=key[1])
+        if len(group) > 1 and type(key) is tuple
+        else group[0]
+        for key, group in groups.items()
+    ]
 
 
-def _shared(groups: dict[object, list[tuple[str, RuleText]]]) -> Iterator[RuleText]:
-    for key, group in groups.items():
-        rule = group[0][1]
-        if len(group) > 1 and isinstance(key, tuple):
-            rule = rule._replace(matches=tuple(each.matches[0] for _, each in group), clauses=key[1:])
-        yield rule
+def free_name(word: str) -> str:
+    """A name that the rule language does not have a use of its own for."""
+    return f"the_{word}" if word in _TAKEN or word[:1].isdigit() else word

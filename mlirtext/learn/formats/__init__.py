@@ -1,0 +1,1 @@
+"""Learns migrations from two versions of a dialect's declarations."""
