@@ -107,9 +107,8 @@ def _report(lesson: Lesson, faults: list[Diagnostic], most: int) -> None:
     if not lesson.edits:
         say("nothing to learn: no op, directive or comment was edited")
     elif not lesson.rules:
-        say(
-            f"nothing to learn: no rule explains {'the edit' if lesson.edits == 1 else f'any of the {lesson.edits} edits'}"
-        )
+        edits = "the edit" if lesson.edits == 1 else f"any of the {lesson.edits} edits"
+        say(f"nothing to learn: no rule explains {edits}")
     else:
         explained = f"{lesson.edits - len(lesson.unexplained)} of {counted(lesson.edits, 'edit')}"
         say(f"{counted(lesson.rule_count, 'rule')} explain{'s' * (lesson.rule_count == 1)} {explained}")

@@ -23,6 +23,7 @@ def separating(
     unwanted: Sequence[Bindings],
     *,
     only_positive: bool = False,
+    worst_rank: int = 10,
 ) -> list[Guard] | None:
     """The fewest guards that every one of `wanted` passes and none of `unwanted`, or None if there are none.
 
@@ -34,7 +35,7 @@ def separating(
     guards += [(3, _are_equal(*pair)) for pair in combinations([each for each in subjects if not each.is_list], 2)]
     for subject, sample in () if only_positive else product(subjects, unwanted[:_MOST_SAMPLES]):
         guards += [(rank + 2, guard) for rank, guard in _tests(subject, sample, is_negated=True)]
-    ranked = {guard.code: guard for _, guard in sorted(guards, key=lambda each: each[0])}
+    ranked = {guard.code: guard for rank, guard in sorted(guards, key=lambda each: each[0]) if rank <= worst_rank}
     sound = [each for each in ranked.values() if not all(map(each.holds, unwanted)) and all(map(each.holds, wanted))]
     chosen: list[Guard] = []
     while unwanted and sound and len(chosen) < _MOST_GUARDS:
@@ -92,6 +93,8 @@ def _tests(subject: Expression, sample: Bindings, *, is_negated: bool) -> Iterat
             yield 5, subject.guard(f"len({{}}) == {len(value)}", lambda each: len(each) == len(value))
             yield 3, subject.guard("len(unique({})) == 1", lambda each: len(set(each)) == 1)
     elif value:
+        if not is_negated:
+            yield 2, subject.guard("is_single({})", functions.is_single)
         for rank, code, test in _features(value):
             yield rank, guard(code, code.replace(" == ", " != ") if " == " in code else "not " + code, test)
 

@@ -44,6 +44,11 @@ class Constraints:
         draft, bare = self.draft, replace(self.draft, guards=[])
         own = [match for site in self.distinct for match, *_ in bare.changes(site.after, site.statement)]
         fits = [match for site in self.distinct for match, *_ in bare.pattern.matches(site.after, site.statement)]
+        if any(not all(map(guard.holds, fits)) for guard in draft.guards if "is_single" not in guard.code) and (
+            by_kind := separating(self.subjects, self.wanted, fits, worst_rank=3)
+        ):
+            draft.guards[:0] = by_kind
+            return True
         first = [guard._replace(reason="") for guard in draft.guards if not all(map(guard.holds, fits))]
         guards = separating(
             self.subjects, self.wanted, [each for each in own if all(guard.holds(each) for guard in first)]

@@ -10,7 +10,10 @@ from .terms import Terms, dictionary_indexes, key_of, members, terms_of
 
 
 class Cut(NamedTuple):
-    """`kind` is "literal", "dictionary", "list" for a piece of any length, "label" for the `a` of `a: i1`, or "text". `hints` give it in the seed."""
+    """`kind` is "literal", "dictionary", "list" for a piece of any length, "label" for the `a` of `a: i1`, or "text".
+
+    `hints` are the expressions that give it in the first example.
+    """
 
     kind: str
     terms: Terms

@@ -30,10 +30,12 @@ class _Attempt(NamedTuple):
         pattern = self.draft.pattern
         # Types that are dropped one by one can be seen to repeat others. A list hides that.
         hidden = [each for each in _unused(self.draft) if each.is_list and each.is_in_signature]
+        dropped = [each for each in _unused(self.draft) if not each.is_in_signature]
         cost = (
             self.fit.cost
             + 3 * len(self.fit.data)
             + 3 * len(hidden)
+            + 1.5 * len(dropped)
             + len(pattern.holes) / 10
             + len(pattern.text) / 1000
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ..syntax.lexicon import WILDCARD
 from .constraining import Constraints
@@ -74,19 +75,30 @@ def learn_group(
             -len(tokens(NAME.sub("", draft.pattern.text).replace("...", "").replace("$", "").replace("%", "")))
         )
     )
-    kept: list[Draft] = []
-    # A rule with constants of its own may be made of stray edits, and gets no say in the guards of another.
-    taken = {site for draft in drafts if not draft.writes_data for site in draft.sites}
+    drafts, kept = _without_shorter_forms(drafts), list[Draft]()
     for index, draft in enumerate(drafts):
         if limit:
             limit(draft)
-        later = [site for each in drafts[index + 1 :] for site in each.sites if site in taken]
-        earlier = {site for each in (*kept, draft) for site in each.sites}
-        if Constraints(draft, evidence).are_met(
-            later, [each for each in sites if each not in taken and each not in earlier]
-        ):
+        # A rule with constants of its own may be made of stray edits, and gets no say in the guards of another.
+        later = [site for each in drafts[index + 1 :] if not each.writes_data for site in each.sites]
+        taken = {*later, *(site for each in (*kept, draft) for site in each.sites)}
+        if Constraints(draft, evidence).are_met(later, [each for each in sites if each not in taken]):
             kept.append(draft)
     return kept
+
+
+def _without_shorter_forms(drafts: Sequence[Draft]) -> list[Draft]:
+    """A rule is not needed if an earlier one does its work once a clause is optional."""
+    found: list[Draft] = []
+    for draft in drafts:
+        for index, earlier in enumerate(found):
+            wider = with_optional_clauses(earlier, draft.sites[:_SAMPLE])
+            if wider is not earlier and all(map(wider.explains, draft.sites)):
+                found[index] = replace(wider, sites=earlier.sites + draft.sites)
+                break
+        else:
+            found.append(draft)
+    return found
 
 
 def _is_exception(draft: Draft, drafts: Sequence[Draft]) -> bool:

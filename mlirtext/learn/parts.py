@@ -142,7 +142,7 @@ def _in_term(before: Term, after: Term, *, is_in_name: bool) -> Iterator[_Piece]
     if before.group and before.opener == after.opener and (before.head == after.head or not is_named):
         yield from _in_sequence(before.children, after.children, is_in_name=is_in_name or is_named)
     is_builtin = before.is_builtin and bool(before.group) and before.kind == "type"
-    if is_named or is_builtin or (not is_in_name and before.kind == "clause"):
+    if is_named or is_builtin or (not is_in_name and before.kind == "clause" and after.entries is None):
         yield _piece([before], [after])
 
 

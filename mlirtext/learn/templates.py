@@ -81,6 +81,7 @@ class _Fitter:
         self.lists = [hole for hole in holes if hole.is_list and not _is_rest(hole)]
         found = candidates([hole for hole in holes if not _is_rest(hole)], seed)
         self.expressions = sorted(found, key=lambda each: each.is_list)
+        self.words = set(re.findall(r"(?<![%@\w])\w+", " ".join(map(str, seed.values()))))
         self.by_key: dict[str, list[Expression]] = {}
         for each in self.expressions:
             if (text := each.text(seed)) is not None:
@@ -114,7 +115,9 @@ class _Fitter:
         elif terms and terms[0].group:
             yield self._in_brackets(rows, context)
         else:
-            yield _constant(rows, keys)
+            # A word that the op's holes have is more likely taken from there than a keyword.
+            is_made = bool(terms) and terms[0].kind == "word" and terms[0].head in self.words
+            yield (constant := _constant(rows, keys)) and constant._replace(cost=constant.cost + 5 * is_made)
         if len(terms) == 1:
             yield from (_table(hole, rows) for hole in self.holes)
             yield from (_affixed(each, rows) for each in self.expressions)
@@ -235,6 +238,9 @@ class _Fitter:
             Guard(f"all([{doubt.code} {loop}])", partial(_holds_for_each, doubt, used), doubt.reason)
             for doubt in each.doubts
         ]
+        if len(used) > 1:
+            lengths = " and ".join(f"len({used[0].name}) == len({hole.name})" for hole in used[1:])
+            doubts.append(Guard(lengths, lambda each: len({len(each[hole.name]) for hole in used}) == 1))
         if rows and len(used) == 1 and re.match(r'"\w+ ', each.code):
             doubts += _known_types(used[0], rows)
         return Fit((mapped._replace(doubts=tuple(doubts)),), frozenset(row.number for row in rows), each.cost)

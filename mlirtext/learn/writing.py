@@ -98,7 +98,13 @@ def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
         # Only directives showed the op, and they stop before its types.
         roles["hole__types"] = "types"
         pattern, template = (text + " $( : $hole__types... )?" for text in (pattern, template))
-    clauses = [f"where {guard.code}" + f" else {_reason(guard.reason)}" * bool(guard.reason) for guard in draft.guards]
+    # The engine knows the new form by the template's literals, and would report one that has none.
+    literals = "".join([piece for piece in draft.template if isinstance(piece, str)])
+    keyword = "only if" if literals.strip() == draft.anchor and draft.expressions else "where"
+    clauses = [
+        f"where {each.code} else {_reason(each.reason)}" if each.reason else f"{keyword} {each.code}"
+        for each in draft.guards
+    ]
     clauses += [f"let {name} = {code}" for name, code in lets.items()]
     clauses.append(f"rewrite {{ {renamer.renamed(template)} }}" if draft.template else "erase")
     match = f"match {'part ' * draft.pattern.is_part}{{ {pattern} }}"

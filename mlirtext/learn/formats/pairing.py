@@ -1,5 +1,6 @@
 """Tells which op of the new version is which of the old, and the same for the parts of an op."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -14,7 +15,7 @@ _LEAST_LIKENESS = 0.5
 def renamed(gone: Sequence[Declared], added: Sequence[Declared]) -> dict[str, Declared]:
     """By its old name, each op that has a new one. If several might be its successor, none is."""
     found: dict[str, Declared] = {}
-    for identify in (_short_name, _interface):
+    for identify in (_short_name, _interface, _syntax):
         gone = [each for each in gone if each.name not in found]
         added = [each for each in added if each not in found.values()]
         counts = Counter(map(identify, gone)), Counter(map(identify, added))
@@ -40,6 +41,13 @@ def _interface(declared: Declared) -> object:
     return declared.name[0] * (declared.name[0] in "!#"), dialect_of(declared.name), parts
 
 
+def _syntax(declared: Declared) -> object:
+    """For an op whose parts were renamed with it."""
+    syntax = tuple(re.sub(r"\$\w+|\s", "", each) for each in declared.syntax)
+    parts = tuple((role, part.arity, part.kind) for role, part in parts_of(declared).values())
+    return dialect_of(declared.name), syntax or declared.name, parts
+
+
 def _likeness(old: Declared, new: Declared) -> float:
     return SequenceMatcher(None, old.name.partition(".")[2], new.name.partition(".")[2]).ratio()
 
@@ -49,6 +57,8 @@ def _is_plausible(old: Declared, new: Declared) -> bool:
     ours, theirs = parts_of(old), parts_of(new)
     if _short_name(old) == _short_name(new):
         return 2 * len(ours.keys() & theirs.keys()) >= len(ours)
+    if _interface(old) != _interface(new):
+        return len(ours) > 2 and 2 * len(ours.keys() & theirs.keys()) > len(ours)
     return _likeness(old, new) >= _LEAST_LIKENESS or (old.syntax == new.syntax != () and len(ours) > 1)
 
 

@@ -35,17 +35,20 @@ def settled(
     pattern: str,
     template: str,
     *,
-    optional_holes: Sequence[str] = (),
+    conditions: Sequence[str] | None = None,
     lets: Sequence[str] = (),
     is_report: bool = False,
 ) -> tuple[str, list[str]]:
-    """The pattern, and the guards that keep it from the new form. Both texts are what follows `name`."""
+    """The pattern, and the guards that keep it from the new form. Both texts are what follows `name`.
+
+    If only optional pieces are edited, an op needs the rule only if one of `conditions` holds.
+    """
     is_part = not name or name[0] in "!#"
     name = name if is_part else _NEUTRAL_OP
     matcher, guards = Pattern(name + pattern, (), is_part), []
     bare = [comparable(_sample(each, is_full=False)) for each in (pattern, template)]
-    if bare[0] == bare[1] and not is_report:
-        needed = [*dict.fromkeys(optional_holes)] or ["attrs"] * (not lets and "attrs" in pattern)
+    if bare[0] == bare[1] and conditions is not None:
+        needed = [*dict.fromkeys(conditions)] or ["attrs"] * (not lets and "attrs" in pattern)
         guards += [f"only if {' or '.join(needed)}"] * bool(needed)
     samples = [name + _sample(template, is_full=is_full) for is_full in (True, False)]
     for sample in samples:

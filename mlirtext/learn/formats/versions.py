@@ -10,11 +10,12 @@ from ...dialects.reading import read_statement
 from ...dialects.table import Table, Unread
 from ..expressions import quoted
 from ..writing import RuleText, joined_file, merged, slug
-from .attributes import converted, spelling
+from .keys import for_attributes
 from .pairing import Declared, likely_successors, old_names, renamed
-from .pieces import Piece, Version, parts_of, walk
+from .pieces import Piece, Version, walk
+from .reports import is_report, match_clause, report
 from .settling import settled
-from .writing import CannotMigrate, Migration, hole_name, without_spaces
+from .writing import CannotMigrate, Migration, without_spaces
 
 _MOST_FLAGS = 3
 
@@ -42,14 +43,14 @@ def learn_changes(old: Table, new: Table) -> Changes:
         successor = theirs.get(name) or successors.get(name)
         if successor is None:
             likely = " or ".join(f"`{each}`" for each in likely_successors(declared, added))
-            rules.append((name, _report(name, "removed", "it is gone" + f"; it may now be {likely}" * bool(likely))))
+            rules.append((name, report(name, "removed", "it is gone" + f"; it may now be {likely}" * bool(likely))))
         else:
             versions = Version(declared, old), Version(successor, new, old_names(declared, successor))
-            rules += [(name, rule) for rule in (*_for_syntax(*versions), *_for_keys(*versions))]
-    rules.sort(key=lambda each: _is_report(each[1]))
+            rules += [(name, rule) for rule in (*_for_syntax(*versions), *for_attributes(*versions))]
+    rules.sort(key=lambda each: is_report(each[1]))
     texts = merged(rules)
     renames = list(_renames({name: each.name for name, each in successors.items()}, list(ours), list(theirs)))
-    reports = sum(map(_is_report, texts))
+    reports = sum(map(is_report, texts))
     guessed = [
         (name, each.name) for name, each in successors.items() if name.partition(".")[2] != each.name.partition(".")[2]
     ]
@@ -82,22 +83,6 @@ def _renames(names: dict[str, str], old: Sequence[str], new: Sequence[str]) -> I
     yield from (f"rename {one} -> {other}" for one, other in names.items() if dialect_of(one) not in whole)
 
 
-def _is_report(rule: RuleText) -> bool:
-    return rule.clauses[-1].startswith("warning")
-
-
-def _match(name: str, rest: str) -> str:
-    return f"match {'part ' * (name[0] in '!#')}{{ {name}{rest} }}"
-
-
-def _report(name: str, kind: str, reason: str, pattern: str = "", guards: Sequence[str] = ()) -> RuleText:
-    subject = name if name[0] in "!#" else "${op_name()}"
-    match = _match(name, pattern or " $_..." * (name[0] not in "!#"))
-    matches = [match, *[f'match {{ "{name}"($_...) $_... }}'] * (kind == "removed" and name[0] not in "!#")]
-    warning = f'warning "`{subject}` must be edited by hand: {quoted(reason)[1:]}'
-    return RuleText(slug([name, kind]), (), tuple(matches), (*guards, warning))
-
-
 def _shown(version: Version) -> str:
     return " ".join(version.declared.syntax[0].split()) or "(empty)"
 
@@ -107,10 +92,10 @@ def _for_syntax(old: Version, new: Version) -> Iterator[RuleText]:
     if old.pieces is None or new.pieces is None:
         needs = [each for each, (_, part) in new.parts.items() if each not in old.parts and not part.arity]
         if needs:
-            yield _report(name, "changed", f"it now has `{needs[0]}`, and a C++ parser hides how that is written")
+            yield report(name, "changed", f"it now has `{needs[0]}`, and a C++ parser hides how that is written")
         elif bool(old.declared.syntax) != bool(new.declared.syntax) and (old.pieces or new.pieces or ())[1:]:
             which = "old" if old.pieces is None else "new"
-            yield _report(name, "changed", f"a C++ parser hides its {which} syntax, which may differ")
+            yield report(name, "changed", f"a C++ parser hides its {which} syntax, which may differ")
         return
     if old.pieces == new.pieces and old.parts == new.parts:
         return
@@ -139,13 +124,14 @@ def _old_form_report(old: Version, new: Version, reason: str) -> RuleText:
     """Where a pattern can tell the old form from the new, an op that has been mended is reported no more."""
     name = old.declared.name
     try:
-        pattern, text = (
-            Migration(each, each, each.pieces or (), each.pieces or (), {}).texts()[0] for each in (old, new)
-        )
-        pattern, guards = settled(name, pattern, text, is_report=True)
+        pattern, guards = settled(name, _own_pattern(old), _own_pattern(new), is_report=True)
     except CannotMigrate:
         pattern, guards = "", []
-    return _report(name, "changed", reason, pattern, guards)
+    return report(name, "changed", reason, pattern, guards)
+
+
+def _own_pattern(version: Version) -> str:
+    return Migration(version, version, version.pieces or (), version.pieces or (), {}).texts()[0]
 
 
 def _flags(old: Version, new: Version, ours: Sequence[Piece], theirs: Sequence[Piece]) -> list[str]:
@@ -176,11 +162,17 @@ def _migrations(
         if not name:
             pattern, template = pattern.lstrip(), template.lstrip()
         lets = [f"let {each} = {code}" for each, code in migration.lets.items()]
-        pattern, guards = settled(name, pattern, template, optional_holes=migration.optional_holes, lets=lets)
+        pattern, guards = settled(
+            name, pattern, template, conditions=None if migration.guards else migration.conditions, lets=lets
+        )
         clauses = [*guards, *(f"where {each}" for each in migration.guards), *lets]
         pattern, template = _plain(pattern, template, clauses)
         words = [old.declared.name, *(flag for flag, is_set in zip(flags, choice, strict=True) if is_set)]
-        match = _match(name, pattern) if name else f"match part {{ {pattern} }}"
+        match = match_clause(name, pattern) if name else f"match part {{ {pattern} }}"
+        if flags and name:
+            clauses.insert(
+                0, f"current {{ {name}{re.sub(r'(?<=[$%])[A-Za-z_][A-Za-z0-9_]*', '_', _own_pattern(new))} }}"
+            )
         yield RuleText(slug(words), (), (match,), (*clauses, f"rewrite {{ {name}{template} }}"))
 
 
@@ -210,26 +202,5 @@ def _for_clauses(old: Version, new: Version) -> Iterator[RuleText]:
                 raise CannotMigrate(f"its `{keyword}` clause is gone, or has moved")
             rules = list(_migrations(old, new, clause.children, theirs[anchor].children, ""))
         except CannotMigrate as reason:
-            rules = [_report(name, keyword, str(reason))._replace(matches=(f"match part {{ {keyword} }}",))]
+            rules = [report(name, keyword, str(reason))._replace(matches=(f"match part {{ {keyword} }}",))]
         yield from (rule._replace(clauses=(in_op, *rule.clauses)) for rule in rules)
-
-
-def _for_keys(old: Version, new: Version) -> Iterator[RuleText]:
-    """An attribute with a new name or kind, in the generic form or wherever else it is in a dictionary."""
-    if not isinstance(old.declared, Declaration):
-        return
-    name = old.declared.name
-    for key, (role, part) in parts_of(old.declared).items():
-        if role != "attribute" or key not in new.parts:
-            continue
-        successor, hole = new.part(key), hole_name(key)
-        ours, theirs = (spelling(each, side.table, is_in_full=True) for each, side in ((part, old), (successor, new)))
-        code = converted(hole, ours, theirs)
-        if code != hole or ours.is_like(theirs):
-            values = ("", "") if part.kind == "unit" else (f" = ${hole}", f" = ${hole}")
-        else:
-            values = (f" = {ours.with_hole(hole, is_pattern=True)}", f" = {theirs.with_hole(hole, is_pattern=False)}")
-        if (part.name, values[0]) != (successor.name, values[1]):
-            match = f"match part {{ {{{part.name}{values[0]}, $attrs...}} }}"
-            rewrite = f"rewrite {{ {{{successor.name}{values[1]}, $attrs...}} }}"
-            yield RuleText(slug([name, key]), (), (match,), (f"only if op_name() == {quoted(name)}", rewrite))

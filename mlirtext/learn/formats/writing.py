@@ -31,8 +31,8 @@ class Migration:
         self.old, self.new, self.flags = old, new, flags
         self.guards: list[str] = []
         self.lets: dict[str, str] = {}
-        # The holes of optional pieces that are edited. An op without any of them may need no change.
-        self.optional_holes: list[str] = []
+        # For each optional piece that is edited, the test that an op has it. One without any may need no change.
+        self.conditions: list[str] = []
         self._ours = {(each.kind, each.name): each for each in walk(ours)}
         self._theirs = {(each.kind, each.name): each for each in walk(theirs)}
         self._optional = {name for each in walk(ours) if each.kind == "optional" for name in names_in(each.children)}
@@ -70,7 +70,7 @@ class Migration:
         if code is None:
             raise CannotMigrate(f"`{name}` is now spelt in another way")
         if code != hole:
-            self.lets[hole + "_new"] = f"{code} if {hole} else none" if self.old.part(name).arity else code
+            self.lets[hole + "_new"] = f"{code} if {hole} != none else none" if self.old.part(name).arity else code
         return spelt.with_hole(hole + "_new" * (code != hole), is_pattern=False)
 
     def _moved(self, source: dict[tuple[str, str], Piece], target: dict[tuple[str, str], Piece]) -> list[str]:
@@ -90,7 +90,7 @@ class Migration:
                 yield from self._pattern(piece.children) if self.flags[name] else ()
             elif piece.kind == "optional":
                 if name not in self.new.parts:
-                    self.guards.append(f"not {self._name_of(name)} else {quoted(f'there is no `{name}` any more')}")
+                    self.guards.append(f"not ({self._is_there(name)}) else {quoted(f'there is no `{name}` any more')}")
                 yield _optional(self._pattern(piece.children))
             elif piece.kind == "attribute" and self.old.part(name).kind == "unit":
                 continue
@@ -102,12 +102,15 @@ class Migration:
                     raise CannotMigrate(_hidden_by(piece))
                 yield self._old_value(name) if piece.kind == "attribute" else self._hole(piece, self.old)
 
-    def _name_of(self, name: str) -> str:
-        hidden = next(
-            (each for each in self._ours.values() if each.kind == "hidden" and name in names_in([each])), None
-        )
-        piece = hidden or next(each for key, each in self._ours.items() if key[1] == name and key[0] != "optional")
-        return self._hole(piece, self.old).strip("$%.")
+    def _is_there(self, name: str) -> str:
+        """The test that an op has an optional part. An attribute may be `0`, which is false."""
+        hidden = (each for each in self._ours.values() if each.kind == "hidden" and name in names_in([each]))
+        written = (each for key, each in self._ours.items() if key[1] == name and key[0] != "optional")
+        piece = next(hidden, None) or next(written, Piece("attribute", name))
+        hole = self._old_value(name) if piece.kind == "attribute" else self._hole(piece, self.old)
+        if piece.kind == "attribute" and "..." not in hole:
+            return f"{hole_name(name)} != none"
+        return hole_name(name) if piece.kind == "attribute" else hole.strip("$%.")
 
     def _entries(self, names: Sequence[str], *, is_old: bool) -> Iterator[str]:
         for name in names:
@@ -117,7 +120,7 @@ class Migration:
                 continue
             entry = f"{key} = {self._old_value(name) if is_old else self._new_value(name)}"
             is_optional = bool(self.old.part(name).arity) if is_old else name in self._optional
-            self.optional_holes += [hole_name(name)] * is_optional
+            self.conditions += [self._is_there(name)] * is_optional
             yield f"$( {entry} )?" if is_optional else entry
 
     def _template(self, pieces: Sequence[Piece], ours: Sequence[Piece], *, is_optional: bool = False) -> Iterator[str]:
@@ -143,7 +146,7 @@ class Migration:
                 raise CannotMigrate(_hidden_by(piece) if piece.kind == "hidden" else _not_given(f"`{name}`"))
             else:
                 if name in self._optional and not is_optional and not self.new.part(name).arity:
-                    self.guards.append(f"{self._name_of(name)} else {quoted(_not_given(f'`{name}`'))}")
+                    self.guards.append(f"{self._is_there(name)} else {quoted(_not_given(f'`{name}`'))}")
                 yield self._hole(piece, self.old)
 
     def _group(self, group: Piece, ours: Sequence[Piece]) -> Iterator[str]:
@@ -154,7 +157,7 @@ class Migration:
             is_optional = name in self._optional or bool(self.old.part(name).arity)
             inner = list(self._template(group.children, ours, is_optional=is_optional))
             if is_optional and self._ours.get(group[:2]) != group and self.old.part(name).kind != "unit":
-                self.optional_holes.append(self._name_of(name) if name in self._optional else hole_name(name))
+                self.conditions.append(self._is_there(name))
             yield from [_optional(inner)] if is_optional else inner
 
     def _oilist(self, oilist: Piece, ours: Sequence[Piece]) -> Iterator[str]:
@@ -181,10 +184,14 @@ class Migration:
             and not is_optional
             and (("attribute", name) not in self._ours or name in self._optional)
         ):
-            if default in (None, "?") or self._spelling(name, self.new).text != "HOLE" or self._is_respelt(name):
-                self.guards.append(f"{hole_name(name)} else {quoted(_not_given(f'`{name}`'))}")
+            if (
+                default in (None, "?")
+                or self._spelling(name, self.new).text != "HOLE"
+                or self._new_value(name) != "$" + hole_name(name)
+            ):
+                self.guards.append(f"{self._is_there(name)} else {quoted(_not_given(f'`{name}`'))}")
             else:
-                self.lets[name + "_new"] = f"{hole_name(name)} if {hole_name(name)} else {quoted(str(default))}"
+                self.lets[name + "_new"] = f"{hole_name(name)} if {self._is_there(name)} else {quoted(str(default))}"
                 yield f"${name}_new"
                 return
         yield self._new_value(name)

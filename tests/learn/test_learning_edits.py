@@ -1,0 +1,223 @@
+"""Each kind of edit is learnt from a few ops, and then tried on others."""
+
+import pytest
+from learning import applied, check, lesson_from
+
+EDITS = {
+    "rename": (
+        "%r = my.a %x : i32 => %r = my.b %x : i32",
+        """%s = my.a %y, %z {k} : f32 => %s = my.b %y, %z {k} : f32
+        "my.a"() : () -> () => "my.b"() : () -> ()
+        my.aa %x""",
+    ),
+    "prefix": (
+        """my.use : !my.new_a<1> => my.use : !my.a<1>
+        my.use {k = #my.new_b<1>} => my.use {k = #my.b<1>}""",
+        "my.use : !my.new_c => my.use : !my.c",
+    ),
+    "dialect": (
+        """my.a => our.a
+        my.b %x => our.b %x
+        my.c %x : i1 => our.c %x : i1""",
+        "my.d : !my.t => our.d : !our.t",
+    ),
+    "two ops are not a dialect": ("my.a => our.a\nmy.b => our.b", "my.c"),
+    "ops that move into a dialect that is there": (
+        "my.a => our.a\nmy.b => our.b\nmy.c => our.c\nour.old",
+        "my.b => our.b\nmy.d",
+    ),
+    "a name and its syntax": (
+        "%r = my.a [%x] : i32 => %r = my.b(%x) : i32",
+        """%r = my.a [%y, %z] : f32 => %r = my.b(%y, %z) : f32
+        %r = my.a [4] : f32 => reported
+        %r = my.a %y : f32 => reported""",
+    ),
+    "keyword added": (
+        "my.copy %a, %b : i32 => my.copy %a into %b : i32",
+        """my.copy %c, %d {k = 1} : f32 to i8 => my.copy %c into %d {k = 1} : f32 to i8
+        my.copy %a, %b, %c : i32 => reported""",
+    ),
+    "piece dropped": (
+        "%r = my.li 5 : () -> !my.reg => %r = my.li 5 : !my.reg",
+        "%r = my.li -7 : () -> !my.reg<a0> => %r = my.li -7 : !my.reg<a0>",
+    ),
+    "a dropped default is not any number": (
+        "my.a %x stride 1 : i32 => my.a %x : i32",
+        "my.a %y stride 1 : f32 => my.a %y : f32\nmy.a %y stride 2 : f32 => reported",
+    ),
+    "types that were equal": (
+        "%r = my.add %a, %b : (i32, i32) -> i32 => %r = my.add %a, %b : i32",
+        """%r = my.add %a, %b : (f32, f32) -> f32 => %r = my.add %a, %b : f32
+        %r = my.add %a, %b : (i8, i8) -> i32 => reported""",
+    ),
+    "clauses swapped": (
+        "my.a %x start(%i) align(4) : i32 => my.a %x align(4) start(%i) : i32",
+        "other.b start(%j) align(16) => other.b align(16) start(%j)",
+    ),
+    "types moved": (
+        "my.fill(%a, %b) : f32, memref<4xf32> => my.fill ins(%a : f32) outs(%b : memref<4xf32>)",
+        """my.fill(%c, %d) : i8, memref<i8> => my.fill ins(%c : i8) outs(%d : memref<i8>)
+        my.fill(%c, %d) : i8, tensor<i8> -> tensor<i8> => reported
+        my.fill(%c, %d) {k} : i8, memref<i8> => reported""",
+    ),
+    "optional clause": (
+        """my.fill(%a, %b) : f32, memref<4xf32> => my.fill ins(%a : f32) outs(%b : memref<4xf32>)
+        my.fill(%a, %b) : f32, tensor<f32> -> tensor<f32> => my.fill ins(%a : f32) outs(%b : tensor<f32>) -> tensor<f32>
+        """,
+        """my.fill(%c, %d) : i8, memref<i8> => my.fill ins(%c : i8) outs(%d : memref<i8>)
+        my.fill(%c, %d) : i8, !t -> !u => my.fill ins(%c : i8) outs(%d : !t) -> !u""",
+    ),
+    "wrapped": (
+        "my.use : !my.t<ro:4xf32> => my.use : !my.t<ro:tensor<4xf32>>",
+        "other.use : (!my.t<rw:?x2xi8>) -> !my.t<ro:f32> => other.use : (!my.t<rw:tensor<?x2xi8>>) -> !my.t<ro:tensor<f32>>",
+    ),
+    "filtered": (
+        "my.init [%n, 8] : tensor<?x8xf32> => my.empty(%n) : tensor<?x8xf32>",
+        "my.init [1, %a, 2, %b] : !t => my.empty(%a, %b) : !t\nmy.init [] : !t => my.empty() : !t",
+    ),
+    "a value is not dropped as a number was": (
+        "my.init [4, 8] : tensor<4x8xf32> => my.empty() : tensor<4x8xf32>",
+        "my.init [2] : tensor<2xi1> => my.empty() : tensor<2xi1>\nmy.init [%n] : tensor<?xi1> => reported",
+    ),
+    "zipped": (
+        "my.call ins(%a, %b : i32, f32) => my.call(%a: i32, %b: f32)",
+        "my.call ins(%a, %b, %c : i1, i2, i3) => my.call(%a: i1, %b: i2, %c: i3)",
+    ),
+    "one member does not show a zip": (
+        "my.call ins(%a : i32) => my.call(%a : i32)",
+        "my.call ins(%b : f32) => my.call(%b : f32)\nmy.call ins(%a, %b : i1, i2) => reported",
+    ),
+    "zipped without brackets": (
+        "my.yield %a, %b : i32, f32 => my.yield %a : i32, %b : f32",
+        "my.yield %a, %b, %c : i1, i2, i3 => my.yield %a : i1, %b : i2, %c : i3",
+    ),
+    "each member, by cases": (
+        """my.func @a(%a: i1, %b: !my.io<i2>, %c: i3) -> (d: i4) => my.func @a(in %a: i1, io %b: i2, in %c: i3, out d: i4)
+        my.func @b(%a: i8) -> (b: i1, c: i1) => my.func @b(in %a: i8, out b: i1, out c: i1)""",
+        """my.func @c(%x: !my.io<f32>, %y: f32) -> () => my.func @c(io %x: f32, in %y: f32)
+        my.func @d(%x: !my.other) -> () => reported""",
+    ),
+    "strings become attributes": (
+        'my.a {kinds = ["x", "y"]} => my.a {kinds = [#my.kind<x>, #my.kind<y>]}',
+        'my.a {kinds = ["z"], k} => my.a {kinds = [#my.kind<z>], k}',
+    ),
+    "a key is dropped": (
+        "my.a %x {my.export, k = 1} : i32 => my.a %x {k = 1} : i32",
+        "other.b attributes {my.export} => other.b",
+    ),
+    "a plain key is renamed in its op alone": (
+        "my.a %x {axis = 1 : i64} => my.a %x {dim = 1 : i64}",
+        "my.a %y {axis = [2], k} => my.a %y {dim = [2], k}\nother.b {axis = 1} => reported",
+    ),
+    "a key leaves": (
+        "my.a %x {size = 4 : i32} : f32 => my.a %x size 4 : f32",
+        """my.a %y {size = 8 : i32} : i8 => my.a %y size 8 : i8
+        my.a %y {size = 8 : i32, unseen} : i8 => reported""",
+    ),
+    "a key leaves and others stay": (
+        "my.a %x {size = 4, k} : f32 => my.a %x size 4 {k} : f32",
+        "my.a %y {size = 8} : i8 => my.a %y size 8 : i8\nmy.a %y {j, size = 8} : i8 => my.a %y size 8 {j} : i8",
+    ),
+    "a key enters": (
+        "my.a %x size(4) : f32 => my.a %x {size = 4} : f32",
+        "my.a %y size(8) {z} : i8 => my.a %y {size = 8, z} : i8",
+    ),
+    "a key is added": (
+        "my.a %x : f32 => my.a %x {fast} : f32",
+        "my.a %y {k} : i8 => my.a %y {fast, k} : i8\nmy.a %y {fast} : i8",
+    ),
+    "dense becomes an array": (
+        '"my.a"() {k = dense<[1, 2]> : tensor<2xi64>} : () -> () => "my.a"() {k = array<i64: 1, 2>} : () -> ()',
+        """"my.a"() {k = dense<7> : tensor<3xi32>} : () -> () => "my.a"() {k = array<i32: 7, 7, 7>} : () -> ()
+        "my.a"() {k = dense<7> : tensor<2x2xi64>} : () -> () => reported""",
+    ),
+    "table": (
+        """my.loop %x {ordered = true} : i32 => my.loop seq %x : i32
+        my.loop %y {ordered = false} : f32 => my.loop par %y : f32""",
+        """my.loop %z {ordered = false} : i8 => my.loop par %z : i8
+        my.loop %z {ordered = 3} : i8 => reported""",
+    ),
+    "table of keywords": (
+        "my.id x => my.id 0\nmy.id y => my.id 1",
+        "my.id y => my.id 1\nmy.id z => reported",
+    ),
+    "erased": ("my.hint %x, 64 : i32 =>", "my.hint %y, 8 : f32 =>"),
+    "element type": (
+        "%r = my.sum %x : tensor<4xf32> => %r = my.sum %x : tensor<4xf32> -> f32",
+        "%r = my.sum %x : tensor<?x2xi8> => %r = my.sum %x : tensor<?x2xi8> -> i8",
+    ),
+    "what is left of a shape": (
+        "%r = my.get %v[1] : vector<4xf32> => %r = my.get %v[1] : f32 from vector<4xf32>",
+        "%r = my.get %v[%i] : vector<2x3xi8> => %r = my.get %v[%i] : vector<3xi8> from vector<2x3xi8>",
+    ),
+    "shape": (
+        "my.grow %x : tensor<2x3xf32> => my.grow %x sizes [2, 3] : tensor<2x3xf32>",
+        "my.grow %x : tensor<7xi1> => my.grow %x sizes [7] : tensor<7xi1>\nmy.grow %x : tensor<?xi1> => reported",
+    ),
+    "rank": (
+        """my.a %x : tensor<5x6xf32> => my.a %x rank 2 : tensor<5x6xf32>
+        my.a %x : tensor<5x6x7xf32> => my.a %x rank 3 : tensor<5x6x7xf32>""",
+        "my.a %x : tensor<?xi1> => my.a %x rank 1 : tensor<?xi1>",
+    ),
+    "one number is no rank, and perhaps no constant": (
+        "my.a %x : tensor<5x6xf32> => my.a %x rank 2 : tensor<5x6xf32>",
+        "my.a %x : tensor<?xi1> => reported",
+    ),
+    "a constant for two types": (
+        "my.a %x : i32 => my.a %x align 8 : i32\nmy.a %x : f64 => my.a %x align 8 : f64",
+        "my.a %x : i1 => my.a %x align 8 : i1",
+    ),
+    "a field by its name": (
+        "my.field %x(1) : !my.rec<a: i1, b flip: i2> => my.field %x[b] : !my.rec<a: i1, b flip: i2>",
+        "my.field %y(0) : !my.rec<c: i1> => my.field %y[c] : !my.rec<c: i1>",
+    ),
+    "a rename beside a new syntax": (
+        """my.a %x, %y : !my.old<1> => my.a %x to %y : !my.new<1>
+        my.b : !my.old<2> => my.b : !my.new<2>""",
+        "my.a %p, %q : tensor<4x!my.old<3>> => my.a %p to %q : tensor<4x!my.new<3>>",
+    ),
+    "dollars and markup stay text": (
+        'my.a "$x [b]" %x => my.a %x name("$x [b]")',
+        'my.a "${y}" %y => my.a %y name("${y}")',
+    ),
+}
+
+
+@pytest.mark.parametrize(("examples", "others"), EDITS.values(), ids=EDITS)
+def test_edit(examples, others):
+    lesson = lesson_from(examples)
+    assert lesson.rules and lesson.unexplained == [], lesson.notes
+    check(lesson.rules, others)
+
+
+def test_the_type_of_an_operand_comes_from_its_definition():
+    from mlirtext.learn.edits import Example
+    from mlirtext.learn.examples import learn
+
+    text = "func.func @f(%a: {0}) {{\n  %r = my.cast %a : {1}{2}\n  return\n}}\n"
+    rules = learn([Example("a", text.format("f32", "", "i8"), text.format("f32", "f32 to ", "i8"))]).rules
+    assert applied(rules, text.format("f64", "", "i1")).text == text.format("f64", "f64 to ", "i1")
+
+
+def test_a_rule_reads_as_a_person_would_write_it():
+    assert lesson_from(EDITS["optional clause"][0]).rules == (
+        "// Before: my.fill(%a, %b) : f32, memref<4xf32>\n"
+        "// After:  my.fill ins(%a : f32) outs(%b : memref<4xf32>)\n"
+        "migration fill-ins-outs {\n"
+        "  match { my.fill(%ins, %outs) : $ins_type, $outs_type $( -> $result_type )? }\n"
+        "  rewrite { my.fill ins(%ins : $ins_type) outs(%outs : $outs_type) $( -> $result_type )? }\n"
+        "}\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("edit", "start"), [("prefix", "rename my.new_* -> my.*"), ("wrapped", "  match part { !my.t<")]
+)
+def test_the_simplest_kind_of_rule_is_chosen(edit, start):
+    assert any(line.startswith(start) for line in lesson_from(EDITS[edit][0]).rules.splitlines())
+
+
+def test_ops_that_are_edited_alike_share_a_rule():
+    lesson = lesson_from("my.a %x : i1 to i8 => my.a %x : i1 -> i8\nmy.b %x : i8 to i1 => my.b %x : i8 -> i1")
+    assert lesson.rule_count == 1
+    check(lesson.rules, "my.b %y : f32 to f64 => my.b %y : f32 -> f64")
