@@ -44,8 +44,8 @@ def main() -> None:
         learnt = treatments(text)
         files = [path for release in range(old + 1, new + 1) for path in UPGRADE.glob(f"llvm{release}.rules")]
         for name, how in treatments("\n".join(path.read_text("utf-8") for path in files)).items():
-            has_format = before.is_own(name) and before.declaration(name).syntax
-            if has_format and (not after.is_own(name) or after.declaration(name).syntax):
+            has_format = before.names.is_own(name) and before.declaration(name).syntax
+            if has_format and (not after.names.is_own(name) or after.declaration(name).syntax):
                 ours = learnt.get(name) or learnt.get(name.partition(".")[0] + ".*", "missed")
                 totals[how, ours] += 1
                 if options.show:

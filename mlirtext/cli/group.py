@@ -10,7 +10,19 @@ from ..engine.errors import RuleError, suggestion
 from ..workers import WorkerDied
 from .output import FAILURE, Reporter
 
-_COMMANDS = ("rewrite", "check", "find", "diff", "learn", "passes", "golden", "rules", "dialect", "layout")
+_COMMANDS = (
+    "rewrite",
+    "check",
+    "find",
+    "diff",
+    "learn",
+    "passes",
+    "golden",
+    "update-checks",
+    "rules",
+    "dialect",
+    "layout",
+)
 
 
 class _LazyGroup(click.Group):
@@ -18,7 +30,7 @@ class _LazyGroup(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f".{cmd_name}", __package__).command if cmd_name in _COMMANDS else None
+        return import_module("." + cmd_name.replace("-", "_"), __package__).command if cmd_name in _COMMANDS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

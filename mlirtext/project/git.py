@@ -36,12 +36,12 @@ def changed_files(arguments: Sequence[str], is_wanted: Callable[[str], bool]) ->
     revision = _commit(arguments[0]) if arguments and not os.path.exists(arguments[0]) else None
     paths = arguments[bool(revision) :]
     for path in paths:
-        if not (os.path.exists(path) or _git("log", "-1", "--format=x", revision or "HEAD", "--", path)):
+        if not (os.path.exists(path) or _git("log", "-1", "--format=%h", revision or "HEAD", "--", path)):
             raise GitError(f"`{path}` is neither a commit nor a path")
     base = _commit(f"{revision}^" if revision else "HEAD")
     if base is None:
         raise GitError("there is no earlier commit to compare with")
-    options = ["--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames", "--diff-filter=MR"]
+    options = ["--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames=25%", "--diff-filter=MR"]
     fields = iter(_git("diff", *options, base, *filter(None, [revision]), "--", *paths).split(b"\0")[:-1])
     changes = []
     for record in fields:

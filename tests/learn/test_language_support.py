@@ -35,3 +35,9 @@ def test_a_dictionary_is_not_carried_into_brackets():
 def test_is_single(text, is_single):
     rules = "migration a { match { my.f : $t } where is_single(t) rewrite { my.g : $t } }"
     assert rewritten(rules, f"my.f : {text}\n")[0].startswith("my.g") == is_single
+
+
+@pytest.mark.parametrize("template", ["%a {$rest...}, %b", "%a, {$rest...} %b", "%a {$rest...}$(, %b)?"])
+def test_an_empty_dictionary_takes_no_comma_with_it(template):
+    rules = f"migration a {{ match {{ my.f %a {{$rest...}} to %b }} rewrite {{ my.f {template} }} }}"
+    assert rewritten(rules, "my.f %x to %y\n") == ("my.f %x, %y\n", [])

@@ -49,7 +49,7 @@ CHANGES = {
             "$mode $a 'at' $at ('count' '=' $count^)? attr-dict ':' type($a)",
         ),
         """my.a %x {at = array<i64: 1, 2>, mode = #my.mode<slow>, k} : i1 => my.a <slow> %x at [1, 2] {k} : i1
-        my.a %x {at = array<i64>, count = 3 : i32, mode = #my.mode<fast>} : i1 => my.a <fast> %x at [] count = 3 : i1""",
+        my.a %x {at = array<i64>, count = 0 : i32, mode = #my.mode<fast>} : i => my.a <fast> %x at [] count = 0 : i""",
     ),
     "attributes enter the dictionary": (
         *respelt(

@@ -69,7 +69,7 @@ EDITS = {
     ),
     "wrapped": (
         "my.use : !my.t<ro:4xf32> => my.use : !my.t<ro:tensor<4xf32>>",
-        "other.use : (!my.t<rw:?x2xi8>) -> !my.t<ro:f32> => other.use : (!my.t<rw:tensor<?x2xi8>>) -> !my.t<ro:tensor<f32>>",
+        "a.b : (!my.t<rw:?x2xi8>) -> !my.t<ro:f32> => a.b : (!my.t<rw:tensor<?x2xi8>>) -> !my.t<ro:tensor<f32>>",
     ),
     "filtered": (
         "my.init [%n, 8] : tensor<?x8xf32> => my.empty(%n) : tensor<?x8xf32>",
@@ -92,7 +92,7 @@ EDITS = {
         "my.yield %a, %b, %c : i1, i2, i3 => my.yield %a : i1, %b : i2, %c : i3",
     ),
     "each member, by cases": (
-        """my.func @a(%a: i1, %b: !my.io<i2>, %c: i3) -> (d: i4) => my.func @a(in %a: i1, io %b: i2, in %c: i3, out d: i4)
+        """my.func @a(%a: i1, %b: !my.io<i2>) -> (d: i4) => my.func @a(in %a: i1, io %b: i2, out d: i4)
         my.func @b(%a: i8) -> (b: i1, c: i1) => my.func @b(in %a: i8, out b: i1, out c: i1)""",
         """my.func @c(%x: !my.io<f32>, %y: f32) -> () => my.func @c(io %x: f32, in %y: f32)
         my.func @d(%x: !my.other) -> () => reported""",

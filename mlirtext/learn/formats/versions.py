@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ...dialects.declarations import Declaration, Definition, dialect_of
 from ...dialects.reading import read_statement
-from ...dialects.table import Table, Unread
+from ...dialects.table import Table
+from ...dialects.unread import Unread
 from ..expressions import quoted
 from ..writing import RuleText, joined_file, merged, slug
 from .keys import for_attributes
