@@ -77,13 +77,10 @@ def test_an_enclosing_op_has_the_ops_just_written():
     assert rewritten(rules, lines(function("%x: i1", "scf.if %x {; a.use %x; a.use %x; }"))).count("a.mark") == 1
 
 
-def test_results_at_the_end_of_another_ops_line_are_refused():
+def test_results_at_the_end_of_another_ops_line_are_no_part_of_it():
     text = "%a = a.old : i32 %b =\n  a.make : i32\na.use %b\n"
     result = run(rule("erase", match="%r = a.old $_..."), text)
-    assert (result.text, [each[:3] for each in result.diagnostics]) == (
-        text,
-        [("error", "`%b =` must start a line, or be on that of its op", 1)],
-    )
+    assert (result.text, result.diagnostics) == (text.removeprefix("%a = a.old : i32 "), [])
 
 
 def test_a_pack_may_have_a_comment_before_its_op():

@@ -186,8 +186,6 @@ def form_of_op(op: tree.Op, own: str, parts: list[str], is_defined: Callable[[st
     pieces, names, is_plain = _split(own, parts)
     if own.count(REGION) != len(op.regions):
         raise Unreadable("unexpected character U+0001", op.start)
-    if own[-1] == "=" and pieces[-1].strip() == "=":
-        raise Unreadable(f"`{names[-1]} =` must start a line, or be on that of its op", op.end - 1)
     labelled = tuple(map(has_labelled_arguments, op.regions))
     results = own[: own.find("=") + 1] if own[0] == "%" else ""
     is_simple = is_plain and "//" not in own and not op.region.chunk.doubts
