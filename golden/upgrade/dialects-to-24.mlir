@@ -7,3 +7,38 @@ llvm.func @constants() {
   nvvm.barrier0
   llvm.return
 }
+
+// CHECK: llvm.load %{{.*}} {alignment = 4 : i64} : !llvm.ptr -> f32
+func.func @llvm(%p: !llvm.ptr, %mask: vector<4xi1>, %v: vector<4xf32>) {
+  %x = llvm.load %p {alignment = 4 : i64, tag} : !llvm.ptr -> f32
+  llvm.store %x, %p {nontemporal} : f32, !llvm.ptr
+  %sum = llvm.fadd %x, %x {fastmathFlags = #llvm.fastmath<nnan, ninf>} : f32
+  %some = llvm.intr.masked.load %p, %mask, %v {alignment = 4 : i32} : (!llvm.ptr, vector<4xi1>, vector<4xf32>) -> vector<4xf32>
+  "llvm.intr.masked.store"(%some, %p, %mask) <{alignment = 4 : i32}> : (vector<4xf32>, !llvm.ptr, vector<4xi1>) -> ()
+  %turned = llvm.intr.matrix.transpose %v {columns = 2 : i32, rows = 2 : i32} : vector<4xf32> into vector<4xf32>
+  return
+}
+
+func.func @tosa(%x: tensor<1x2x4x1xf32>) {
+  %relu = tosa.clamp %x {max_val = 1.0 : f32, min_val = 0.0 : f32, nan_mode = IGNORE} : (tensor<1x2x4x1xf32>) -> tensor<1x2x4x1xf32>
+  %pooled = tosa.max_pool2d %x {kernel = array<i64: 2, 2>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 1>} : (tensor<1x2x4x1xf32>) -> tensor<1x1x3x1xf32>
+  return
+}
+
+func.func @gpus(%m: memref<4xf32>, %i: i32, %a: vector<4xf16>, %c: vector<4xf32>) attributes {
+    permutation = #amdgpu<mfma_perm_b none>, shuffle = #nvvm<shfl_kind bfly>, swizzle = #nvgpu<swizzle none>} {
+  %x = amdgpu.raw_buffer_load {boundsCheck = false, indexOffset = 1 : i32} %m[%i] sgprOffset %i : memref<4xf32>, i32 -> f32
+  amdgpu.raw_buffer_store %x -> %m[%i] : f32 -> memref<4xf32>, i32
+  %d = amdgpu.mfma 16x16x16 %a * %a + %c {abid = 1 : i32, blocks = 1 : i32, cbsz = 1 : i32} blgp = rotate_16_right : vector<4xf16>, vector<4xf16>, vector<4xf32>
+  return
+}
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  %loop = transform.get_parent_op %root {nth_parent = 2 : i64, op_name = "scf.for"} : (!transform.any_op) -> !transform.any_op
+  transform.loop.unroll %loop {factor = 3} : !transform.any_op
+  %tiled:2 = "transform.structured.tile_using_for"(%root) <{interchange = array<i64: 0>, scalable_sizes = array<i1: false>, static_sizes = array<i64: 4>}> : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+  transform.apply_patterns to %tiled#0 {
+    transform.apply_patterns.vector.split_transfer_full_partial split_transfer_strategy = "linalg-copy"
+  } {apply_cse} : !transform.any_op
+}

@@ -44,6 +44,9 @@ PIPELINES = {
 }
 _BATCH = 500
 _error = re.compile(r"(?m)^(?:within split at )?<stdin>:(\d+)(?: offset :\d+)?:\d+: error: (.*)")
+_for_tests_only = re.compile(r"transform\.test_").search
+# iree-opt lacks these parts of `transform`, and checks IREE's attributes.
+_beyond_iree = re.compile(r"transform\.(debug|dlti|pdl_match|tune|with_pdl)|dialect_to_llvm|iree_").search
 _prefixes = re.compile(r'(?m)(?:^[ \t]*|= |[!#])"?([a-z_]\w*)\.[A-Za-z]|[!#]([a-z_]\w*)<').findall
 
 
@@ -92,7 +95,8 @@ def corpus():
     """Debian's tools have LLVM's `test` dialect and conda's do not, so it gets a name that neither knows."""
     chunks = [chunk for text in texts_in("corpus").values() for chunk in re.split(r"(?m)^.*?// -----.*\n", text)]
     chunks = [re.sub(r"\btest(?=\.|<)", "some", re.sub(r"(?m)^[ \t]*//.*\n", "", chunk)) for chunk in chunks]
-    return list(dict.fromkeys(chunk for chunk in chunks if chunk.strip() and len(chunk) < 50_000))
+    usable = (chunk for chunk in chunks if chunk.strip() and len(chunk) < 50_000 and not _for_tests_only(chunk))
+    return list(dict.fromkeys(usable))
 
 
 @cache
@@ -130,7 +134,7 @@ def score(source, target, texts):
     """`iree-opt` lacks some of upstream's dialects, and has IREE's, so it cannot judge a text with one of those."""
     if target == 24:
         foreign = (dialects(24) ^ dialects(22)) | {"stablehlo"}
-        texts = [text for text in texts if foreign.isdisjoint(map("".join, _prefixes(text)))]
+        texts = [text for text in texts if foreign.isdisjoint(map("".join, _prefixes(text))) and not _beyond_iree(text)]
     results = [mlirtext.rewrite(text, rules(target, source)) for text in texts]
     found = Score(len(texts), sum(bool(result.applied) for result in results), [], [], [])
     for result, verdict in zip(results, judge(target, [result.text for result in results]), strict=True):

@@ -129,7 +129,8 @@ def _op_faults(op: OpText, release: int) -> Iterator[str]:
     written = {name for elements in formats for name in names_in(elements)}
     # A parser in C++ may fill in an attribute.
     for part in declared.attributes if op.is_generic or all(each.syntax for each in _forms(op.name)) else ():
-        is_missing = not (part.arity or part.name in entries or part.name in written)
+        is_derived = not op.is_generic and part.name.endswith(("_sizes", "_segments"))
+        is_missing = not (part.arity or is_derived or part.name in entries or part.name in written)
         if is_missing and not _is_always_needed(op.name, part.name):
             yield f"it needs the attribute `{part.name}`"
 
@@ -139,6 +140,8 @@ def _segment_faults(declared: Declaration, entries: dict[str, str]) -> Iterator[
         sizes = entries.get("operandSegmentSizes") or entries.get("operand_segment_sizes") or ""
         if sizes.count(",") + bool(sizes) != len(declared.operands):
             yield f"it needs the sizes of {len(declared.operands)} groups of operands"
+    elif "operandSegmentSizes" in entries and any(getattr(each, "segments", ()) for each in _forms(declared.name)):
+        yield "its operands are not in groups"
 
 
 def parametric_fault(name: str, text: str, release: int) -> str | None:

@@ -6,6 +6,7 @@
 - `name`: only those releases have the op, type or attribute. A final `*` is any ending.
 - `form`: the next release may not read what those wrote for it.
 - `case`: only those have this enum value. It is written after its enum's name and a colon.
+- `syntax`: only those read the custom form that LLVM 22 declares.
 - `key`: only those take these attributes from the op's dictionary. They follow its name and a colon, with commas.
 """
 
@@ -13,8 +14,9 @@ import os
 from functools import cache
 
 from ..declarations import Declaration, Definition, Statement, dialect_of
+from ..lookup import Lookup, upstream_text
 from ..reading import read_statement
-from ..table import Table, upstream_text
+from ..table import Table
 
 # The releases whose .td files can be installed. Of later ones, only names are known.
 DECLARED = (16, 17, 19, 20, 21, 22)
@@ -55,9 +57,9 @@ def releases_with(name: str) -> range | None:
     return None if dialect == "transform" else range(0)
 
 
-class _Release(Table):
+class _Release(Lookup):
     def __init__(self, release: int) -> None:
-        super().__init__()
+        super().__init__((), True)
         self._files = [f"llvm{each}.rules" for each in DECLARED[:-1] if each >= release]
 
     def _find(self, keyword: str, name: str) -> Statement | None:
@@ -79,7 +81,9 @@ def _index(file: str) -> dict[tuple[str, str], int]:
 
 @cache
 def table_of(release: int) -> Table:
-    return _Release(release)
+    table = Table()
+    table.names = _Release(release)
+    return table
 
 
 def declared_in(release: int, name: str) -> Declaration | Definition | None:

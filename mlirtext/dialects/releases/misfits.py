@@ -10,6 +10,7 @@ from ...syntax.op_names import leading_words
 from ...syntax.regex import regex
 from ...syntax.tree import Chunk, Op
 from ..declarations import Definition, dialect_of
+from ..lookup import is_named
 from ..table import Table
 from .history import DECLARED, NEWEST, declared_in, facts, nearest_declared, releases_with
 
@@ -76,7 +77,11 @@ class Target:
         return f"{start}; the last release with it was {_last_of(releases)}"
 
     def _has_changed(self, name: str) -> bool:
-        return name in facts("form") and facts("form")[name][0] < self.release and not self.is_own(name)
+        has_changed = name in facts("form") and facts("form")[name][0] < self.release
+        return (has_changed or self._is_respelt(name)) and not self.is_own(name)
+
+    def _is_respelt(self, name: str) -> bool:
+        return self.release == NEWEST and is_named(name, facts("syntax"))
 
     def may_misfit(self, text: str) -> bool:
         """Tells from names alone that a text needs no closer look."""
@@ -131,6 +136,8 @@ class Target:
             return None
         from .faults import op_fault, op_text
 
+        if self._is_respelt(name) and not op.is_generic and not op_fault(op_text(op), DECLARED[-1]):
+            return f"LLVM {NEWEST} writes `{name}` differently; the last release with this form was LLVM {NEWEST - 1}"
         return self._fault(name, op_fault, (op_text(op),), is_faulty)
 
     def _parametric_message(self, chunk: Chunk, word: str, start: int) -> str | None:
