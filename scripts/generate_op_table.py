@@ -21,8 +21,6 @@ from mlirtext.dialects.writing import written_file
 
 HERE = Path(__file__).resolve().parent
 HEADER = "// Written by scripts/generate_op_table.py. Make changes in scripts/by_hand.\n\n"
-# Other projects add ops to these.
-_OPEN_DIALECTS = {"transform"}
 
 
 def root_files(include: Path) -> list[Path]:
@@ -55,9 +53,8 @@ def amended(generated: list[Declaration | Definition]) -> list[Declaration | Def
         if not any(is_named(name, [pattern]) for name in ops):
             raise SystemExit(f"by_hand: no op is called {pattern}")
     statements: list[Declaration | Definition] = [
-        Definition("dialect", name) for name in sorted(set(map(dialect_of, ops)) - _OPEN_DIALECTS)
+        op if op.short_for else table.declaration(name) for name, op in sorted(ops.items())
     ]
-    statements += [op if op.short_for else table.declaration(name) for name, op in sorted(ops.items())]
     statements += map(table.declaration, _patterns_in(others))
     statements += [each for each in table.statements if isinstance(each, Definition)]
     if faults := [fault.message for each in statements for fault in faults_of(each, table)]:
@@ -76,8 +73,7 @@ def main() -> None:
     )
     dialects = defaultdict(list)
     for statement in amended(statements_of(dumps)):
-        is_dialect = isinstance(statement, Definition) and statement.keyword == "dialect"
-        dialects[statement.name if is_dialect else dialect_of(statement.name)].append(statement)
+        dialects[dialect_of(statement.name)].append(statement)
     for stale in arguments.output.glob("*.rules"):
         stale.unlink()
     for dialect, statements in dialects.items():

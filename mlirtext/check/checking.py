@@ -40,23 +40,23 @@ Judge = Callable[[str, list[Diagnostic]], Iterable[Diagnostic]]
 
 @uninterrupted
 def check_text(
-    text: str, verifiers: RuleSet, judge: Judge = lambda _, found: found, *, has_release: bool = False
+    text: str, verifiers: RuleSet, judge: Judge = lambda _, found: found, *, release: int | None = None
 ) -> Checked:
-    """`has_release` says that the text is for the release of LLVM whose ops are in the table."""
+    """`release` is that of LLVM which the text is for, if the user has said."""
     with using(verifiers.table):
-        return _checked(text, verifiers, judge, has_release)
+        return _checked(text, verifiers, judge, release)
 
 
-def _faults_in(chunk: Chunk, has_release: bool) -> Iterator[Fault]:
+def _faults_in(chunk: Chunk, release: int | None) -> Iterator[Fault]:
     found = list(faults_in(chunk))
     yield from found
-    yield from unknown_ops(chunk, has_release=has_release)
+    yield from unknown_ops(chunk, release)
     # With a name that is defined twice, it is unclear which type is meant.
     if not found:
-        yield from TypeChecker(chunk, has_release=has_release).faults()
+        yield from TypeChecker(chunk, release).faults()
 
 
-def _checked(text: str, verifiers: RuleSet, judge: Judge, has_release: bool) -> Checked:
+def _checked(text: str, verifiers: RuleSet, judge: Judge, release: int | None) -> Checked:
     document = Document(text)
     if not document.chunks:
         return Checked([], document.diagnostics)
@@ -69,7 +69,7 @@ def _checked(text: str, verifiers: RuleSet, judge: Judge, has_release: bool) -> 
         try:
             if chunk.error:
                 raise chunk.error
-            for message, offset, length, known, word in _faults_in(chunk, has_release):
+            for message, offset, length, known, word in _faults_in(chunk, release):
                 help = suggestion(word, known) if known and len(faults) < _MOST_SUGGESTIONS else ""
                 faults.append(locator.diagnostic("error", message, offset, length, help))
         except PastLimit as error:
@@ -93,9 +93,9 @@ def _checked(text: str, verifiers: RuleSet, judge: Judge, has_release: bool) -> 
     return Checked([each for each in faults if not is_among(each, breakdowns)], refusals)
 
 
-def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool, has_release: bool = False) -> Checked:
+def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool, release: int | None = None) -> Checked:
     judge = against_expectations if verify_diagnostics else without_intended
-    faults, refusals = check_text(text, verifiers, judge, has_release=has_release)
+    faults, refusals = check_text(text, verifiers, judge, release=release)
     if verify_diagnostics or not (findings := dead_directives(text)) or skips_file(text):
         return Checked(faults, refusals)
     locator = Locator(text)

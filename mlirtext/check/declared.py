@@ -1,12 +1,14 @@
 """Faults that only the declarations show: an op that its dialect lacks, and a use with the wrong type."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from ..dialects.declarations import dialect_of
 from ..dialects.fitting import names_in, outline_of
 from ..dialects.lookup import upstream_ops
 from ..dialects.results import Fixed, known_types
-from ..dialects.table import active_table
+from ..dialects.table import UPSTREAM_RELEASE, Table, active_table
 from ..engine.ir.forms import own_text
 from ..syntax.checks import Fault
 from ..syntax.fields import argument_type
@@ -16,23 +18,40 @@ from ..syntax.tree import Chunk, Op, Use, Value, declared_type
 from ..syntax.values import key, mentions
 from .differences import surely_differ
 
+if TYPE_CHECKING:
+    from ..dialects.releases.misfits import Target
+
 _split_names = regex(rf"({VALUE})").split
 
 
-def unknown_ops(chunk: Chunk, *, has_release: bool) -> Iterator[Fault]:
+def unknown_ops(chunk: Chunk, release: int | None) -> Iterator[Fault]:
     """Upstream's dialects change with each release, so they count only if the user has named one."""
-    table = active_table()
-    unknown: dict[str, list[str]] = {}
-    for name in {op.name for op in chunk.ops}:
+    names = active_table().names
+    messages: dict[str, str] = {}
+    for name in {op.name for op in chunk.ops if "." in op.name}:
         dialect = dialect_of(name)
-        if "." in name and table.names.has_every_op_of(dialect, trusts_upstream=has_release):
-            known = [each for each in table.names.own_ops() if dialect_of(each) == dialect] + upstream_ops(dialect)
-            if name not in known:
-                unknown[name] = known
-    for op in chunk.ops if unknown else ():
-        if op.name in unknown:
-            message = f"the dialect `{dialect_of(op.name)}` has no op `{op.name}`"
-            yield Fault(message, op.name_start + op.is_generic, len(op.name), unknown[op.name], op.name)
+        if names.has_every_op_of(dialect):
+            if not (names.is_own(name) or name in upstream_ops(dialect)):
+                messages[name] = f"the dialect `{dialect}` has no op `{name}`"
+        elif release and (absence := _target(release, active_table()).absence(name)):
+            messages[name] = absence
+    for op in chunk.ops if messages else ():
+        if op.name in messages:
+            dialect = dialect_of(op.name)
+            known = [each for each in names.own_ops() if dialect_of(each) == dialect] + upstream_ops(dialect)
+            others = [
+                each
+                for each in known
+                if each != op.name and not (release and _target(release, active_table()).absence(each))
+            ]
+            yield Fault(messages[op.name], op.name_start + op.is_generic, len(op.name), others, op.name)
+
+
+@lru_cache(maxsize=4)
+def _target(release: int, table: Table) -> "Target":
+    from ..dialects.releases.misfits import Target
+
+    return Target(release, table)
 
 
 class TypeChecker:
@@ -40,8 +59,8 @@ class TypeChecker:
     types are not spelt alike is the real definition looked up.
     """
 
-    def __init__(self, chunk: Chunk, *, has_release: bool) -> None:
-        self._chunk, self._has_release = chunk, has_release
+    def __init__(self, chunk: Chunk, release: int | None) -> None:
+        self._chunk, self._is_exact = chunk, release == UPSTREAM_RELEASE
         self._latest: dict[str, str | None] = {}
         self._by_pieces: dict[tuple[str, ...], tuple[int, list[str | None]]] = {}
         self._by_label: dict[str, dict[str, str | None]] = {}
@@ -102,9 +121,7 @@ class TypeChecker:
     def _is_sure(self, found: str | None, op: Op | None) -> bool:
         """A type that the text does not write may be another in another release."""
         return (
-            not isinstance(found, Fixed)
-            or self._has_release
-            or (op is not None and active_table().names.is_own(op.name))
+            not isinstance(found, Fixed) or self._is_exact or (op is not None and active_table().names.is_own(op.name))
         )
 
 

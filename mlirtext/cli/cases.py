@@ -117,8 +117,8 @@ def _run_line(case: Case, text: str, words: tuple[str, ...]) -> Produced:
     settings, dialects = tuple(arguments["settings"].items()), arguments["dialects"]
     if name == "check":
         rules = _rules((*BUILT_IN_VERIFIERS, *arguments["rules"]), settings, dialects).verifiers()
-        is_verified, has_release = arguments["verify_diagnostics"], bool(arguments["release"])
-        faults, refusals = diagnose(text, rules, verify_diagnostics=is_verified, has_release=has_release)
+        is_verified = arguments["verify_diagnostics"]
+        faults, refusals = diagnose(text, rules, verify_diagnostics=is_verified, release=arguments["release"])
         return case.produced(text, refusals + faults, files, is_verified=is_verified)
     request = rewrite.Request(**arguments)
     if not request.references() and not request.strip_comments:

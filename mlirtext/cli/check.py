@@ -26,7 +26,8 @@ from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted
 @click.option(
     "--llvm",
     "release",
-    type=click.Choice([str(UPSTREAM_RELEASE)]),
+    type=click.IntRange(16, UPSTREAM_RELEASE),
+    metavar="RELEASE",
     help="Also report ops that upstream's dialects lack in this release.",
 )
 @options.common
@@ -38,7 +39,7 @@ def command(
     dialects: Sequence[str],
     verify_diagnostics: bool,
     hook: bool,
-    release: str | None,
+    release: int | None,
     format: str,
     config: str | None,
     no_config: bool,
@@ -64,7 +65,7 @@ def command(
             # Examples and templates need not be valid by themselves.
             return Checked([Diagnostic("note", "this file is not MLIR, and is not checked")] * file.is_named, [])
         own = verifiers[rule_sets[file.path]]
-        checked = diagnose(text, own, verify_diagnostics=verify_diagnostics, has_release=bool(release))
+        checked = diagnose(text, own, verify_diagnostics=verify_diagnostics, release=release)
         if any(checked) and (hook or not (file.is_named or verify_diagnostics)) and is_golden_file(file.path, text):
             return Checked([], [])
         return checked

@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 
-from ..dialects.table import activate
-from ..project.config import Configs
+from ..dialects.table import UPSTREAM, Table, activate
+from ..project.config import Config, Configs
+
+
+def table_for(path: str, config: Config, given: Sequence[str]) -> Table:
+    """That of the file's configuration, and of `--dialect`."""
+    paths = [*config.choice_for(path).dialects, *given]
+    if not paths:
+        return UPSTREAM
+    from ..rules.loading import load_dialects
+
+    return load_dialects(paths)
 
 
 def activate_dialects(path: str, given: Sequence[str]) -> None:
-    """Puts in force those of the file's configuration, and those of `--dialect`."""
-    if paths := [*Configs().of(path).choice_for(path).dialects, *given]:
-        from ..rules.loading import load_dialects
-
-        activate(load_dialects(paths))
+    activate(table_for(path, Configs().of(path), given))

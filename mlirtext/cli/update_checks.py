@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from ..dialects.table import Table, activate
 from ..diff.lines import unified_diff
 from ..golden.names import EXPECTED_TEXT
 from ..lit.filecheck_program import find_filecheck
@@ -16,6 +17,7 @@ from ..lit.updating import Updated, update_checks
 from ..project.files import Stamp, replace_text
 from ..syntax.diagnostics import Diagnostic
 from . import options
+from .declared import table_for
 from .inputs import STANDARD_INPUT, Input, Inputs, file_error, in_parallel
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted, say, show, styled_diff, with_progress, write
 
@@ -29,6 +31,7 @@ from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, counted, say, sho
 @click.option("--anew", is_flag=True, help="Remove all directives, and write new ones.")
 @click.option("--function", "functions", multiple=True, metavar="NAME", help="Write this function's directives anew.")
 @click.option("--only-mend", is_flag=True, help="Write no directives for a function that has none.")
+@options.dialects
 @options.common
 def command(
     paths: Sequence[str],
@@ -40,6 +43,7 @@ def command(
     anew: bool,
     functions: Sequence[str],
     only_mend: bool,
+    dialects: Sequence[str],
     format: str,
     include: Sequence[str],
     config: str | None,
@@ -71,6 +75,7 @@ def command(
         programs["FileCheck"] = filecheck
     wishes = Wishes(anew, tuple(name.removeprefix("@") for name in functions), only_mend)
     inputs = Inputs(paths, config, no_config, include)
+    tables = {file.path: table_for(file.path, file.config, dialects) for file in inputs.files}
     reporter = Reporter(format, stdout_is_taken=diff or prints_text)
     reporter.add(inputs.errors + inputs.notes)
     for file in inputs.left_out:
@@ -78,7 +83,7 @@ def command(
     status, changed, tests, left = FAILURE if inputs.errors else SUCCESS, 0, 0, 0
     with tempfile.TemporaryDirectory(prefix="mlirtext-", ignore_cleanup_errors=True) as scratch:
         tools = Tools(programs, timeout, scratch)
-        results = in_parallel(lambda file: _update(file, tools, wishes), inputs.files, jobs)
+        results = in_parallel(lambda file: _update(file, tools, wishes, tables[file.path]), inputs.files, jobs)
         for file, (text, stamp, updated) in zip(
             inputs.files, with_progress(results, len(inputs.files), "Updating"), strict=True
         ):
@@ -109,7 +114,8 @@ def command(
     return max(status, ACTION_NEEDED if changed and check else SUCCESS)
 
 
-def _update(file: Input, tools: Tools, wishes: Wishes) -> tuple[str, Stamp | None, Updated]:
+def _update(file: Input, tools: Tools, wishes: Wishes, table: Table) -> tuple[str, Stamp | None, Updated]:
+    activate(table)
     try:
         text, stamp = file.read()
         if not file.is_named and file.path.endswith(EXPECTED_TEXT):

@@ -62,10 +62,8 @@ class Lookup:
             else:
                 self._own["op" if isinstance(each, Declaration) else each.keyword, each.name] = each
 
-    def has_every_op_of(self, dialect: str, *, trusts_upstream: bool) -> bool:
-        return ("dialect", dialect) in self._own or (
-            trusts_upstream and f"\ndialect {dialect}\n" in upstream_text(dialect)
-        )
+    def has_every_op_of(self, dialect: str, *, trusts_upstream: bool = False) -> bool:
+        return ("dialect", dialect) in self._own
 
     def is_own(self, name: str) -> bool:
         """Whether the user declared this op."""

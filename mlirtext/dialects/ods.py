@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from .declarations import Declaration, Definition, Part, TypeRule, dialect_of
-from .lookup import upstream_ops
 from .records import Record, Records, is_a, syntax_of
 from .table import UPSTREAM
 
+# Any project may add ops to these.
+_OPEN_DIALECTS = {"transform"}
 _TRAITS = {
     "isolated": ["IsIsolatedFromAbove"],
     "terminator": ["IsTerminator"],
@@ -173,13 +174,7 @@ def users_statements(dumps: Iterable[Record]) -> list[Declaration | Definition]:
         for each in found
         if isinstance(each, Declaration) or dialect_of(each.name) in dialects or UPSTREAM.definition(*each[:2]) is None
     ]
-    # A file that adds ops to one of upstream's dialects does not have them all.
-    extended = {
-        dialect_of(name)
-        for name in names
-        if upstream_ops(dialect_of(name)) and not UPSTREAM.declaration(name).is_declared
-    }
-    return [*(Definition("dialect", name) for name in sorted(dialects - extended)), *kept]
+    return [*(Definition("dialect", name) for name in sorted(dialects - _OPEN_DIALECTS)), *kept]
 
 
 def statements_of(dumps: Iterable[Record]) -> list[Declaration | Definition]:

@@ -197,9 +197,10 @@ class Value:
 
     @property
     def type(self) -> str | None:
-        """The type, where the text states it beyond doubt: on a block argument or in the generic form."""
-        found = declared_type(self)
-        return self.region.chunk.aliases.resolve(found[0]) if found else None
+        """None unless the text or the op's declaration leaves no doubt."""
+        chunk, written = self.region.chunk, declared_type(self)
+        found = written[0] if written else chunk.table.type_of(self)
+        return found and chunk.aliases.resolve(found)
 
     @property
     def extent(self) -> Op | Region:
@@ -506,6 +507,8 @@ def header_arguments(region: Region, is_defined: Callable[[str], bool] = lambda 
     if index == 0 and declares_function(op):
         return _first_mentions(named)
     syntax = op.syntax
+    if syntax.declares_arguments and (offsets := region.chunk.table.header_arguments(region)) is not None:
+        return [item for item in named if item[1] in offsets]
     declared, operands = roles_in_header(code, start, region.start, named, syntax.operand_clauses)
     if not syntax.names_arguments:
         # Text that does not fit the declaration, as old text may not, is read by convention.

@@ -93,10 +93,13 @@ def test_a_name_has_the_type_of_its_own_definition():
 def test_what_changes_between_releases_is_checked_only_for_a_named_one():
     text = "func.func @f(%i: i32, %m: memref<4xi8>) {\n%a = memref.load %m[%i] : memref<4xi8>\n%b = arith.maxf %i\n}"
     assert messages(text) == []
-    assert messages(text, has_release=True) == [
+    assert messages(text, release=22) == [
         "`%i` is used as `index`, but its type is `i32`",
-        "the dialect `arith` has no op `arith.maxf`",
+        "LLVM 22 has no `arith.maxf`; the last release with it was LLVM 17 or 18",
     ]
+    assert messages(text, release=16) == []
+    (fault,) = check_text('"arith.adi"() : () -> ()', load(""), release=19).faults
+    assert fault.help == "did you mean `arith.addi`?"
 
 
 def test_a_dialect_is_checked_only_if_it_is_said_to_be_whole():
@@ -113,7 +116,7 @@ def test_changed_types_in_the_corpus_are_reported_as_the_compiler_does():
     valid = [
         text for text, (_, output) in zip(chunks, print_each("mlir-opt-22", chunks), strict=True) if output.strip()
     ]
-    assert [found for text in valid for found in messages(text, has_release=True)] == []
+    assert [found for text in valid for found in messages(text, release=22)] == []
     spans = [argument.search(text).span(1) for text in valid]
     changed = [text[:start] + "bf16" + text[end:] for text, (start, end) in zip(valid, spans, strict=True)]
     rejected = [not output.strip() for _, output in print_each("mlir-opt-22", changed)]

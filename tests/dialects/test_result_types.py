@@ -1,12 +1,18 @@
-"""`known_result_types` is never wrong, and seldom ignorant."""
+"""`Value.type` and `stated_type` are never wrong, and seldom ignorant."""
 
+import random
 import re
 from collections import Counter
+from functools import lru_cache
 
 import pytest
 from references import print_each, texts_in
 
+from mlirtext.check.declared import unknown_ops
 from mlirtext.dialects.results import known_result_types
+from mlirtext.engine.ir.module import Module
+from mlirtext.engine.ir.reader import walk
+from mlirtext.engine.ir.types import stated_type
 from mlirtext.syntax.document import chunk_spans, parse
 from mlirtext.syntax.fields import signature_of
 
@@ -14,8 +20,23 @@ POSITION = re.compile(r'loc\("<stdin>":(\d+):(\d+)\)')
 PRINT = ("--mlir-print-op-generic", "--mlir-print-local-scope", "--mlir-disable-threading")
 
 
+def tree_types(op):
+    return [each.type for each in op.results]
+
+
+@lru_cache(maxsize=1)
+def stated_in(chunk):
+    module = Module(chunk)
+    ops = [op for op in walk([module.body]) if op.form.is_op]
+    return {op.home.start: [stated_type(module, each) for each in op.results] for op in ops}
+
+
+def stated_types(op):
+    return stated_in(op.region.chunk)[op.start]
+
+
 def results_beside_the_compilers(compiler, chunks):
-    """For each result in the chunks that it accepts: the op, our type or None, and the compiler's."""
+    """For each op in the chunks that it accepts, the compiler's types."""
     printed = print_each(compiler, chunks, *PRINT, "--mlir-print-debuginfo")
     for text, (first_line, output) in zip(chunks, printed, strict=True):
         theirs = {}
@@ -25,15 +46,17 @@ def results_beside_the_compilers(compiler, chunks):
         for op in parse(text).walk() if theirs else ():
             reference = theirs.get((op.line, op.column, len(op.results)))
             if reference and reference.name.endswith(op.name):
-                resolve = op.region.chunk.aliases.resolve
-                for ours, (expected, _) in zip(known_result_types(op), signature_of(reference)[1], strict=True):
-                    # The compiler leaves the aliases inside an unregistered dialect's attribute.
-                    yield op, ours and resolve(ours), resolve(expected)
+                yield op, [expected for expected, _ in signature_of(reference)[1]]
 
 
-def compare(compiler, chunks):
+def compare(compiler, ops, types_of=tree_types):
     """The wrong types, the ops with a type that is not known, and the number of results."""
-    results = list(results_beside_the_compilers(compiler, chunks))
+    # The compiler leaves the aliases inside an unregistered dialect's attribute.
+    results = [
+        (op, ours and op.region.chunk.aliases.resolve(ours), op.region.chunk.aliases.resolve(expected))
+        for op, theirs in ops
+        for ours, expected in zip(types_of(op), theirs, strict=True)
+    ]
     unlike = {(ours, expected): op for op, ours, expected in results if ours not in (None, expected)}
     # A type has many spellings, so the compiler prints ours too.
     respelled = print_each(compiler, [f'"a.b"() : () -> ({ours})' for ours, _ in unlike], *PRINT)
@@ -50,11 +73,23 @@ def chunks_in(folder):
 
 
 def test_the_corpus_agrees_with_the_generic_print():
-    wrong, unknown, total = compare("mlir-opt-22", chunks_in("corpus"))
-    print(f"{total - unknown.total()} of {total} result types are known. Not known: {unknown.most_common()}")
+    ops = list(results_beside_the_compilers("mlir-opt-22", chunks_in("corpus")))
+    for types_of in (tree_types, stated_types):
+        wrong, unknown, total = compare("mlir-opt-22", ops, types_of)
+        print(f"{types_of.__name__}: {total - unknown.total()} of {total}. Not known: {unknown.most_common()}")
+        assert not wrong, "\n".join(wrong)
+        assert total > 30_000
+        assert unknown.total() < 0.015 * total
+    chunks = {op.region.chunk for op, _ in ops}
+    assert [each.message for chunk in chunks for each in unknown_ops(chunk, 22)] == []
+
+
+def test_what_is_stated_of_undeclared_ops_agrees_with_iree():
+    chunks = random.Random(2).sample(chunks_in("corpus/iree"), 1000)
+    wrong, unknown, total = compare("iree-opt", results_beside_the_compilers("iree-opt", chunks), stated_types)
+    print(f"{total - unknown.total()} of {total}")
     assert not wrong, "\n".join(wrong)
-    assert total > 30_000
-    assert unknown.total() < 0.03 * total
+    assert unknown.total() < 0.25 * total
 
 
 ARGUMENTS = """
@@ -94,7 +129,7 @@ UNUSUAL = [
 
 def test_unusual_spellings_agree_with_the_generic_print():
     chunks = [f"{ARGUMENTS}{op}\nreturn\n}}" for op in UNUSUAL]
-    wrong, unknown, total = compare("mlir-opt-22", chunks)
+    wrong, unknown, total = compare("mlir-opt-22", results_beside_the_compilers("mlir-opt-22", chunks))
     assert (wrong, unknown) == ([], Counter())
     assert total == sum(len(parse(op).ops[0].results) for op in UNUSUAL)
 
@@ -116,7 +151,7 @@ def types_of(text):
         "%r = arith.cmpi eq, %a, %a : !not_defined",
         "%r = memref.load %m[] : !not_defined",
         "%r = llvm.extractvalue %s[2] : !llvm.struct<(i32, f32)>",
-        "%r = async.runtime.create : <f32>",
+        "%r = ub.poison : <f32>",
         "%r = arith.addi %a, %b :",
         "%r:2 = arith.addi %a, %b : i32",
         '%r:2 = "my.op"() : () -> i32',

@@ -50,7 +50,7 @@ class Program:
             if isinstance(rule, Rename)
             else rule.only or [each.pattern.root.fragment.name for each in rule.searchers]
         )
-        return all(name and table.names.has_every_op_of(dialect_of(name), trusts_upstream=False) for name in names)
+        return all(name and table.names.has_every_op_of(dialect_of(name)) for name in names)
 
     def configure(self, given: Mapping[str, object]) -> None:
         for option in self.options:
