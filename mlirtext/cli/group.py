@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 from .. import __version__
-from ..dialects.table import UPSTREAM, using
+from ..dialects.table import UPSTREAM, activate
 from ..engine.errors import RuleError, suggestion
 from ..workers import WorkerDied
 from .output import FAILURE, Reporter
@@ -58,9 +58,7 @@ def mlirtext() -> None:
 def run(arguments: list[str]) -> int:
     """Run a command line, and return its exit status."""
     try:
-        # A command may put another table in force for each file.
-        with using(UPSTREAM):
-            return int(mlirtext.main(arguments, "mlirtext", standalone_mode=False) or 0)
+        return int(mlirtext.main(arguments, "mlirtext", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
     except click.Abort:
@@ -73,4 +71,7 @@ def run(arguments: list[str]) -> int:
         )
     except (WorkerDied, MemoryError) as error:
         Reporter("text").add([RuleError.unplaced(str(error) or "out of memory").diagnostic])
+    finally:
+        # A command may put another table in force for each file.
+        activate(UPSTREAM)
     return FAILURE
