@@ -39,7 +39,13 @@ class Table:
     def names(self) -> Lookup:
         from .lookup import Lookup
 
-        return Lookup(self.statements, self._has_upstream)
+        names = Lookup(self.statements, self._has_upstream)
+        self._find_plainly = names._find
+        names._find = self._find  # type: ignore[method-assign]
+        return names
+
+    def _find(self, keyword: str, name: str) -> Statement | None:
+        return self._find_plainly(keyword, name)
 
     def memo(self, owner: object) -> dict[Any, Any]:
         """Where `owner` keeps what it has worked out from these declarations."""
@@ -89,6 +95,12 @@ _table_of = lru_cache(maxsize=16)(Table)
 _active = UPSTREAM
 _lock = RLock()
 _forgetters: list[Callable[[], None]] = []
+
+
+def upstream_text(dialect: str) -> str:
+    from . import lookup
+
+    return lookup.upstream_text(dialect)
 
 
 def active_table() -> Table:
