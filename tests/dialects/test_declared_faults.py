@@ -98,7 +98,7 @@ def test_what_changes_between_releases_is_checked_only_for_a_named_one():
         "LLVM 22 has no `arith.maxf`; the last release with it was LLVM 17 or 18",
     ]
     assert messages(text, release=16) == []
-    (fault,) = check_text('"arith.adi"() : () -> ()', load(""), release=19).faults
+    (fault,) = check_text('"arith.adddi"() : () -> ()', load(""), release=19).faults
     assert fault.help == "did you mean `arith.addi`?"
 
 
