@@ -65,8 +65,7 @@ func.func @neighbours(%a: tensor<?xf32>, %n: index, %out: tensor<?x?x4xf32>) -> 
     %negated = arith.negf %x : f32
     linalg.yield %negated : f32
   } -> tensor<?xf32>
-  %c0 = arith.constant 0 : index
-  %dim = tensor.dim %out, %c0 : tensor<?x?x4xf32>
+  %dim = tensor.dim %out, %zero : tensor<?x?x4xf32>
   %c1 = arith.constant 1 : index
   %dim_1 = tensor.dim %out, %c1 : tensor<?x?x4xf32>
   %flat_1 = linalg.generic {

@@ -1,12 +1,12 @@
 // RUN: mlirtext rewrite %s -r collapse --explain
 
 func.func @static(%a: tensor<2x3x4xf32>) -> tensor<2x3x4xf32> {
+  %empty = tensor.empty() : tensor<24xf32>
   %collapsed = tensor.collapse_shape %a [[0, 1, 2]] : tensor<2x3x4xf32> into tensor<24xf32>
-  %collapsed_1 = tensor.empty() : tensor<24xf32>
   %flat = linalg.generic {
     indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
     iterator_types = ["parallel"]
-  } ins(%collapsed : tensor<24xf32>) outs(%collapsed_1 : tensor<24xf32>) {
+  } ins(%collapsed : tensor<24xf32>) outs(%empty : tensor<24xf32>) {
   ^bb0(%x: f32, %acc: f32):
     %negated = arith.negf %x : f32
     linalg.yield %negated : f32
@@ -17,10 +17,10 @@ func.func @static(%a: tensor<2x3x4xf32>) -> tensor<2x3x4xf32> {
 
 func.func @dynamic(%a: tensor<?x3x?xf32>, %m: index, %n: index) -> tensor<?x3x?xf32> {
   %collapsed = tensor.collapse_shape %a [[0, 1, 2]] : tensor<?x3x?xf32> into tensor<?xf32>
+  %size_1 = arith.muli %m, %n : index
   %c3 = arith.constant 3 : index
-  %size = arith.muli %m, %n : index
-  %size_1 = arith.muli %size, %c3 : index
-  %collapsed_1 = tensor.empty(%size_1) : tensor<?xf32>
+  %size = arith.muli %size_1, %c3 : index
+  %collapsed_1 = tensor.empty(%size) : tensor<?xf32>
   %flat = linalg.generic {
     indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
     iterator_types = ["parallel"]

@@ -28,23 +28,23 @@ func.func @three_digits(%out: tensor<2x3x4xindex>) -> tensor<2x3x4xindex> {
 // `k` is not merged, but its number changes.
 func.func @dynamic_divisor(%a: tensor<4xf32>, %out: tensor<2x?x4xindex>) -> tensor<2x?x4xindex> {
   %collapsed = tensor.collapse_shape %out [[0, 1], [2]] : tensor<2x?x4xindex> into tensor<?x4xindex>
-  %c1 = arith.constant 1 : index
-  %dim = tensor.dim %out, %c1 : tensor<2x?x4xindex>
+  %c1_1 = arith.constant 1 : index
+  %dim_1 = tensor.dim %out, %c1_1 : tensor<2x?x4xindex>
   %flat = linalg.generic {
     indexing_maps = [affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i, k)>],
     iterator_types = ["parallel", "parallel"]
   } ins(%a : tensor<4xf32>) outs(%collapsed : tensor<?x4xindex>) {
   ^bb0(%x: f32, %acc: index):
     %index = linalg.index 0 : index
-    %i = arith.divsi %index, %dim : index
+    %i = arith.divsi %index, %dim_1 : index
     %index_1 = linalg.index 0 : index
-    %j = arith.remsi %index_1, %dim : index
+    %j = arith.remsi %index_1, %dim_1 : index
     %k = linalg.index 1 : index
     %ij = arith.muli %i, %j : index
     %ijk = arith.addi %ij, %k : index
     linalg.yield %ijk : index
   } -> tensor<?x4xindex>
-  %r = tensor.expand_shape %flat [[0, 1], [2]] output_shape [2, %dim, 4] : tensor<?x4xindex> into tensor<2x?x4xindex>
+  %r = tensor.expand_shape %flat [[0, 1], [2]] output_shape [2, %dim_1, 4] : tensor<?x4xindex> into tensor<2x?x4xindex>
   return %r : tensor<2x?x4xindex>
 }
 

@@ -40,10 +40,10 @@ func.func @names(%collapsed: tensor<2x3xindex>, %c3: index) -> tensor<2x3xindex>
 }
 
 func.func @generic_form(%a: tensor<2x3xf32>) -> tensor<2x3xindex> {
+  %0 = "tensor.empty"() : () -> tensor<6xindex>
   %collapsed = tensor.collapse_shape %a [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
-  %collapsed_1 = tensor.empty() : tensor<6xindex>
   %c3 = arith.constant 3 : index
-  %flat = "linalg.generic"(%collapsed, %collapsed_1) <{
+  %flat = "linalg.generic"(%collapsed, %0) <{
     indexing_maps = [affine_map<(row) -> (row)>, affine_map<(row) -> (row)>],
     iterator_types = [#linalg.iterator_type<parallel>],
     operandSegmentSizes = array<i32: 1, 1>

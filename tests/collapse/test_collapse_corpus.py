@@ -35,9 +35,9 @@ def changed(chunks):
 
 @cache
 def candidates():
-    texts = [text for text in texts_in("corpus").values() if "linalg.generic" in text]
+    texts = [text for text in texts_in("corpus").values() if "linalg." in text]
     chunks = [text[start:end] for text in texts for start, end in chunk_spans(text)]
-    return [chunk for chunk in chunks if "linalg.generic" in chunk]
+    return [chunk for chunk in chunks if "linalg." in chunk]
 
 
 @cache
@@ -52,12 +52,12 @@ def count_still_valid(name, pairs, *flags):
     return sum(bool(printed) for _, printed in before)
 
 
-def test_no_file_fails_and_those_without_a_generic_stay():
+def test_no_file_fails_and_those_without_linalg_stay():
     rules = load_rules("collapse")
     for path, text in texts_in("corpus").items():
         result = mlirtext.rewrite(text, rules)
         assert not result.failed, f"{path}: {result.diagnostics}"
-        assert result.text == text or "linalg.generic" in text, path
+        assert result.text == text or "linalg." in text or "flow.dispatch.region" in text, path
 
 
 def test_comments_stay():

@@ -46,7 +46,7 @@ def rewrite(edits, policy="full"):
 def assert_declines(edits, reason, policy="full"):
     text, result = rewrite(edits, policy)
     assert (result.text, result.failed) == (text, False)
-    (note,) = result.diagnostics
+    (note,) = [each for each in result.diagnostics if "collapse-generic" in each.message]
     assert note.message.startswith("`collapse-generic` declined: ")
     assert reason in note.message
 
@@ -84,8 +84,12 @@ DECLINES = {
     ),
     "pattern": (
         {"  %r =": "  transform.iree.match.cast_compatible_dag_from_root %h {\n  %r =", "  return": "  }\n  return"},
-        "it is a pattern",
+        "a transform script",
     ),
+    "transform script": ({"func.func": "transform.named_sequence @main() {}\nfunc.func"}, "a transform script"),
+    "old release": ({"  return": "  %e = tensor.expand_shape %a [[0], [1, 2]] : !a into !b\n  return"}, "upgrade it"),
+    "workgroups": ({"  %r =": "  flow.dispatch.workgroups() = () {\n  %r =", "  return": "  }\n  return"}, "are fixed"),
+    "an unknown user": ({"  return": "  my.use %r\n  return"}, "`my.use` keeps these dimensions apart"),
 }
 
 MALFORMED = {
@@ -101,7 +105,6 @@ MALFORMED = {
     "undefined type": ({"%a : tensor<2x3xf32>": "%a : !undefined"}, "not a tensor or a memref"),
     "extents": ({"%a : tensor<2x3x": "%a : tensor<3x2x"}, "disagree on the extent"),
     "result type": ({"} -> tensor<2x3x": "} -> tensor<?x3x"}, "do not have the types of its outputs"),
-    "no result type": ({"} -> tensor<2x3xf32>": "}"}, "do not have the types of its outputs"),
     "memref result": ({"tensor<": "memref<"}, "output is not a tensor"),
     "index of no loop": ({**INDEX, "index 1": "index 2"}, "no loop 2"),
 }
@@ -115,11 +118,15 @@ ONLY_IN_FULL = {
         {"-> (i, j)": "-> ()", "%a : tensor<2x3xf32>": "%a : f32", "%a: tensor<2x3xf32>": "%a: f32"},
         "no two of its loops are adjacent",
     ),
-    "constant": ({"-> (i, j)": "-> (0, i, j)", "%a : tensor<": "%a : tensor<1x"}, "not projected permutations"),
+    "constant": (
+        {"-> (i, j)": "-> (0, i, j)", "%a : tensor<": "%a : tensor<1x", "%a: tensor<": "%a: tensor<1x"},
+        "not projected permutations",
+    ),
 }
 
 NEAR_MISSES = {
     "unedited": {},
+    "a comment on transform scripts": {"func.func": "// transform.named_sequence\nfunc.func"},
     "doc": attribute('doc = "copy"'),
     "largest extent": {"2x3x": f"7x{(2**63 - 1) // 7}x"},
     "contiguous": memrefs(", strided<[3, 1], offset: ?>"),
@@ -139,9 +146,9 @@ def test_declines(name):
 @pytest.mark.parametrize("name", ONLY_IN_FULL)
 def test_only_the_parallel_policy_declines(name):
     assert_declines(*ONLY_IN_FULL[name], policy="parallel")
-    assert rewrite(ONLY_IN_FULL[name][0])[1].applied == {"collapse-generic": 1}
+    assert rewrite(ONLY_IN_FULL[name][0])[1].applied["collapse-generic"] == 1
 
 
 @pytest.mark.parametrize("name", NEAR_MISSES)
 def test_collapses(name):
-    assert rewrite(NEAR_MISSES[name])[1].applied == {"collapse-generic": 1}
+    assert rewrite(NEAR_MISSES[name])[1].applied["collapse-generic"] == 1

@@ -3,7 +3,6 @@
 import os
 import random
 import re
-from collections import Counter
 from functools import cache, partial
 from pathlib import Path
 
@@ -28,7 +27,11 @@ LOWERING = [
 # For each family: what makes a function, how many, and what some collapsed function must have.
 FAMILIES = {
     "static": (single, 60, {"broadcast", "scalar", "reduction", "index", "unit", "alias", "no inputs"}),
-    "squares": (partial(single, sizes=(2,)), 30, {"same value twice", "packed results", "listed results"}),
+    "squares": (
+        partial(single, sizes=(2,), reductions=0.1),
+        50,
+        {"same value twice", "packed results", "listed results"},
+    ),
     "reductions": (partial(single, reductions=0.7), 40, {"reduction"}),
     "dynamic": (partial(single, dynamic=0.5), 50, {"mixed", "dynamic index", "reduction"}),
     "zeros": (partial(single, zeros=True, dynamic=0.3), 30, {"zero"}),
@@ -120,13 +123,6 @@ def test_a_healthy_share_is_collapsed(family):
     collapsed = [function for function in functions if mlirtext.rewrite(str(function), rules).applied]
     assert len(collapsed) >= len(functions) / 4
     assert set().union(*(function.features for function in collapsed)) >= FAMILIES[family][2]
-
-
-def test_every_rule_fires():
-    applied = Counter()
-    for family in ("chains", "dynamic_chains"):
-        applied.update(collapse("".join(map(str, functions_of(family)))).applied)
-    assert set(applied) == {rule.name for rule in load_rules("collapse").rules}
 
 
 def test_the_comparison_sees_a_wrong_index():

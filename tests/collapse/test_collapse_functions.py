@@ -5,8 +5,9 @@ from itertools import product
 import pytest
 
 from mlirtext.engine.errors import Decline
-from mlirtext.rules.collapse.loops import merge_loops
-from mlirtext.rules.collapse.reshapes import compose_reshapes, dynamic_factors, locate_loop, reshape_operands
+from mlirtext.rules.collapse.folds import all_sizes, compose_reshapes, factors_of
+from mlirtext.rules.collapse.loops import loop_nest, merge_loops
+from mlirtext.rules.collapse.reshapes import locate_loop, reshape_operands
 from mlirtext.syntax.affine import parse_affine_map
 from mlirtext.syntax.types import parse_shaped_type
 
@@ -17,7 +18,7 @@ def loops(maps, iterators, policy="full", outputs=1):
     """`maps` are results between semicolons, over the loops a, b, c..."""
     names = ", ".join("abcdef"[: len(iterators)])
     parsed = [parse_affine_map(f"affine_map<({names}) -> ({results})>") for results in maps.split(";")]
-    return merge_loops(parsed, [KINDS[kind] for kind in iterators], outputs, policy)
+    return merge_loops(loop_nest(parsed, [KINDS[kind] for kind in iterators], outputs, policy))
 
 
 def groups(*arguments, **options):
@@ -63,7 +64,7 @@ def test_a_loop_that_any_output_lacks_keeps_its_order():
 def test_groups_are_numbered_by_their_first_member():
     dimensions = "affine_map<(d0, d1, d2, d3, d4, d5)"
     maps = [f"{dimensions} -> (d3, d0, d1, d5)>", f"{dimensions} -> (d2, d3, d0, d1, d4, d5)>"]
-    assert merge_loops(list(map(parse_affine_map, maps)), [KINDS["P"]] * 6, 1, "full").maps == (
+    assert merge_loops(loop_nest(list(map(parse_affine_map, maps)), [KINDS["P"]] * 6, 1, "full")).maps == (
         "affine_map<(d0, d1, d2, d3) -> (d1, d3)>",
         "affine_map<(d0, d1, d2, d3) -> (d0, d1, d2, d3)>",
     )
@@ -71,12 +72,13 @@ def test_groups_are_numbered_by_their_first_member():
 
 def test_loops_inside_an_expression_are_renumbered():
     maps = [f"affine_map<(d0, d1, d2, d3) -> ({results})>" for results in ("d0, d1, d2 * 2 + d3", "d3", "d0, d1, d2")]
-    merged = merge_loops(list(map(parse_affine_map, maps)), [KINDS[kind] for kind in "PPPR"], 1, "full")
+    merged = merge_loops(loop_nest(list(map(parse_affine_map, maps)), [KINDS[kind] for kind in "PPPR"], 1, "full"))
     assert merged.maps[0] == "affine_map<(d0, d1, d2) -> (d0, d1 * 2 + d2)>"
 
 
 def collapsed(type):
-    return reshape_operands(loops("a, b, c", "PPP"), [type], 0, None, "full")[0].type
+    results = [type] * type.startswith("tensor")
+    return reshape_operands(loops("a, b, c", "PPP"), [type], len(results), results, "full")[0].type
 
 
 @pytest.mark.parametrize(
@@ -132,19 +134,34 @@ def test_a_static_extent_is_preferred_as_a_divisor():
     assert locate_loop(merged, ["tensor<2x?xf32>", "tensor<?x?xf32>"], 1).steps[0][:3] == (None, 0, 1)
 
 
-def test_dynamic_factors():
+def test_the_factors_of_merged_extents():
     wide = parse_shaped_type("tensor<?x2x3x?x4x5x?x1xf32>")
-    factors = dynamic_factors(wide, [[0, 1, 2, 3], [4, 5], [6, 7]], ["%a", "%b", "%c"])
-    assert factors == [["%a", "%b", 6], ["%c"]]
+    sizes = list(map(str, all_sizes(wide, ["%a", "%b", "%c"])))
+    assert factors_of([[0, 1, 2, 3], [4, 5], [6, 7]], sizes) == [["%a", "%b", 6], [20], ["%c"]]
     with pytest.raises(Decline, match="one size for each"):
-        dynamic_factors(wide, [[0, 1, 2, 3], [4, 5], [6, 7]], ["%a"])
+        all_sizes(wide, ["%a"])
 
 
-def test_compose_reshapes():
-    fine, coarse = [[0], [1, 2], [3]], [[0, 1, 2], [3]]
-    assert compose_reshapes(fine, coarse, parse_shaped_type("tensor<?x5xf32>")) == [[0, 1], [2]]
-    assert compose_reshapes(coarse, fine, parse_shaped_type("tensor<2x12x5xf32>")) == [[0, 1], [2]]
-    with pytest.raises(Decline, match="refine"):
-        compose_reshapes(fine, [[0, 1], [2, 3]], parse_shaped_type("tensor<6x20xf32>"))
-    with pytest.raises(Decline, match="dynamic"):
-        compose_reshapes(coarse, fine, parse_shaped_type("tensor<?x12x5xf32>"))
+FINE, COARSE = [[0], [1, 2], [3]], [[0, 1, 2], [3]]
+
+
+@pytest.mark.parametrize(
+    ("source", "first", "middle", "second", "result", "expected"),
+    [
+        ("?x12x5", FINE, "?x3x4x5", COARSE, "?x5", [[0, 1], [2]]),
+        ("?x5", COARSE, "?x3x4x5", FINE, "?x12x5", [[0, 1], [2]]),
+        ("?x5", [[0, 1], [2]], "?x12x5", FINE, "?x3x4x5", COARSE),
+        ("?x3x4x5", FINE, "?x12x5", [[0, 1], [2]], "?x5", COARSE),
+        ("2x3x4", [[0, 1, 2]], "24", [[0, 1]], "6x4", [[0, 1], [2]]),
+        ("1x6x1x1", [[0, 1, 2, 3]], "6", [[0, 1]], "6x1", [[0, 1, 2], [3]]),
+        ("2x12x5", FINE, "2x3x4x5", [[0, 1], [2, 3]], "6x20", None),
+        ("?x3x4", [[0, 1, 2]], "?", [[0, 1]], "?x4", None),
+        ("2x3", [[0, 1]], "6", [[0, 1]], "3x2", None),
+    ],
+)
+def test_compose_reshapes(source, first, middle, second, result, expected):
+    source, middle, result = (parse_shaped_type(f"tensor<{shape}xf32>") for shape in (source, middle, result))
+    try:
+        assert compose_reshapes(source, first, middle, second, result) == expected
+    except Decline:
+        assert expected is None

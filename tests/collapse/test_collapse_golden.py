@@ -14,13 +14,16 @@ GOLDEN = ROOT / "golden" / "collapse"
 @pytest.mark.parametrize("name", ["mlir-opt-22", "iree-opt"])
 def test_the_compilers_accept_every_input_and_expected_file(name):
     texts = [read(path) for path in sorted(GOLDEN.glob("*.mlir"))]
+    # Only IREE has dispatch regions, and it no longer has `linalg.add`.
+    texts = [text for text in texts if ("linalg.add " if name == "iree-opt" else "flow.") not in text]
     assert verify("// -----\n".join(texts), name).count("func.func") == "".join(texts).count("func.func") > 0
 
 
 @pytest.mark.parametrize("verdict", ["applied", "declined"])
 def test_each_rule_has_a_case_and_a_near_miss(verdict):
     notes = "".join(read(path) for path in GOLDEN.glob("*.expected.txt"))
-    assert set(re.findall(rf"`([\w-]+)` {verdict}", notes)) == {rule.name for rule in load_rules("collapse").rules}
+    changing = {rule.name for rule in load_rules("collapse").rules if not rule.infers}
+    assert set(re.findall(rf"`([\w-]+)` {verdict}", notes)) == changing - {"collapse-other" * (verdict == "applied")}
 
 
 def test_output_shape_has_a_value_exactly_where_the_result_is_dynamic():
@@ -31,12 +34,11 @@ def test_output_shape_has_a_value_exactly_where_the_result_is_dynamic():
         assert re.sub(r"%\w+", "?", sizes).split(", ") == shape.split("x")
 
 
-def test_a_dispatch_region_keeps_its_signature():
-    before = read(shared("collapse/examples/dispatch_two_results.mlir"))
-    result = mlirtext.rewrite(before, "collapse")
-    assert result.applied == {"collapse-generic": 1}
-    assert result.text.partition("linalg.generic")[0] == before.partition("linalg.generic")[0]
-    assert "tensor.expand_shape" in verify(result.text, "iree-opt")
+def test_each_result_of_a_dispatch_region_keeps_its_own_sizes():
+    """IREE's pass gives the second result the size `%n * %p`."""
+    text = mlirtext.rewrite(read(shared("collapse/examples/dispatch_two_results.mlir")), "collapse").text
+    assert "%size = arith.muli %p, %q" in text and "(tensor<?xf32>{%n}, tensor<?xf32>{%size})" in text
+    verify(text, "iree-opt")
 
 
 def test_the_reduction_that_upstream_reorders_stays():

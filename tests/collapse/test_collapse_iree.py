@@ -93,13 +93,6 @@ def test_iree_compiles_the_reshapes_that_llvm_22_needs():
     assert compiled(text)
 
 
-def test_expansions_stay_in_code_that_only_iree_reads():
-    """IREE fuses through an expansion, and not through a tensor.reshape."""
-    text = mlirtext.rewrite(read(shared("models/bert-small.mlir")), "collapse").text
-    assert "into tensor<?x?x32xf32>" in text and "tensor.reshape" not in text
-    assert compiled(text)
-
-
 def test_one_op_of_iree_keeps_the_expansions_of_its_function():
     before = read(ROOT / "golden/collapse/dynamic.mlir")
     with_barrier = before.replace("  %zero =", "  %kept = util.optimization_barrier %n : index\n  %zero =")

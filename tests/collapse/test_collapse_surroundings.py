@@ -29,7 +29,8 @@ SURROUNDINGS = {
     "numbered values": CHAIN.replace("%q", "%0").replace("%r", "%1").replace("%j", "%2"),
     "loop": function(
         f"%r = scf.for %i = %n to %n step %n iter_args(%dim = %t) -> {T} {{",
-        generic("%flat", "%dim"),
+        f"%e = tensor.empty(%n) : {T}",
+        generic("%flat", "%e"),
         f"scf.yield %flat : {T} }}",
         RETURN,
     ),

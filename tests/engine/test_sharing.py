@@ -60,6 +60,7 @@ def test_a_shared_op_is_written_once(name, rewrite):
 LINKS = """
 fact colour linked
 rule paint { match { %r = my.red } infer colour(r) = "red" }
+rule blank { match { %r = my.blank } infer colour([r]) = [[none]] }
 rule wants { match { my.wants_blue %v } infer colour([v]) = [["blue"]] }
 rule pass { match { %r = my.pass %v } infer colour([v, r]) = [[0], [0]] }
 stage tell { once }
@@ -72,8 +73,12 @@ rule tell {
 
 @pytest.mark.parametrize(
     ("first", "last", "expected"),
-    [("my.red", "", ["red"] * 3), ("my.other", "my.wants_blue %c", ["blue", "pass", "blue"])],
-    ids=["from a definition", "from a use, and not through a value of which nothing is said"],
+    [
+        ("my.red", "", ["red"] * 3),
+        ("my.other", "my.wants_blue %c", ["blue"] * 3),
+        ("my.blank", "my.wants_blue %c", ["blue", "pass", "blue"]),
+    ],
+    ids=["from a definition", "from a use", "not through a member that is none"],
 )
 def test_a_linked_fact_spreads_both_ways(first, last, expected, rewrite):
     after = rewrite(LINKS.replace("my.${text}", '${"my.${text}"}'), "\n".join(

@@ -61,7 +61,7 @@ def _outermost_place(op: Op, open_ops: Callable[[Op], set[str]]) -> Op:
 
 def _open_ops(function: Op) -> set[str]:
     """The names of the ops in a function whose regions use a value from outside."""
-    names = set()
+    names: set[str] = set()
     for op in walk(function.regions):
         for index in op.form.uses:
             home, region, crossed = region_of(op.values[index]), op.block.region, []

@@ -165,8 +165,6 @@ class Worklist:
             if not (self._is_once and self._inference and self._inference.outlasts_changes):
                 queue.due += ops
                 break
-            changed = set(written) if ops else ()
-            ops = [op for op in ops if op not in changed]
         if log:
             self._after_changes(written, log)
         return log
@@ -260,7 +258,8 @@ class Worklist:
         return doubtful
 
     def _after_changes(self, written: list[Op], log: Log) -> None:
-        if shared := [known[place] for plan, known in log for place in plan.shared]:
+        # A conversion that was not needed has left another value in its place.
+        if shared := [known[at] for plan, known in log for at, form in plan.shared if known[at].op.form is form]:
             share(self.module, shared, written)
         erase_unused(self.module, log)
         report = self._report

@@ -17,7 +17,7 @@ from ..rewrite.rule import Candidates, Fact, Index
 from ..rewrite.site import Site
 from ..rewrite.spelling import spell
 from .dataflow import Solution, Visit, ops_of_scope
-from .links import Links
+from .links import Links, Statement
 
 
 class _Inferred(NamedTuple):
@@ -60,7 +60,7 @@ class Inference:
         }
         for name, solution in self.solutions.items():
             if isinstance(solution, Links):
-                solution.visit = self._visitors[name][1]
+                solution.infer = self._stater(solution, rules[name][1], replays=replays)
         self._checks = {name: lambda op, name=name: self._is_usable(name, op) for name in facts}
         self._running = 0
         # Whether facts have been worked out, so that the IR must stay as it is until `clear`.
@@ -86,14 +86,14 @@ class Inference:
         """Whether all that was read belongs to ops, as linked facts do, and not to values that may since be gone."""
         return not any(solution.is_disputed for solution in self.solutions.values())
 
-    def unknowns(self, name: str, op: Op) -> Any:
+    def links(self, name: str) -> Links:
         links = self.solutions.get(name)
         if not isinstance(links, Links):
             raise NameError(f"there is no linked fact `{name}`")
         if links.visiting is not None:
             raise Decline(f"a rule that infers `{name}` cannot read it")
         self.is_in_use = True
-        return links.unknowns(op)
+        return links
 
     def is_stopped(self, op: Op) -> bool:
         return op.scope in self.stopped or self.context.module.body.scope in self.stopped
@@ -153,6 +153,20 @@ class Inference:
 
         return visit
 
+    def _stater(self, links: Links, index: Index, *, replays: bool) -> Callable[[Op], Statement]:
+        decisions: Decisions[_Inferred] = Decisions(is_on=replays)
+        self._decisions.append(decisions)
+        find, trees = decisions.find, decisions.trees
+
+        def statement(op: Op) -> Statement:
+            known: Known = [op, *op.values]
+            inferred = find(op, known)
+            if inferred is None:
+                inferred, known = self._infer(op, index[op.form.name], links, decisions)
+            return known, inferred[0], trees.get(op.form) is inferred
+
+        return statement
+
     def _infer(
         self, op: Op, candidates: Candidates, solution: Solution, decisions: Decisions[_Inferred]
     ) -> tuple[_Inferred, Known]:
@@ -169,7 +183,9 @@ class Inference:
             except Exception as error:
                 raise rule_failure(error, rule, view.module.name_span(op)[0]) from error
             facts = [(view.place_of(value), _with_values(fact, view)) for value, fact in change.inferred]
-            inferred = _Inferred(facts, change.findings_of(rule.name))
+            inferred = _Inferred(
+                solution.prepared(facts) if isinstance(solution, Links) else facts, change.findings_of(rule.name)
+            )
             break
         solution.visiting = None
         decisions.remember(op.form, view, inferred)

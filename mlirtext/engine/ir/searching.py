@@ -11,6 +11,8 @@ from .reader import read
 from .view import check_unsealed
 
 _start_of = attrgetter("start")
+# A region of this length is searched sooner than an answer is looked up.
+_SHORT = 1 << 10
 
 
 def sources_between(chunk: tree.Chunk, start: int, end: int) -> Sequence[tree.Op]:
@@ -50,6 +52,10 @@ def nodes_where(region: Region, is_wanted: Callable[[str], object], worth_readin
 def has_op_in(module: Module, regions: Sequence[Region], name: str) -> bool:
     """Whether an op of this name is at any depth in `regions`. A final `*` stands for any ending."""
     stem = name.removesuffix("*")
+    if len(regions) == 1 and regions[0].head is None and not regions[0].is_sealed:
+        source = regions[0].source
+        if source.end - source.start < _SHORT and source.chunk.text.find(stem, source.start, source.end) < 0:
+            return False
 
     def fits(each: str, name: str = name) -> bool:
         return each == name or (name[-1:] == "*" and each.startswith(name[:-1]))

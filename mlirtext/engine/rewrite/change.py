@@ -78,6 +78,8 @@ class Change:
     followers: tuple[tuple[Value, Sequence[str]], ...] = ()
     # The values whose ops are to be written once for all changes.
     shared: tuple[Value, ...] = ()
+    # The values whose ops only convert their operand, each with the type before and the type after.
+    converted: tuple[tuple[Value, str, str], ...] = ()
     # Whether a fresh name was asked for twice, so that its definition may have been written twice.
     repeats_a_name = False
 

@@ -27,7 +27,7 @@ class Definitions:
         if not is_nested:
             change.hoisted = tuple(self.woven(change.hoisted))
             change.followers = tuple([(value, self.woven(lines)) for value, lines in change.followers])
-        root.before = self.woven(root.before) + self.needed_by([text for _, _, text in root.edits])
+        root.before = self.woven(root.before) + self.needed_by([text for _, _, text in sorted(root.edits)])
         root.lines = root.lines and self.woven(root.lines)
         root.after = self.woven(root.after) + self.needed_by([name for _, name in change.replacements])
         # A value that nothing used must not take a name from one that is written.

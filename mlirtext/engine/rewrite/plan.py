@@ -26,7 +26,10 @@ from .suspects import Suspect
 from .type_changes import TypeChange, type_changes
 
 # Further places for a step: in the anchor's place as a new op, after the op of the step before, after a definition.
-_REWRITTEN, _NEXT, _FOLLOWING = range(AFTER + 1, AFTER + 4)
+# `_UNLESS_UNDOING` is before the anchor, unless the op would only undo the conversion that gave its operand.
+_REWRITTEN, _NEXT, _FOLLOWING, _UNLESS_UNDOING = range(AFTER + 1, AFTER + 5)
+# Keys of `Form.memo`: the types that an op of that form converts between, and the same the other way round.
+_CONVERTS, _UNDOES = object(), object()
 
 # The place in the list of the anchor, where the op goes, its form, and what picks its values from the list.
 Step = tuple[int, int, Form, Callable[[Known], Sequence[Value]]]
@@ -106,13 +109,25 @@ class Plan:
         lost = [op.values[index] for op in gate.removed for index in op.form.definitions]
         lost = [value for value in lost if value not in gate.definers and gate.is_lost(value)]
         self.removed = [*map(place_of, [*lost, *gate.replacements]), *self._erased]
-        # In the order of the steps, since one shared op may use another.
+        # Of two equal ops the first stays, and what is in the root's regions comes before what follows the root.
         shared = [gate.definers.get(value) for value in draft.change.shared]
-        results = [new.op.values[0] for new in new_ops if new in shared and not new.regions]
-        self.shared = [place_of(draft.real.get(value, value)) for value in results]
+        in_text_order = sorted(new_ops, key=lambda new: new.anchor is draft.root and new.rank > OWN_RANK)
+        ops = [new.op for new in in_text_order if new in shared and not new.regions]
+        self.shared = [(place_of(draft.real.get(op.values[0], op.values[0])), op.form) for op in ops]
         self.growth = len(draft.text) - sum([len(op.form.template) for op in gate.removed])
         extras = Extras(gate, new_ops, changes)
         self._extras = extras if extras.are_needed else None
+        # Extras count on an op for each step.
+        for value, *types in () if self._extras else draft.change.converted:
+            if (cast := gate.definers.get(value)) and not cast.regions and len(cast.op.values) == 2:
+                self._mark_conversion(new_ops.index(cast), types, place_of(draft.real[cast.op.values[1]]))
+
+    def _mark_conversion(self, step: int, types: list[str], operand: int) -> None:
+        anchor, where, form, pick = self._steps[step]
+        form.memo[_CONVERTS], form.memo[_UNDOES] = types, types[::-1]
+        if where == BEFORE:
+            self._steps[step] = anchor, _UNLESS_UNDOING, form, pick
+            self.released.append(operand)
 
     def apply(self, known: Known, module: Module, written: list[Op], suspects: list[Suspect]) -> None:
         """Change the IR, and add the ops that are new or have new text to `written`."""
@@ -123,6 +138,13 @@ class Plan:
         for anchor, where, form, pick in self._steps:
             if where == BEFORE:
                 op = insert_op(form, pick(known), known[anchor], BEFORE)
+            elif where == _UNLESS_UNDOING:
+                values = pick(known)
+                source = values[1].op
+                if source and source.is_new and source.form.memo.get(_CONVERTS) == form.memo[_UNDOES]:
+                    known[known.index(values[0])] = source.values[1]
+                    continue
+                op = insert_op(form, values, known[anchor], BEFORE)
             elif where in (CHANGED, _REWRITTEN):
                 op = known[anchor]
                 update_op(op, form, pick(known))

@@ -14,7 +14,7 @@ from ...syntax.regex import regex
 from ..errors import Decline
 from ..ir.forms import Form, sample
 from ..ir.module import Module
-from ..ir.nodes import Value
+from ..ir.nodes import Op, Value
 from ..ir.reader import users_of
 from ..ir.types import known_type, known_type_in, same_type, types_written_in
 from .draft import OWN_RANK, NewOp
@@ -68,8 +68,23 @@ def _changed_definitions(gate: Gate) -> Iterator[TypeChange]:
     for old, new in (kept | gate.replacements).items():
         was = _known_type(gate, old)
         now = was and _type_in_draft(gate, new)
-        if was and now and not same_type(gate.module, was, now) and gate.view.ask(_is_used, old):
+        if not (was and now) or same_type(gate.module, was, now) or (old is new and _is_followed(gate, old, now)):
+            continue
+        if gate.view.ask(_is_used, old):
             yield TypeChange(old, was, [now])
+
+
+def _is_followed(gate: Gate, value: Value, type: str) -> bool:
+    """Whether the root is the only user of a value, and the change gives it that type there too."""
+    root = gate.draft.root
+    forms = [new.op.form for new in gate.draft.new_ops if new.anchor is root and new.rank == OWN_RANK]
+    is_written = value in root.operands and any(type in form.remembered(types_written_in) for form in forms)
+    return is_written and gate.view.ask(is_only_user, value, root)
+
+
+def is_only_user(value: Value, op: Op) -> bool:
+    users = users_of(value)
+    return len(users) == 1 and op in users
 
 
 def _is_used(value: Value) -> bool:

@@ -1,5 +1,5 @@
-"""Collapsing the loops of `linalg.generic`."""
+"""Collapsing the loops of linalg ops."""
 
-from . import expansions, loops, reshapes
+from . import folds, loops, reshapes, slices
 
-__all__ = ["expansions", "loops", "reshapes"]
+__all__ = ["folds", "loops", "reshapes", "slices"]

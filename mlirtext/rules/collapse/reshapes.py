@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...engine.errors import Decline
-from ...engine.language.functions import function, ignoring_names
+from ...engine.language.functions import function
 from ...syntax.affine import parse_affine_map
 from ...syntax.tokens import split_list
 from ...syntax.types import (
@@ -17,7 +17,6 @@ from ...syntax.types import (
     parse_shaped_type,
     parse_strided,
     parse_type,
-    spell_size,
 )
 from .loops import Loops, Positions
 
@@ -31,24 +30,27 @@ Runs = tuple[tuple[int, ...], ...]
 
 
 class Reshape(NamedTuple):
-    """How one operand changes. All is empty for one that does not. `shape` is the old one, as text."""
+    """How one operand changes. All is empty for one that does not. `shape` is the old one, as text, if it is static."""
 
     groups: str = ""
     type: str = ""
     dialect: str = ""
     shape: str = ""
-    dynamic_axes: tuple[int, ...] = ()
 
 
 @function
 def reshape_operands(
-    loops: Loops, types: list[str], result_count: int, result_types: str | None, policy: str
+    loops: Loops, types: list[str], result_count: int, result_types: Any, policy: str
 ) -> list[Reshape]:
     """For each operand, its `.groups` and new `.type`. Declines if one cannot safely be reshaped."""
     if len(types) != len(loops.positions) or result_count > len(types):
         raise Decline("it does not have one map for each operand")
     reshapes = [_reshape(type, plain, loops.groups, policy) for type, plain in zip(types, loops.positions, strict=True)]
-    _check_results(types[len(types) - result_count :], result_types or "()")
+    if not result_count and types[-1].startswith("tensor"):
+        raise Decline("its results have no names")
+    if isinstance(result_types, str):
+        result_types = split_list(result_types[1:-1]) if result_types.startswith("(") else [result_types]
+    _check_results(types[len(types) - result_count :], list(result_types))
     sizes = _sizes(loops, types)
     for group in loops.groups:
         if prod([sizes.get(loop) or 1 for loop in group]) > LARGEST_INDEX:
@@ -56,15 +58,19 @@ def reshape_operands(
     return reshapes
 
 
-def _check_results(outputs: list[str], result_types: str) -> None:
+def _check_results(outputs: list[str], result_types: list[str]) -> None:
     """The results' new types are made from those of the outputs."""
     if not all(type.startswith("tensor") for type in outputs):
         raise Decline("it has a result whose output is not a tensor")
-    stated = split_list(result_types[1:-1]) if result_types.startswith("(") else [result_types]
-    if stated and not outputs:
-        raise Decline("its results have no names")
-    if stated != outputs and list(map(parse_type, stated)) != list(map(parse_type, outputs)):
+    if result_types != outputs and list(map(parse_type, result_types)) != list(map(parse_type, outputs)):
         raise Decline("its results do not have the types of its outputs")
+
+
+@function
+def are_static_tensors(types: list[str]) -> bool:
+    """Whether no type is a memref or has a `?`."""
+    shaped = [type for type in map(parse_type, types) if isinstance(type, ShapedType)]
+    return all(type.kind != "memref" and None not in (type.shape or ()) for type in shaped)
 
 
 @lru_cache(maxsize=4096)
@@ -97,8 +103,7 @@ def _reshape(text: str, positions: Positions, groups: Runs, policy: str) -> Resh
         raise Decline(f"an extent of 0 in `{text}` would merge with a dynamic one")
     merged = tuple([_product(shape[run[0] : run[-1] + 1]) for run in runs])
     new = ShapedType(old.kind, merged, old.element, old.attributes and _collapsed_attributes(old, shape, runs))
-    dynamic_axes = tuple([axis for axis, size in enumerate(shape) if size is None]) if None in shape else ()
-    return Reshape(spelled, str(new), old.kind, f"[{', '.join(map(spell_size, shape))}]", dynamic_axes)
+    return Reshape(spelled, str(new), old.kind, "" if None in shape else str(list(shape)))
 
 
 def _product(sizes: Sequence[Size]) -> Size:
@@ -182,30 +187,3 @@ def locate_loop(loops: Loops, types: list[str], old_loop: int, must_be_affine: b
                 raise Decline("an affine op in its body may not accept an index that is divided by a dynamic extent")
             return Digit(loop, tuple(steps))
     raise Decline(f"it has no loop {old_loop} for linalg.index to read")
-
-
-@ignoring_names
-def dynamic_factors(wide: ShapedType, groups: list[list[int]], sizes: list[str]) -> list[list[str | int]]:
-    """For each dynamic extent after a collapse, the values and the number whose product it is."""
-    shape = wide.shape or ()
-    if shape.count(None) != len(sizes):
-        raise Decline("the empty tensor does not have one size for each `?`")
-    values = dict(zip((axis for axis, size in enumerate(shape) if size is None), sizes, strict=True))
-    products: list[list[str | int]] = []
-    for group in groups:
-        if dynamic := [values[axis] for axis in group if axis in values]:
-            static = prod([size for axis in group if (size := shape[axis]) is not None])
-            products.append([*dynamic, *[static] * (static != 1)])
-    return products
-
-
-@function
-def compose_reshapes(expanded: list[list[int]], collapsed: list[list[int]], result: ShapedType) -> list[list[int]]:
-    """The groups of the one reshape that does an expansion and then a collapse. Declines if there is none."""
-    if len(collapsed) > len(expanded) and None in (result.shape or ()):
-        raise Decline("an expansion would need the dynamic extents")
-    coarse, fine = sorted((list(accumulate(map(len, groups))) for groups in (expanded, collapsed)), key=len)
-    if len(coarse) == len(fine) or not set(coarse) <= set(fine):
-        raise Decline("neither reshape's groups refine the other's")
-    ends = [fine.index(end) + 1 for end in coarse]
-    return [list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,14 +1,13 @@
 """The ops at the ends of a chain of views, such as reshapes and casts."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 from ...errors import Decline
 from ...ir.nodes import Op, Value, defining_op, index_of, region_of
-from ...ir.reader import users_of
+from ...ir.reader import last_op, users_of
 from ...rewrite.context import Context
 from ...rewrite.site import Site
-from ..functions import query
+from ..functions import function, query
 
 Names = tuple[str, ...]
 _IS_EXPECTED, _IS_VIEW, _IS_UPDATE = "expected", "view", "update"
@@ -24,15 +23,11 @@ class _Roles(dict[str, str | None]):
         self._lists = ((_IS_VIEW, views), (_IS_UPDATE, updates), (_IS_EXPECTED, expected))
 
     def __missing__(self, name: str) -> str | None:
-        role = self[name] = next((role for role, names in self._lists if _is_among(name, names)), None)
+        role = self[name] = next((role for role, names in self._lists if is_among(name, names)), None)
         return role
 
 
 _roles = lru_cache(maxsize=256)(_Roles)
-
-
-def _is_among(name: str, names: Iterable[str]) -> bool:
-    return any(name == each or (each[-1:] == "*" and name.startswith(each[:-1])) for each in names)
 
 
 def _places(site: Site, values: Names) -> tuple[int, ...]:
@@ -104,3 +99,42 @@ def _unexpected_user(op: Op, search: tuple[_Roles, tuple[int, ...]]) -> str | No
             if role is _IS_VIEW:
                 pending += [result for result in user.results if result not in pending]
     return None
+
+
+@query()
+def is_used_by(site: Site, values: Names, names: Names, views: Names = ()) -> bool:
+    """Whether an op among `names` uses one of the matched op's `values`, or a view of one."""
+    return site.view.ask(_is_used_by, site.op, (_roles(names, views, ()), _places(site, values)))
+
+
+def _is_used_by(op: Op, search: tuple[_Roles, tuple[int, ...]]) -> bool:
+    roles, places = search
+    pending: list[Value] = [op.values[place] for place in places]
+    for value in pending:
+        for user in users_of(value):
+            role = roles[user.form.name]
+            if role is _IS_EXPECTED:
+                return True
+            if role is _IS_VIEW:
+                pending += [result for result in user.results if result not in pending]
+    return False
+
+
+@function
+def is_among(name: str, names: Names) -> bool:
+    """Whether an op's name is in a list, in which a final `*` stands for any ending."""
+    return any(name == each or (each[-1:] == "*" and name.startswith(each[:-1])) for each in names)
+
+
+@query()
+def ancestors_of(value: Value) -> Names:
+    """The names of the ops around the definition of a value, innermost first."""
+    region = region_of(value)
+    return tuple([op.name for op in (region.op, *region.op.ancestors())]) if region and region.op else ()
+
+
+@query(gives_values=True)
+def returned(op: Op) -> list[Value]:
+    """The operands of the last op in the matched op's first region."""
+    last = last_op(op.regions[0]) if op.regions else None
+    return last.operands if last else []

@@ -6,8 +6,11 @@ from ....syntax.skeleton import read_region
 from ....syntax.values import key, rename_values
 from ...errors import Decline
 from ...ir.dominance import obstacle_to_use
+from ...ir.nodes import Value
+from ...ir.types import written_types
 from ...match.sequences import Ops, lifted
 from ...rewrite.site import Site
+from ...rewrite.type_changes import is_only_user
 from ..functions import ignoring_names, query
 
 
@@ -20,9 +23,40 @@ def fresh(site: Site, stem: str, *identity: Any) -> str:
 @query()
 def shared(site: Site, value: Any) -> Any:
     """`value`, whose op the rule writes. That op is then written once for all rewrites, unless it is there already."""
-    if (found := site.view.find_value(value, None)) is None:
-        raise Decline(f"`{value}` is not a value that the rule defines")
-    site.change.shared += (found,)
+    site.change.shared += (_defined(site, value),)
+    return value
+
+
+@query()
+def converted(site: Site, value: Any, before: str, after: str) -> Any:
+    """`value`, whose op the rule writes, and which only converts its operand from the type `before` to `after`.
+
+    Such an op is not inserted before the root if it would undo another: that one's operand is used.
+    """
+    site.change.converted += ((_defined(site, value), site.view.resolve(before), site.view.resolve(after)),)
+    return value
+
+
+def _defined(site: Site, name: Any) -> Value:
+    if (value := site.view.find_value(name, None)) is None:
+        raise Decline(f"`{name}` is not a value that the rule defines")
+    return value
+
+
+@query()
+def retyped(site: Site, value: str, op_name: str, type: str) -> str | None:
+    """`value`, whose definition gets `type` for its last type. None unless that is an `op_name` without operands.
+
+    Also none if the value has any other use than one in the matched op.
+    """
+    view, found = site.view, site.view.find_value(value, site.op)
+    op = view.producer(found, op_name) if found else None
+    if found is None or op is None or len(op.values) > 1 or op.regions or site.op.operands.count(found) != 1:
+        return None
+    if view.module.skips or not view.ask(is_only_user, found, site.op):
+        return None
+    old, start = written_types(view.subject(op))[-1]
+    site.change_of(op).edits.append((start, start + len(old), type))
     return value
 
 

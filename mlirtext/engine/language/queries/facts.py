@@ -29,9 +29,15 @@ def _solution(context: Context, op: Op, fact: str) -> Solution:
 def unknowns(context: Context, op: Op, fact: str) -> Any:
     """For a linked fact: `[number, text]` for each unknown of the matched op that is linked to a text.
 
-    If the op states only text, that text.
+    If a `skip` comment exempts the op, just a text that says so.
     """
-    return _inference(context).unknowns(fact, op)
+    return _inference(context).links(fact).unknowns(op)
+
+
+@query()
+def stated(context: Context, fact: str, value: Value) -> Any:
+    """For a linked fact: the list that the definition of a value gives it, or none."""
+    return _inference(context).links(fact).stated(value)
 
 
 @query()
