@@ -62,7 +62,7 @@ class Lookup:
             else:
                 self._own["op" if isinstance(each, Declaration) else each.keyword, each.name] = each
 
-    def has_every_op_of(self, dialect: str, *, trusts_upstream: bool = False) -> bool:
+    def has_every_op_of(self, dialect: str) -> bool:
         return ("dialect", dialect) in self._own
 
     def is_own(self, name: str) -> bool:

@@ -33,19 +33,14 @@ class Table:
 
     def adding(self, statements: Sequence[Unread]) -> Table:
         """The same statements give the same table, so that what was worked out from it is kept."""
-        return _table_of((*self.statements, *statements)) if statements else self
+        table: Table = _table_of((*self.statements, *statements)) if statements else self
+        return table
 
     @cached_property
     def names(self) -> Lookup:
         from .lookup import Lookup
 
-        names = Lookup(self.statements, self._has_upstream)
-        self._find_plainly = names._find
-        names._find = self._find  # type: ignore[method-assign]
-        return names
-
-    def _find(self, keyword: str, name: str) -> Statement | None:
-        return self._find_plainly(keyword, name)
+        return Lookup(self.statements, self._has_upstream)
 
     def memo(self, owner: object) -> dict[Any, Any]:
         """Where `owner` keeps what it has worked out from these declarations."""
@@ -89,18 +84,12 @@ class Table:
 
 
 UPSTREAM = Table()
-_table_of = lru_cache(maxsize=16)(Table)
+_table_of: Any = lru_cache(maxsize=16)(Table)
 
 # One table is in force in a process at a time, since the engine remembers what it works out from it.
 _active = UPSTREAM
 _lock = RLock()
 _forgetters: list[Callable[[], None]] = []
-
-
-def upstream_text(dialect: str) -> str:
-    from . import lookup
-
-    return lookup.upstream_text(dialect)
 
 
 def active_table() -> Table:

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 MAX_RULE_FILE = 4_000_000
 
 _HERE = os.path.dirname(os.path.abspath(__file__))
-_PRELUDE = "core"
 # The engine, and all that the layers let it import.
 _COMPILER_PACKAGES = ("syntax", "dialects", "engine")
 
@@ -43,7 +42,7 @@ Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 def built_in_sets() -> list[str]:
     folders = (name.replace("_", "-") for name in os.listdir(_HERE))
-    return sorted(name for name in folders if name != _PRELUDE and os.path.isfile(_set_path(name)))
+    return sorted(name for name in folders if os.path.isfile(_set_path(name)))
 
 
 def _set_path(name: str) -> str:
@@ -76,7 +75,7 @@ class RuleFiles:
 
 
 def _path_of(reference: str, *, may_be_file: bool) -> str:
-    if reference != _PRELUDE and reference.replace("-", "").isalnum() and os.path.isfile(_set_path(reference)):
+    if reference.replace("-", "").isalnum() and os.path.isfile(_set_path(reference)):
         return _set_path(reference)
     if may_be_file and (os.path.exists(reference) or "." in reference or os.sep in reference):
         return reference
@@ -185,7 +184,7 @@ def load_program(reference: Reference, files: RuleFiles | None = None, table: Ta
     source = Source(reference.path, reference.text) if isinstance(reference, RuleText) else library.read(reference)
     try:
         with using(table):
-            code, functions = compile_rules(source, library.read(_set_path(_PRELUDE)), library)
+            code, functions = compile_rules(source, library)
     except RuleError as error:
         # The user never saw the lines of a rule that was made from arguments.
         is_made = isinstance(reference, RuleText) and reference.is_made

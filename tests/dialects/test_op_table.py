@@ -139,3 +139,14 @@ def test_isolation_agrees_with_iree():
     assert {name for name, _, outside in pairs if outside} == {
         name for name in names if not declaration(name).is_isolated
     }
+
+
+def test_only_the_dialects_that_are_asked_about_are_opened():
+    script = """
+import sys, mlirtext
+sys.addaudithook(lambda event, words: event == "open" and str(words[0]).endswith(".rules") and print(words[0]))
+document = mlirtext.parse("%a = arith.constant 1 : i8\\n%b = math.absi %a : i8\\n%c = index.sizeof\\n")
+assert document.ops[1].results[0].type == "i8"
+"""
+    opened = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert [Path(path).stem for path in opened.split()] == ["math"]

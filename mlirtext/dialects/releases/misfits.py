@@ -57,9 +57,7 @@ class Target:
         self._fault = lru_cache(4096)(self._fault_of)
 
     def is_own(self, name: str) -> bool:
-        return self._table.names.is_own(name) or self._table.names.has_every_op_of(
-            dialect_of(name), trusts_upstream=False
-        )
+        return self._table.names.is_own(name) or self._table.names.has_every_op_of(dialect_of(name))
 
     def _absence(self, name: str) -> str | None:
         releases, release = releases_with(name), self.release

@@ -49,11 +49,10 @@ class Declaration(NamedTuple):
         return kind, key_of_define(name, self.source) if kind == "define" else name
 
 
-def compile_rules(source: Source, prelude: Source, library: Library) -> tuple[CodeType, dict[str, Function]]:
+def compile_rules(source: Source, library: Library) -> tuple[CodeType, dict[str, Function]]:
     """The code, and the functions that it calls."""
     compiler = _Compiler(library, PurePath(source.path).stem)
     try:
-        compiler.gather(prelude, ())
         compiler.gather(source, ())
         with using(compiler.statements.checked(active_table())):
             lines = compiler.lines(source)
