@@ -30,6 +30,7 @@ FILTERS = {
     "rename-op": (r"\barith\.(constant|addi|addf)\b", r"arith.\1_op"),
     "move-op": (r"\b(?:memref|tensor|vector)\.(load|store|dim|extract|insert|cast)\b", r"core.\1"),
     "change-type": (r"f32\b", "f16"),
+    "change-constant": (r"constant 1 :", "constant 77 :"),
     "add-attribute": (r"(\b(?:arith|memref|vector|tensor)\.\w+ [^:{\n]*%[^:{\n]*) :", r"\1 {tag = 1 : i64} :"),
     "drop-attribute": (r" \{in_bounds = [^{}\n]*\}| \{alignment = [^{}\n]*\}| overflow<\w+>", ""),
     "swap-operands": (r"(\barith\.(?:add|mul|sub)[if]) (%\w+), (%\w+)", r"\1 \3, \2"),

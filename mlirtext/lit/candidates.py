@@ -119,8 +119,11 @@ class Candidates:
                 ) + 0.002 * min(distance, _NEARBY_LINES)
                 cost += 0.6 * bool(wanted and overlapping(Found(*span, {}), wanted))
                 scored.append((cost - is_next, cost, span))
+        # Only the uses of a variable tell which of several constants it is.
+        best = nsmallest(3 * _MOST_CANDIDATES, scored)
+        ties = [each for each in best if each[0] < best[0][0] + 0.03 and passage.head.pattern.defines]
         # A piece of an op may well be in the line that the cursor is in.
-        chosen = nsmallest(_MOST_CANDIDATES, scored) + scored[: not passage.op_name]
+        chosen = best[:_MOST_CANDIDATES] + ties + scored[: not passage.op_name]
         return [(cost, span) for _, cost, span in dict.fromkeys(chosen)]
 
     def _spans(self, words: list[str], start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -179,7 +182,7 @@ class Candidates:
         changed = sum(old is not new for old, new in zip(given, mended, strict=True))
         if not (found and changed):
             return None
-        cost = 1 + 0.3 * (changed - 1) + 0.05 * min(aligned[0], 20) + 0.3 * "".join(sources).count("!\1")
+        cost = 1 + 0.3 * (changed - 1) + 0.05 * min(aligned[0], 20) + 0.6 * "".join(sources).count("!\1")
         changes = frozenset(
             ("" if action == INSERT else atom.text.strip(), self.output[start:end].strip())
             for action, atom, start, end in edits

@@ -5,6 +5,7 @@ It reads by line and not by tree, since printed IR has a line for each op, and o
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -71,7 +72,7 @@ class Describer:
     def __init__(self, output: str, path: str, taken: set[str], *, is_full_line: bool) -> None:
         self.output, self.is_full_line = output, is_full_line
         self.aliases: dict[str, str] = {}
-        self._reserved, self._taken = taken, set(taken)
+        self._reserved, self._taken = taken, Counter(taken)
         # The variable of each value, by scope. An op with regions has one for its header and one for the region.
         self._scopes: list[dict[str, str]] = [{}]
         self._used_early: set[str] = set()
@@ -82,7 +83,7 @@ class Describer:
 
     def enter(self, chunk: int) -> None:
         if chunk != self._chunk:
-            self._chunk, self.aliases, self._scopes, self._taken = chunk, {}, [{}], set(self._reserved)
+            self._chunk, self.aliases, self._scopes, self._taken = chunk, {}, [{}], Counter(self._reserved)
 
     def entries(self, section: Section, arguments: Sequence[str] = ()) -> list[Entry]:
         """`arguments` are the names that the test's input gives to those of the function."""
@@ -91,7 +92,7 @@ class Describer:
         if section.symbol:
             # A label ends the life of every variable without a `$`, if FileCheck has `--enable-var-scope`.
             self._scopes, self._used_early = [{}], set()
-            self._taken = self._reserved | set(self.aliases.values())
+            self._taken = Counter(self._reserved | set(self.aliases.values()))
         start = section.start
         for line in self.output[section.start : section.end].split("\n"):
             if line.strip():
@@ -150,7 +151,6 @@ class Describer:
                 continue
             own = given.get(name, name)
             variable = variable_name(name if own[1:].isdigit() else own, op_name, self._taken)
-            self._taken.add(variable)
             defined_here.add(variable)
             scope = self.aliases if name[0] in "#!" else self._scopes[-1] if is_result else header
             scope[name] = variable

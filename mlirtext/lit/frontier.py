@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
-from itertools import count
+from itertools import count, islice
 from math import inf
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from .passage import Passage
 # The credit for each passage that a state has behind it. So old doubts are taken up again only as costs mount.
 PROGRESS = 0.12
 # How many states that are no better than an earlier one may go on from the same passage.
-_WIDTH = 2
+_WIDTH, _WIDTH_OF_TIES = 2, 8
 
 
 class Placement(NamedTuple):
@@ -95,7 +95,8 @@ class Frontier:
                 continue
             least = self._least.get(state.done, inf)
             if least < inf:
-                key = (state.done, state.cursor.position, len(state.moved), *state.cursor.variables.values())
+                recent = (each.found.start for each in islice(state.placements(), 30) if each.found.captured)
+                key = (state.done, state.cursor.position, len(state.moved), *recent)
                 if self._is_hopeless(state.done, state.cost) or (state.cost >= least and key in seen):
                     continue
                 seen.add(key)
@@ -104,4 +105,5 @@ class Frontier:
             yield state, least == inf
 
     def _is_hopeless(self, done: int, cost: float) -> bool:
-        return cost >= self._least.get(done, inf) and self._tries[done] >= _WIDTH
+        excess = cost - self._least.get(done, inf)
+        return excess >= 0 and self._tries[done] >= (_WIDTH if excess > 0.03 else _WIDTH_OF_TIES)

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from ..syntax.patterns import (
     NUMBER,
     TEXT,
     BadPattern,
+    Captures,
     Found,
     Pattern,
     Piece,
@@ -26,6 +28,7 @@ from .sandbox import Refused
 
 NEXT, SAME, DAG, NOT, LABEL, EMPTY, COUNT = "-NEXT", "-SAME", "-DAG", "-NOT", "-LABEL", "-EMPTY", "-COUNT-"
 
+_MOST_COPIED = 200
 _FLAGS = (
     "match-full-lines", "strict-whitespace", "ignore-case", "enable-var-scope", "allow-empty", "allow-unused-prefixes",
     "allow-deprecated-dag-overlap",
@@ -157,6 +160,20 @@ def directives_of(text: str, settings: Settings) -> list[Directive]:
     return found
 
 
+def with_captures(variables: Variables, captured: Captures) -> Variables:
+    """Each cursor has its own variables. Where there are many, the older ones are shared and not copied."""
+    if not captured:
+        return variables
+    if len(recent := variables.maps[0] if isinstance(variables, ChainMap) else variables) < _MOST_COPIED:
+        recent = {**recent, **captured}
+        return ChainMap(recent, variables.maps[1]) if isinstance(variables, ChainMap) else recent
+    return ChainMap(dict(captured), as_dictionary(variables))
+
+
+def as_dictionary(variables: Variables) -> Captures:
+    return {**variables.maps[1], **variables.maps[0]} if isinstance(variables, ChainMap) else dict(variables)
+
+
 class Cursor(NamedTuple):
     """How far the matching has come. In a group of DAG directives, each is sought from `group_start`."""
 
@@ -170,7 +187,7 @@ class Cursor(NamedTuple):
         return self.group_start if self.taken and suffix == DAG else self.position
 
     def after(self, suffix: str, found: Found) -> "Cursor":
-        variables = self.variables | found.captured if found.captured else self.variables
+        variables = with_captures(self.variables, found.captured)
         if suffix == DAG:
             return Cursor(max(self.position, found.end), variables, self.origin(DAG), (*self.taken, found))
         return Cursor(found.end, variables)
@@ -198,7 +215,7 @@ def find(directive: Directive, output: str, cursor: Cursor, end: int) -> Found |
         while found and (other := overlapping(found, cursor.taken)):
             found = search(output, other.end, end, cursor.variables)
     for _ in range(min(directive.repeats - 1, len(output))):
-        if not (found and (again := search(output, found.end, end, cursor.variables | found.captured))):
+        if not (found and (again := search(output, found.end, end, with_captures(cursor.variables, found.captured)))):
             return None
         found = Found(found.start, again.end, again.captured)
     return found
@@ -244,8 +261,8 @@ def match(directives: Sequence[Directive], output: str, settings: Settings) -> M
     def settle(end: int) -> None:
         for each in pending:
             found = each.pattern.search(output, pending_start, end, cursor.variables)
-            known = (*cursor.variables, *each.pattern.defines, "")
-            if found or any(piece.name not in known for piece in each.pattern.pieces):
+            uses = {piece.name for piece in each.pattern.pieces} - {"", *each.pattern.defines}
+            if found or any(name not in cursor.variables for name in uses):
                 matched.forbidden.append((each, found))
         pending.clear()
 

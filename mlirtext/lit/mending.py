@@ -3,6 +3,7 @@
 
 import os
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ..syntax.regex import regex
 from .candidates import Candidates
 from .editing import Entry
 from .frontier import Placement
-from .matching import DAG, EMPTY, LABEL, NEXT, SAME, Check, Directive
+from .matching import DAG, EMPTY, LABEL, NEXT, SAME, Check, Directive, as_dictionary
 from .respelling import Speller, uncaptured
 from .searching import Stuck, place
 from .spelling import ANY_NAME, Special, joined, line_around, op_name_of, results_end, variable_name, variable_names
@@ -56,7 +57,7 @@ def mend(path: str, text: str, directives: Sequence[Directive], check: Check) ->
         placements = place(directives, candidates, settings)
     items, removed = _items(placements)
     items = list(_with_gaps_filled(items, output))
-    _capture(items, output, set(variable_names(text)))
+    _capture(items, output, Counter(set(variable_names(text))))
     _hide_folder(items, os.path.dirname(os.path.abspath(path)) + "/")
     entries: dict[Line, list[Entry]] = {line: [] for line in removed}
     waiting: list[Entry] = []
@@ -159,12 +160,12 @@ def _with_gaps_filled(items: list[_Item], output: str) -> Iterator[_Item]:
 
 
 def _described(output: str, start: int, end: int, suffix: str, variables: Variables) -> _Item:
-    known = {name: value for name, value in variables.items() if value[1] < start}
+    known = {name: value for name, value in as_dictionary(variables).items() if value[1] < start}
     source = joined(Speller(output, known).stretch(start, end)).strip()
     return _Item(start, end, [Entry(suffix if source else EMPTY, source)], known)
 
 
-def _capture(items: list[_Item], output: str, taken: set[str]) -> None:
+def _capture(items: list[_Item], output: str, taken: Counter[str]) -> None:
     """Give a variable to each result and alias that has taken the place of one. An argument keeps its name."""
     variables: dict[int, str] = {}
 
@@ -189,7 +190,6 @@ def _capture(items: list[_Item], output: str, taken: set[str]) -> None:
             is_greedy = output.count(" = ", start, end) > 1 and op_name_of(output[start:end]) not in source
             owner.change(source=source.replace(":.+]]", f":{ANY_NAME}]]", 1) if is_greedy else source)
             variables[definition] = f"{result[1][0]}[[{name}]]"
-            taken.add(name)
     for item in items:
         item.entries = [
             entry

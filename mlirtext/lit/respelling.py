@@ -6,6 +6,7 @@ from itertools import groupby
 from ..syntax.patterns import USE, Variables, escaped
 from ..syntax.regex import regex
 from .alignment import BREAK, KEEP, NAME, Atom, Edit
+from .matching import as_dictionary
 from .spelling import ANY_NAME, Special, definition_of, joined, made_up_names, tokens, variable_for
 
 # A value that no variable holds yet: the offset of its definition, `!` if it must not become a wildcard, its name, and
@@ -26,7 +27,7 @@ class Speller:
     """
 
     def __init__(self, output: str, variables: Variables, *, is_tight: bool = False) -> None:
-        self.output, self.variables, self.is_tight = output, dict(variables), is_tight
+        self.output, self.variables, self.is_tight = output, as_dictionary(variables), is_tight
 
     def stretch(self, start: int, end: int, removed: Sequence[Atom] = (), *, is_exact: bool = False) -> list[str]:
         """The definitions among the `removed` atoms pass to its values. If `is_exact`, no value becomes a wildcard."""

@@ -8,6 +8,7 @@ from ..check.directives import dead_directives
 from ..syntax.comparison import Alignment
 from ..syntax.diagnostics import Diagnostic, Locator, Severity, Unreadable
 from ..syntax.filecheck import Line
+from ..syntax.garbage import uninterrupted
 from .editing import Entry, Prefixes, Splice, merged, replacement, spliced
 from .matching import Check, Directive, Matched, Settings, directives_of, live_lines, match
 from .mending import Mend, mend, unchanged
@@ -61,6 +62,7 @@ class Revision:
         self.diagnostics: list[Diagnostic] = []
         self.done: list[str] = []
 
+    @uninterrupted
     def make(self, wishes: Wishes) -> None:
         """Raises `GivenUp`."""
         try:

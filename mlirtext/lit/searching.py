@@ -26,6 +26,7 @@ from .matching import (
     first_cursor,
     is_on_its_line,
     overlapping,
+    with_captures,
 )
 from .passage import Passage, passages_of
 from .spelling import line_around
@@ -239,12 +240,11 @@ class _Search:
         """The state after a passage that leaves the cursor where it is."""
         cursor, found = state.cursor, placement.found
         # A variable whose definition is dropped must not fall back to what it was in an earlier function.
-        own = {name for each in placement.passage.directives for name in each.pattern.defines}
-        variables = {name: value for name, value in cursor.variables.items() if name not in own}
+        void = {name: ("\0", -1) for each in placement.passage.directives for name in each.pattern.defines}
         return State(
             state.cost + cost,
             state.done + 1,
-            cursor._replace(variables=variables | found.captured),
+            cursor._replace(variables=with_captures(cursor.variables, void | found.captured)),
             state.is_loose or placement.passage.head.suffix != NEXT,
             state.moved + (found,) * placement.is_moved,
             placement,

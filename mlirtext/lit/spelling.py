@@ -1,11 +1,12 @@
 """How a piece of a tool's output is spelt in a directive."""
 
 import re
-from collections.abc import Container, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 
 from ..syntax.lexicon import STRING, SUFFIX
-from ..syntax.patterns import Variables, escaped
+from ..syntax.patterns import Captures, escaped
 from ..syntax.regex import regex
 
 SIGILS = "%^#!@"
@@ -76,7 +77,7 @@ def definition_of(name: str, output: str, use: int) -> int:
     return at
 
 
-def variable_for(name: str, definition: int, output: str, variables: Variables) -> str | None:
+def variable_for(name: str, definition: int, output: str, variables: Captures) -> str | None:
     """The spelling of a value by the variable that holds it. An earlier value may have had the same name."""
     for variable, (value, offset) in reversed(variables.items()):
         if offset >= definition:
@@ -87,12 +88,17 @@ def variable_for(name: str, definition: int, output: str, variables: Variables) 
     return None
 
 
-def variable_name(printed: str, op_name: str, taken: Container[str]) -> str:
-    """After its op, unless the printer's own name says more, as `%c0` and `#map` do."""
+def variable_name(printed: str, op_name: str, taken: Counter[str]) -> str:
+    """After its op, unless the printer's own name says more, as `%c0` and `#map` do.
+
+    The name is added to `taken`, which counts how often each has been asked for.
+    """
     stem = op_name.rpartition(".")[2] if printed[1:].isdigit() else printed[1:]
     stem = re.sub(r"\W", "_", stem.upper(), flags=re.ASCII)
     stem = "$" * (printed[0] in "#!") + (stem if stem[:1].isalpha() else "V" + stem)
-    name, count = stem, 0
+    name = stem
     while name in taken:
-        name = f"{stem}_{(count := count + 1)}"
+        name = f"{stem}_{taken[stem]}"
+        taken[stem] += 1
+    taken[name] = 1
     return name

@@ -6,14 +6,15 @@ text, variables and runs of one class of characters, and those are matched here 
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .regex import regex, with_posix_classes
 
 # The value of each variable, and the offset in the output at which it was captured.
-Variables = dict[str, tuple[str, int]]
+Variables = Mapping[str, tuple[str, int]]
+Captures = dict[str, tuple[str, int]]
 
 TEXT, USE, REGEX, NUMBER = "text", "use", "regex", "number"
 
@@ -53,7 +54,7 @@ class Piece(NamedTuple):
 class Found(NamedTuple):
     start: int
     end: int
-    captured: Variables
+    captured: Captures
 
 
 def canonical(text: str) -> str:
@@ -237,7 +238,7 @@ class _LineSearch:
 
     def __init__(self, steps: list[Step], text: str, last: int) -> None:
         self.steps, self.text, self.last = steps, text, last
-        self.captured: Variables = {}
+        self.captured: Captures = {}
         self.opened: dict[str, int] = {}
         self.failed: set[tuple[int, int]] = set()
 
