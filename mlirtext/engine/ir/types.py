@@ -197,7 +197,7 @@ def stated_type(module: Module, value: Value) -> str | None:
         return signed
     if likely is None:
         return None
-    if index in op.form.results and op.form.remembered(_has_arrow):
+    if index in op.form.results and op.form.remembered(_ends_in_result_types):
         return likely
     written = (
         module.remembered(_known_types, user.form)[index]
@@ -214,14 +214,21 @@ def _types_by_signature(module: Module, form: Form) -> list[str | None]:
     return types_by_signature(_outline(form), len(form.results), module.aliases)
 
 
-def _has_arrow(form: Form) -> bool:
-    """Whether the op ends in `-> T`, with a type for each result. In `: (A) -> B`, that may all be one type."""
+def _ends_in_result_types(form: Form) -> bool:
+    """Whether the op ends in `-> T`, or has no operands and ends in `: T`, with a type for each result."""
     op = sample(form)
     sequence = [item for item in own_items(op) if item[0][0] != "{"]
     words = [word for word, _ in sequence[: -2 if has_location(sequence) else None]]
     inputs, results = signature_of(op)
-    if words.count("->") != 1 or len(results) != len(form.results) or (inputs and not form.operands):
+    # A name without its dialect may be that of a declared op, whose type means something else.
+    separator = "->" if results or form.operands or "." not in form.name else ":"
+    # Without operands, `: (A) -> B` may all be one type.
+    if (
+        words.count(separator) != 1
+        or len(results or inputs) != len(form.results)
+        or (inputs and results and not form.operands)
+    ):
         return False
-    after = "".join(words[words.index("->") + 1 :])
-    listed = ",".join(text for text, _ in results)
-    return after.replace(" ", "") in (listed.replace(" ", ""), f"({listed})".replace(" ", "")) and "%" not in after
+    after = "".join(words[words.index(separator) + 1 :]).replace(" ", "")
+    listed = ",".join(text for text, _ in results or inputs).replace(" ", "")
+    return after in (listed, f"({listed})") and "%" not in after
