@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from .edits import Edit
 from .expressions import Expression, Guard
+from .fits import Template, written
 from .patterns import NAME, Bindings, Pattern
 from .statements import Statement
-from .templates import Template, written
 from .terms import comparable, dictionary_indexes, terms_of, text_of
 
 _DEEPEST_NESTING = 4

@@ -195,6 +195,6 @@ def _marks(rule: _Rule) -> set[str]:
     """What an edit has in common with its kin: the word that it is about, or the words and brackets that it changes."""
     if isinstance(rule, Renaming):
         return {f"{rule.old.partition('.')[0]} {rule.new.partition('.')[0]}"}
-    before, after = (Counter(outline(text)) for text in rule.sites[0][1:])  # type: ignore[arg-type]
+    before, after = (Counter(outline(text)) for text in rule.sites[0][1:])
     changes = [*("-" + each for each in before - after), *("+" + each for each in after - before)]
     return {rule.anchor, " ".join(sorted(changes)), *(each for each in changes if each[1].isalpha() or each[1] == "{")}

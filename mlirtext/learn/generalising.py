@@ -11,8 +11,9 @@ from ..syntax.attributes import is_integer
 from .abstraction import literal, patterns_for
 from .drafts import Draft, Site
 from .expressions import Guard, candidates, of_hole, quoted
+from .fits import Fit, Row
 from .patterns import Bindings, Hole, Pattern, Value
-from .templates import Fit, Row, fit_template
+from .templates import fit_template
 from .terms import terms_of
 
 _MOST_HOLES = 16

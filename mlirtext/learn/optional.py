@@ -7,8 +7,8 @@ from itertools import product
 
 from .drafts import Draft, Site
 from .expressions import Expression
+from .fits import Template, written
 from .patterns import Bindings, Hole
-from .templates import Template, written
 
 _MOST_CLAUSES = 3
 # How many literal pieces of a template may go with a hole, before and after it.

@@ -12,9 +12,9 @@ from ..syntax.lexicon import OPAQUE
 from .abstraction import literal
 from .drafts import Draft, Site
 from .expressions import DEFINES, Expression
+from .fits import Template
 from .patterns import NAME
 from .renames import Renaming, renamer_of
-from .templates import Template
 from .terms import is_data, tokens
 
 _WIDTH = 120

@@ -92,6 +92,7 @@ def _same_parts(before: list[Part], after: list[Part], *, is_ordered: bool) -> l
 def _is_same_part(one: Part, other: Part, before: list[Part], after: list[Part]) -> bool:
     """Whether two parts have the same place and kind, or names that are alike."""
     kinds = ["list" if each.kind.startswith("array<") else each.kind for each in (one, other)]
-    likeness = SequenceMatcher(None, *(each.name.lower().replace("_", "") for each in (one, other))).ratio()
+    names = [each.name.lower().replace("_", "") for each in (one, other)]
+    likeness = SequenceMatcher(None, names[0], names[1]).ratio()
     is_in_place = before.index(one) == after.index(other) and (one.kind != "unit" or likeness >= _LEAST_LIKENESS)
     return one.arity == other.arity and kinds[0] == kinds[1] and (is_in_place or likeness >= 0.8)
