@@ -16,6 +16,7 @@ from typing import NamedTuple
 import mlirtext
 from mlirtext.learn.edits import Example
 from mlirtext.learn.examples import learn
+from mlirtext.learn.statements import Statement
 from mlirtext.learn.terms import key_of, terms_of, walk
 from mlirtext.rules.loading import RuleText
 from mlirtext.syntax.aliases import canonical
@@ -61,6 +62,11 @@ def differs_in_untouched_entries(before: str, written: str, committed: str) -> b
     return written == canonical(committed)
 
 
+def is_shortened(written: Statement, committed: Statement) -> bool:
+    """A directive that is the start of the committed one passes wherever that does."""
+    return written.kind == "directive" and committed.identity.startswith(written.identity)
+
+
 def wrong_sites(known: Example, result: mlirtext.Result) -> list[str]:
     sources = {edit.after.identity: edit.before for edit in Example("", known.before, result.text).edits if edit.after}
     reported = {"".join(each.source_line.split()) for each in result.diagnostics}
@@ -70,6 +76,7 @@ def wrong_sites(known: Example, result: mlirtext.Result) -> list[str]:
         for edit in edits
         if edit.before and edit.before.kind != "comment" and (source := sources.get(edit.before.identity))
         if not any((line and line in source.identity) or source.identity in line for line in reported)
+        if not (edit.after and is_shortened(edit.before, edit.after))
         if not (edit.after and differs_in_untouched_entries(source.source, edit.before.source, edit.after.source))
     ]
 

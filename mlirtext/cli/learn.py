@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import click
 
+from ..dialects.table import activate
 from ..engine.errors import RuleError
 from ..learn.edits import Example
 from ..learn.examples import Lesson, learn
 from ..project.config import Config, Configs
+from ..rules.loading import load_dialects
 from ..syntax.diagnostics import Diagnostic
+from . import options
 from .inputs import Input, Inputs, in_parallel
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, Styled, counted, say, show
 
@@ -39,7 +42,10 @@ _Change = tuple[str, str, str]
     metavar="N",
     help="List at most N of the edits that no rule explains, or all with 0. [default: 20]",
 )
-def command(arguments: tuple[str, ...], from_git: bool, from_dialects: bool, most: int) -> int:
+@options.dialects
+def command(
+    arguments: tuple[str, ...], from_git: bool, from_dialects: bool, most: int, dialects: tuple[str, ...]
+) -> int:
     """Print a rule file that makes the edits between two files or folders, or those that git shows.
 
     The rules are first replayed on the examples. The exit status is 1 if there is nothing to learn.
@@ -54,9 +60,12 @@ def command(arguments: tuple[str, ...], from_git: bool, from_dialects: bool, mos
     changes = _from_git(arguments) if from_git else _from_paths(*arguments)
     if changes is None:
         return FAILURE
+    first = changes[0][0] if changes else os.curdir
+    declared = [*Configs().of(first).choice_for(first).dialects, *dialects]
+    activate(load_dialects(declared))
     examples = [Example(path, before, after) for path, before, after in changes if before != after]
     faults = [fault for example in examples for fault in example.faults]
-    lesson = learn(examples, lambda work, items: in_parallel(work, items, None))
+    lesson = learn(examples, lambda work, items: in_parallel(work, items, None), declared)
     is_unreadable = bool(faults) and not lesson.rules
     _report(lesson, [each if is_unreadable else each._replace(severity="warning") for each in faults], most)
     return FAILURE if is_unreadable else SUCCESS if lesson.rules else ACTION_NEEDED
@@ -65,7 +74,7 @@ def command(arguments: tuple[str, ...], from_git: bool, from_dialects: bool, mos
 def _from_git(arguments: Sequence[str]) -> list[_Change]:
     from ..project.git import GitError, changed_files
 
-    configs, named = Configs(None), {os.path.normpath(each) for each in arguments}
+    configs, named = Configs(), {os.path.normpath(each) for each in arguments}
 
     def is_wanted(path: str) -> bool:
         config = configs.of(path)
@@ -121,7 +130,6 @@ def _styled(rules: str) -> Iterator[Styled]:
 
 def _from_dialects(old: str, new: str) -> int:
     from ..learn.formats.versions import learn_changes
-    from ..rules.loading import load_dialects
 
     tables = [load_dialects(path) for path in (old, new)]
     for path, table in zip((old, new), tables, strict=True):

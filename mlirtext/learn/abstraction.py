@@ -7,7 +7,7 @@ from .patterns import Hole, Pattern
 from .terms import Term, Terms, common_ends, dictionary_indexes, key_of, members, terms_of, walk
 
 _RESULT_SIGNS = ("->", "to", "into")
-_AFTER_WORDS = {"to": "target", "into": "target", "from": "source"}
+AFTER_WORDS = {"to": "target", "into": "target", "from": "source"}
 _ROLES = {"value": "operand", "symbol": "name", "string": "text", "region": "body", "word": "kind", "block": "target"}
 _ROLES |= {"gap": "piece", "group": "list", "clause": "clause", "sign": "piece"}
 
@@ -81,7 +81,7 @@ class _Abstraction:
         if kind == "type" or (self._is_in_signature and kind in ("gap", "group")):
             return "result_type" if self._context in _RESULT_SIGNS else "type"
         if kind == "value" and self._context.isidentifier() and self._is_op:
-            return _AFTER_WORDS.get(self._context, self._context)
+            return AFTER_WORDS.get(self._context, self._context)
         return _ROLES.get(kind, kind)
 
     def _is_data(self, terms: Terms, index: int, opener: str) -> bool:
@@ -140,7 +140,9 @@ class _Abstraction:
                 index = stop
             else:
                 named = terms[index - 2].head if index > 1 and terms[index - 1].head == "=" else key * (index < 2)
-                written += term.space + (self._opened(term, named) if term.group else literal(term.head))
+                # A word must not run on from the name of a hole.
+                space = term.space or " " * (written[-1:].isalnum() and term.head[:1].isalnum())
+                written += space + (self._opened(term, named) if term.group else literal(term.head))
                 self._pass(term, opener)
                 index += 1
         if end < len(terms):

@@ -8,6 +8,8 @@ from .expressions import Expression
 from .patterns import Bindings, Value
 from .terms import Terms, dictionary_indexes, key_of, members, terms_of
 
+_MOST_CUTS = 200
+
 
 class Cut(NamedTuple):
     """`kind` is "literal", "dictionary", "list" for a piece of any length, "label" for the `a` of `a: i1`, or "text".
@@ -69,6 +71,8 @@ def _end_of_mapped(terms: Terms, index: int, listed: Value) -> int:
 
 def cut_alike(cuts: Sequence[Cut], terms: Terms, bindings: Bindings) -> list[Terms] | None:
     """The piece of `terms` for each cut, or None if they do not have the same literals."""
+    if len(cuts) > _MOST_CUTS:
+        return None
     failed: set[tuple[int, int]] = set()
 
     def lengths(number: int, index: int) -> Iterator[int]:

@@ -27,7 +27,8 @@ class Example:
         self.faults = [each._replace(path=path) for each in old.diagnostics + new.diagnostics]
         self.ir_after = ir_statements(new)
         self.comments_after = comment_statements(after)
-        self.edits = self.edits_from(old)
+        # The ops of a chunk that only one side can read would seem to have been added or erased.
+        self.edits = self.edits_from(old) if len(old.diagnostics) == len(new.diagnostics) else []
 
     def edits_from(self, document: Document) -> list["Edit"]:
         """What was done to `document` to make it the text after."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..dialects.table import declaration
+from ..dialects.table import UPSTREAM
 from ..engine.driver.job import Mapper
 from ..engine.errors import RuleError
 from ..engine.language.rule_set import RuleSet
@@ -41,12 +41,13 @@ class Lesson(NamedTuple):
 
 
 @uninterrupted
-def learn(examples: Sequence[Example], mapper: Mapper = map) -> Lesson:
+def learn(examples: Sequence[Example], mapper: Mapper = map, dialects: Sequence[str] = ()) -> Lesson:
+    """`dialects` are the files with the declarations that the examples were read with."""
     examples = [each for each in examples if each.edits]
     evidence = Evidence(examples)
     rules = _drafted(evidence)
     for attempt in range(1, _MOST_REPLAYS + 2):
-        text, loaded = _loaded(rules)
+        text, loaded = _loaded(rules, dialects)
         outcome = replay(loaded, evidence, mapper)
         if not outcome.faults:
             break
@@ -80,16 +81,16 @@ def _is_new_syntax(site: Site) -> bool:
     return outline(site.before) != outline(site.after)
 
 
-def _loaded(rules: list[_Rule]) -> tuple[str, RuleSet | None]:
+def _loaded(rules: list[_Rule], dialects: Sequence[str]) -> tuple[str, RuleSet | None]:
     """The rule file, as text and compiled. Rules that the language cannot spell are taken out of `rules`."""
     renamings = [each for each in rules if isinstance(each, Renaming)]
     text = rule_file(renamings, [each for each in rules if isinstance(each, Draft)])
     try:
-        return (text, load_rules(RuleText("<learnt>", text))) if rules else ("", None)
+        return (text, load_rules(RuleText("<learnt>", text), dialects=dialects)) if rules else ("", None)
     except RuleError:
-        sound = [each for each in rules if len(rules) > 1 and _loaded([each])[1]]
+        sound = [each for each in rules if len(rules) > 1 and _loaded([each], dialects)[1]]
         rules[:] = sound if len(sound) < len(rules) else []
-        return _loaded(rules)
+        return _loaded(rules, dialects)
 
 
 def _anchor(rule: _Rule) -> str:
@@ -125,7 +126,7 @@ def _keeps_its_results(edit: Edit) -> bool:
 def _may_be_learnt(site: Site) -> bool:
     """An op that went together with others may be part of a test that was deleted."""
     op = site.statement.op
-    return bool(site.after) or (op is not None and not op.regions and not declaration(op.name).is_terminator)
+    return bool(site.after) or (op is not None and not op.regions and not UPSTREAM.declaration(op.name).is_terminator)
 
 
 def _without_kept_dictionary(site: Site) -> Site:
@@ -176,7 +177,7 @@ def _supported(rules: Sequence[_Rule], edits: int, files: int) -> list[_Rule]:
         for rule in plausible
         if rule in strong
         or marks & _marks(rule)
-        or (edits <= _FEW_EDITS and not declaration(_anchor(rule)).is_declared)
+        or (edits <= _FEW_EDITS and not UPSTREAM.declaration(_anchor(rule)).is_declared)
     ]
 
 
@@ -184,7 +185,7 @@ def _changes_syntax(rule: _Rule) -> bool:
     """Another number, type or op of upstream's makes another test, and not another way to write the same one."""
     site = rule.sites[0]
     names = rule[:2] if isinstance(rule, Renaming) else (site.statement.name, site.edit.statement.name)
-    if names[0] != names[1] and all(declaration(str(name)).is_declared for name in names) and site.after:
+    if names[0] != names[1] and all(UPSTREAM.declaration(str(name)).is_declared for name in names) and site.after:
         return False
     if isinstance(rule, Renaming):
         return outline(rule.old) != outline(rule.new)

@@ -17,6 +17,7 @@ from .templates import fit_template
 from .terms import terms_of
 
 _MOST_HOLES = 16
+_LONGEST_PATTERN = 1000
 
 
 class _Attempt(NamedTuple):
@@ -49,7 +50,8 @@ def generalised(anchor: str, seeds: Sequence[Site], sites: Sequence[Site], *, is
     for seed in seeds:
         ordered = [seed, *(site for site in sites if site is not seed)]
         for pattern in patterns_for(terms_of(seed.before), terms_of(seed.after), is_part=is_part):
-            if len(pattern.holes) > _MOST_HOLES or (best and pattern.is_loose and len(best.matches) == len(ordered)):
+            is_too_long = len(pattern.holes) > _MOST_HOLES or len(pattern.text) > _LONGEST_PATTERN
+            if is_too_long or (best and pattern.is_loose and len(best.matches) == len(ordered)):
                 continue
             attempt = _attempt(anchor, pattern, ordered, len(best.matches) if best else 0)
             if attempt and (best is None or attempt.merit > best.merit):

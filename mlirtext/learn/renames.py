@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..dialects.table import declaration
+from ..dialects.table import UPSTREAM
 from ..engine.language.renaming import Rename, Renamer
 from ..engine.match.words import is_builtin_type
 from ..syntax.lexicon import DOTTED, OPAQUE
@@ -159,7 +159,7 @@ def _is_justified(whole: Renaming, group: Sequence[Renaming], evidence: Evidence
         return True
     # Ops that move into a dialect that was there already leave others behind.
     is_move = any(renamer_of([whole._replace(old=whole.new)]).applies(each.before) for each in evidence.examples)
-    is_move |= any(declaration(each.new).is_declared for each in group)
+    is_move |= any(UPSTREAM.declaration(each.new).is_declared for each in group)
     return len(group) >= _NAMES_FOR_A_DIALECT and not is_move
 
 

@@ -9,7 +9,7 @@ from ..engine.language.compiler.grammar import CLAUSES, DECLARATIONS
 from ..engine.language.renaming import Renamer
 from ..syntax.fields import REGION
 from ..syntax.lexicon import OPAQUE
-from .abstraction import literal
+from .abstraction import AFTER_WORDS, literal
 from .drafts import Draft, Site
 from .expressions import DEFINES, Expression
 from .fits import Template
@@ -117,7 +117,7 @@ def _template_text(template: Template, lets: dict[str, str], roles: dict[str, st
     text = ""
     for piece in template:
         if isinstance(piece, str):
-            text += literal(piece)
+            text += " " * bool(piece[:1].isalnum() and re.search(r"hole__\w+\Z", text)) + literal(piece)
         elif piece.pieces:
             text = f"{text.rstrip()} $( {_template_text(piece.pieces, lets, roles).strip()} )?"
         else:
@@ -149,7 +149,9 @@ def _with_keywords(roles: dict[str, str], template: str) -> dict[str, str]:
     better = dict(roles)
     for name, role in roles.items():
         found = re.search(rf"(?<![\w.$%])(\w+)(?:\((?:[^()]*[ $%])?| = [$%]| \[\$)[$%]?{name}\b", template)
-        if found and (role in _VAGUE or role == "sizes"):
+        if role == "operand" and (word := re.search(rf" ([a-z_]+) %{name}\b", template)):
+            better[name] = AFTER_WORDS.get(word[1], word[1])
+        elif found and (role in _VAGUE or role == "sizes"):
             better[name] = found[1] + ("_" + role if role.startswith("type") else "")
     return better
 

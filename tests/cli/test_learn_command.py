@@ -12,7 +12,7 @@ func.func @f(%a: {1}, %b: {1}) {{
   return
 }}
 """
-RULE = "rewrite { my.copy %first_operand into %second_operand : $type }"
+RULE = "rewrite { my.copy %operand into %target : $type }"
 
 
 def old(type):
