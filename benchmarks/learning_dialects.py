@@ -25,7 +25,7 @@ def treatments(rules: str) -> dict[str, str]:
     found = {}
     for rule in re.findall(r"(?ms)^(?:migration|rule) .*?^}", rules):
         is_report = not re.search(r"(?m)^ +(rewrite|set|erase|each)\b", rule)
-        for name in re.findall(r"match (?:part )?\{\s*(?:%[\w.]+ = )?([a-z_]\w*\.[\w.]+)", rule):
+        for name in re.findall(r'(?:match (?:part )?\{\s*(?:%[\w.]+ = )?|op_name\(\) == ")([a-z_]\w*\.[\w.]+)', rule):
             found[name] = "reported" if is_report and found.get(name) != "rewritten" else "rewritten"
     return dict.fromkeys(re.findall(r"(?m)^rename (\S+)", rules), "rewritten") | found
 

@@ -119,6 +119,16 @@ def _copy_corpus(folder: Path) -> None:
     shutil.copytree(SHARED / "corpus", folder / "corpus", copy_function=shutil.copyfile)
 
 
+def _copy_commit(folder: Path) -> None:
+    """A real edit of 202 tests, and as `three` the first files of it."""
+    source = SHARED / "migrations" / "module-ports"
+    shutil.copytree(source, folder / "commit", copy_function=shutil.copyfile, dirs_exist_ok=True)
+    for side in ("before", "after"):
+        (folder / "three" / side).mkdir(parents=True, exist_ok=True)
+        for number, name in enumerate((source / "mechanical.txt").read_text().split()[:3]):
+            shutil.copyfile(source / side / name, folder / "three" / side / f"{number}.mlir")
+
+
 def _copy_repository(folder: Path) -> None:
     """The corpus with the `.td` and `.h` files of LLVM 22's MLIR."""
     _copy_corpus(folder)
@@ -185,6 +195,10 @@ def rows() -> Iterator[Row]:
     yield _against_earlier("`check`, the corpus", f"{MLIRTEXT} check --no-config corpus")
     find, grep = f"{MLIRTEXT} find --no-config --count linalg.generic corpus", "grep -rw linalg.generic corpus | wc -l"
     yield Row("`find` an op, the corpus", find, "grep", grep, _copy_corpus)
+    for work, each in (("three files", "three"), ("a commit of 202 files", "commit")):
+        sides = f"{each}/before {each}/after"
+        words = f"git diff --no-index --word-diff {sides} | wc -l"
+        yield Row(f"`learn`, {work}", f"{MLIRTEXT} learn {sides}", "git's diff by words", words, _copy_commit)
 
 
 def measure(command: str, folder: Path) -> Cost:

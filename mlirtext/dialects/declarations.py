@@ -7,7 +7,7 @@ FLOWS = ("for", "while", "branch", "yield", "condition")
 TRAITS = ("pure", "terminator", "isolated", "graph", "maybe_graph", "function")
 SEGMENTS = ("operands", "results", "equal")
 # The functions of a `type` clause, with their numbers of arguments.
-TYPE_FUNCTIONS = {"element": 1, "i1_like": 1, "member": 2, "outer_product": 2, "shuffled": 2}
+TYPE_FUNCTIONS = {"element": 1, "i1_like": 1, "tensor_like": 1, "member": 2, "outer_product": 2, "shuffled": 2}
 
 
 class Part(NamedTuple):

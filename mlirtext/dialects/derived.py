@@ -26,6 +26,13 @@ def i1_like(compared: str) -> str | None:
     return "i1" if is_scalar(compared) or compared.partition("<")[0] == "!llvm.ptr" else None
 
 
+def tensor_like(buffer: str) -> str | None:
+    parsed = parse_type(buffer)
+    if isinstance(parsed, ShapedType) and parsed.kind == "memref":
+        return str(ShapedType("tensor", parsed.shape, parsed.element))
+    return None
+
+
 def outer_product(left: str, right: str) -> str | None:
     rows, columns = _vector(left), _vector(right)
     if rows is None or columns is None:

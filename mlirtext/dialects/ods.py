@@ -23,6 +23,7 @@ _SEGMENTS = {
 _TRANSFORMERS = {
     r"\$_self|::llvm::cast<Type>\(\$_self\)": "",
     r"(::)?getI1SameShape\(\$_self\)|getUnaryOpResultType\(\$_self\)": "i1_like",
+    r"[:a-z]*getTensorTypeFromMemRefType\(\$_self\)": "tensor_like",
     r"[:a-z]*cast<[:a-z]*(MemRef|Tensor|RankedTensor|Vector|Complex|Shaped)Type>\(\$_self\)\.getElementType\(\)"
     r"|\$_self\.cast<[:a-z]*(MemRef|Tensor|RankedTensor|Vector|Complex|Shaped)Type>\(\)\.getElementType\(\)": "element",
 }

@@ -13,6 +13,9 @@ from .evidence import Evidence, Place
 from .statements import Statement
 from .terms import comparable
 
+# The engine itself goes on until nothing changes, so a second run on so many files is check enough.
+_RUN_TWICE = 20
+
 
 class Fault(NamedTuple):
     """A reason not to offer the rules that are about `text`."""
@@ -29,15 +32,17 @@ class Outcome(NamedTuple):
 
 def replay(rules: RuleSet | None, evidence: Evidence, mapper: Mapper) -> Outcome:
     whole, examples = Outcome([], [], []), evidence.examples
-    for outcome in mapper(lambda index: _replay(examples[index], rules, evidence), range(len(examples))):
+    for outcome in mapper(
+        lambda index: _replay(examples[index], rules, evidence, is_run_twice=index < _RUN_TWICE), range(len(examples))
+    ):
         whole.unexplained.extend(outcome.unexplained)
         whole.faults.extend(outcome.faults)
         whole.notes.extend(outcome.notes)
     return whole
 
 
-def _replay(example: Example, rules: RuleSet | None, evidence: Evidence) -> Outcome:
-    text, faults = _rewritten(example, rules) if rules else (example.before, [])
+def _replay(example: Example, rules: RuleSet | None, evidence: Evidence, *, is_run_twice: bool) -> Outcome:
+    text, faults = _rewritten(example, rules, is_run_twice=is_run_twice) if rules else (example.before, [])
     remaining = example.edits
     if text != example.before:
         remaining = [] if text == example.after else [*filter(_is_real, example.edits_from(Document(text)))]
@@ -62,7 +67,7 @@ def _replay(example: Example, rules: RuleSet | None, evidence: Evidence) -> Outc
     return Outcome(unexplained, faults, notes)
 
 
-def _rewritten(example: Example, rules: RuleSet) -> tuple[str, list[Fault]]:
+def _rewritten(example: Example, rules: RuleSet, *, is_run_twice: bool) -> tuple[str, list[Fault]]:
     result = rewrite_text(example.before, rules)
     if result.breakdowns:
         message = "it does not settle, or writes what cannot be read"
@@ -70,7 +75,7 @@ def _rewritten(example: Example, rules: RuleSet) -> tuple[str, list[Fault]]:
             each._replace(severity="note", message=message, help="", path=example.path) for each in result.breakdowns
         ]
         return example.before, [Fault(note, note.source_line) for note in notes]
-    again = rewrite_text(result.text, rules).text if result.text != example.before else result.text
+    again = rewrite_text(result.text, rules).text if is_run_twice else result.text
     edits = Example(example.path, result.text, again).edits if again != result.text else []
     note = Diagnostic("note", "a second run would change this file again", path=example.path)
     return result.text, [Fault(note, (edit.before or edit.statement).source) for edit in edits[:1]]

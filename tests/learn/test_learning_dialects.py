@@ -92,6 +92,11 @@ CHANGES = {
         ),
         "my.a %x, %y, %i : tensor<4xf32> => my.a %x, %y, %i : (tensor<4xf32>, tensor<4xf32>, index) -> f32",
     ),
+    "the tensor type of a memref": (
+        op("operands m; results r; type r = tensor_like(m)", "$m attr-dict ':' type($m)"),
+        op("operands m; results r", "$m attr-dict ':' type($m) 'to' type($r)"),
+        "my.a %m : memref<4x?xi8, 3> => my.a %m : memref<4x?xi8, 3> to tensor<4x?xi8>",
+    ),
     "a type that the text does not give": (
         *respelt("operands a; results r", "$a attr-dict ':' type($a)", "$a attr-dict ':' type($a) 'to' type($r)"),
         "my.a %x : i1 => reported\nmy.a %x : i1 to i8",

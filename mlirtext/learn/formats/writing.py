@@ -9,7 +9,12 @@ from ..writing import free_name
 from .attributes import Spelling, converted, spelling
 from .pieces import Piece, Version, names_in, walk
 
-_TYPE_FUNCTIONS = {"": "{}", "element": "element_type({})", "i1_like": 'with_element_type({}, "i1")'}
+_TYPE_FUNCTIONS = {
+    "": "{}",
+    "element": "element_type({})",
+    "i1_like": 'with_element_type({}, "i1")',
+    "tensor_like": "tensor_like({})",
+}
 
 _is_a_hole = re.compile(r"\$(\w+)(\.\.\.)?").fullmatch
 
