@@ -64,9 +64,9 @@ class Fragment:
         """None if too much is not MLIR."""
         text = self.text
         edits = list(self._for_unknown_text())
-        for line in _line.finditer(text) if ":" in text else ():
-            if has_directive(line[1].partition("//")[0]):
-                edits = _hiding(text, line.start(1), edits, keeps_braces=False)
+        for each in _line.finditer(text) if ":" in text else ():
+            if has_directive(each[1].partition("//")[0]):
+                edits = _hiding(text, each.start(1), edits, keeps_braces=False)
         closers = ""
         for _ in range(_MOST_REPAIRS):
             edits.sort(key=lambda edit: edit[:2])

@@ -43,10 +43,11 @@ class Piece:
         return _unknown.sub("...", self.excerpt.quoting.with_placeholders(self.fragment.without_marks(code)))
 
 
-def pieces_of(excerpt: Excerpt, is_wanted: Callable[[str], bool], *, as_comments: bool = False) -> Iterator[Piece]:
+def pieces_of(excerpt: Excerpt, needs_ir: Callable[[str], bool]) -> Iterator[Piece]:
+    """A chunk that needs no IR is commented out, which is quicker than making it readable."""
     for start, end in chunk_spans(excerpt.text):
-        if is_wanted(text := excerpt.text[start:end]):
-            yield Piece(excerpt, start, Fragment(text, as_comments=as_comments))
+        text = excerpt.text[start:end]
+        yield Piece(excerpt, start, Fragment(text, as_comments=not needs_ir(text)))
 
 
 class AllComments:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from itertools import accumulate
 
 from ..engine.driver.files import Result, rewrite_together
@@ -32,13 +32,13 @@ def rewrite_host(kind: str, text: str, rules: RuleSet, *, explain: bool = False)
     except Unreadable as error:
         return Result(text, [locator.diagnostic("error", error.message, error.offset)], {}, failed=True)
 
-    def is_wanted(chunk: str) -> bool:
-        return rules.may_apply(chunk, explain=explain)
-
     chunks: list[AllComments | Piece] = [AllComments([each for each in host.excerpts if each.role == "comments"])]
     for excerpt in host.excerpts:
-        if excerpt.role != "comments":
-            chunks += pieces_of(excerpt, is_wanted, as_comments=excerpt.role == "span")
+        if excerpt.role == "ir":
+            chunks += pieces_of(excerpt, partial(rules.may_apply, explain=explain))
+        elif excerpt.role == "span":
+            # In a sentence an op is often only named or begun, as it is in a comment.
+            chunks += pieces_of(excerpt, lambda _: False)
     codes = [chunk.code for chunk in chunks]
     line_starts = list(accumulate([len(line) + 1 for line in "".join(codes).split("\n")], initial=0))
     edits: list[Edit] = []
