@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .engine.errors import Decline, RuleError
     from .engine.language.functions import function
     from .engine.language.rule_set import RuleSet
+    from .engine.migrate.counts import Mentions
     from .parsing import parse
     from .rules.loading import load_rules
     from .syntax.affine import AffineMap, parse_affine_map
@@ -31,6 +32,7 @@ _NAMES = {
     "engine.language.functions": ["function"],
     "engine.language.rule_set": ["RuleSet"],
     "parsing": ["parse"],
+    "engine.migrate.counts": ["Mentions"],
     "rules.loading": ["load_rules"],
     "syntax.affine": ["AffineMap", "parse_affine_map"],
     "syntax.attributes": ["Parametric", "parse_attribute"],
@@ -40,7 +42,7 @@ _NAMES = {
     "syntax.types": ["FunctionType", "ShapedType", "parse_type"],
 }
 __all__ = [
-    "AffineMap", "Block", "Decline", "Diagnostic", "Document", "FunctionType", "Op", "Parametric", "Region",
+    "AffineMap", "Block", "Decline", "Diagnostic", "Document", "FunctionType", "Mentions", "Op", "Parametric", "Region",
     "Result", "RuleError", "RuleSet", "ShapedType", "Use", "Value", "function", "load_rules", "parse",
     "parse_affine_map", "parse_attribute", "parse_type", "rewrite",
 ]  # fmt: skip

@@ -21,7 +21,7 @@ def test_an_unreadable_chunk_costs_only_itself():
 
 def test_a_chunk_that_is_malformed_on_purpose_passes_in_silence():
     text = "// expected-error @+1 {{expected ')'}}\na.old (\n"
-    assert run(RENAME, text) == (text, [], {}, False, 0, ())
+    assert run(RENAME, text) == (text, [], {}, False, 0, (), (0, 0, 0))
 
 
 def test_a_marker_inside_a_module_is_a_comment_unless_the_file_is_split():

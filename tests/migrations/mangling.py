@@ -1,5 +1,6 @@
 """Makes FileCheck directives from old ops at random, and asks FileCheck what a migration has made of them."""
 
+import random
 import re
 from itertools import count
 from typing import NamedTuple
@@ -135,8 +136,11 @@ def passing(cases, prefix, folder):
     return [number not in failed for number in range(len(cases))]
 
 
-def trials(ops, rules, chance, rounds, folder):
-    """For each case that passes on one of the old `ops`: what became of it, itself, and the migrated case."""
+def trials(ops, rules, chance, rounds, folder, between=""):
+    """For each case that passes on one of the old `ops`: what became of it, itself, and the migrated case.
+
+    A chunk marker `between` the directives and the op keeps the op from being their witness.
+    """
     prefix = chance.choice(["CHECK", "GPU-2", "small"])
     cases = []
     for op in chance.choices(ops, k=rounds):
@@ -144,11 +148,11 @@ def trials(ops, rules, chance, rounds, folder):
         quotes = op.endswith('"', 0, start)
         cases.append(Mangler(chance, prefix).case(op, start - quotes, start + len(name) + quotes))
     cases = [case for case, passes in zip(cases, passing(cases, prefix, folder), strict=True) if passes]
-    head = f"// RUN: FileCheck --check-prefix={prefix}\n"
-    results = [mlirtext.rewrite(f"{head}{case.checks}{case.op}\n", rules) for case in cases]
+    head = f"// RUN: tool --split-input-file | FileCheck --check-prefix={prefix}\n"
+    results = [mlirtext.rewrite(f"{head}{case.checks}{between}{case.op}\n", rules) for case in cases]
     migrated, renames = [], mlirtext.RuleSet([], rules.renames)
     for case, result in zip(cases, results, strict=True):
-        checks, _, op = result.text.removeprefix(head).rstrip("\n").rpartition("\n")
+        checks, _, op = result.text.removeprefix(head).replace(between, "").rstrip("\n").rpartition("\n")
         migrated.append(case._replace(checks=checks + "\n", op=op))
     for old, new, result, passes in zip(cases, migrated, results, passing(migrated, prefix, folder), strict=True):
         if result.failed or new.op == old.op or mlirtext.rewrite(result.text, rules).text != result.text:
@@ -160,3 +164,26 @@ def trials(ops, rules, chance, rounds, folder):
         else:
             outcome = "stays" if passes else "missed"
         yield outcome, old, new
+
+
+def weakened(pairs, rules, folder):
+    """Of some cases before and after, those whose new directives let pass another op that the old ones did not.
+
+    The other op differs in one number or value, which the migration keeps.
+    """
+    chance, olds, news = random.Random(0), [], []
+    for old, new in pairs:
+        changeable = [
+            each for each in re.finditer(r"(?<![\w#.])\d+|%\w+", old.op) if " = " not in old.op[each.end() :][:3]
+        ]
+        if changeable:
+            token = chance.choice(changeable)
+            op = old.op[: token.start()] + ("%other" if token[0][0] == "%" else "77") + old.op[token.end() :]
+            result = mlirtext.rewrite(op + "\n", rules)
+            is_kept = "%other" in result.text or "77" in result.text
+            if is_kept and result.applied and not result.diagnostics and result.text.count("\n") == 1:
+                olds.append(old._replace(op=op))
+                news.append(new._replace(op=result.text.rstrip()))
+    prefix = re.match(r"// ([\w-]+?)(?:-SAME)?[:{]", olds[0].checks)[1] if olds else ""
+    verdicts = zip(passing(olds, prefix, folder), passing(news, prefix, folder), strict=True) if olds else ()
+    return [(old, new) for old, new, (was, now) in zip(olds, news, verdicts, strict=True) if now and not was]

@@ -6,8 +6,9 @@ import re
 from collections import Counter
 
 import pytest
-from mangling import Case, passing, trials
+from mangling import Case, passing, trials, weakened
 from references import ROOT, read
+from rewriting import load
 
 import mlirtext
 
@@ -146,8 +147,8 @@ def upgraded_ops(rules):
                 yield line
 
 
-def test_mangled_directives_seldom_fail_unreported(tmp_path):
-    """These gaps may hide anything, so some run into the stated limits."""
+def mangled(folder, between=""):
+    """How many mangled directives had each outcome, and those that fail unreported or check less than they did."""
     upgrade = mlirtext.load_rules("upgrade", {"llvm": 24})
     sets = [
         (ops, mlirtext.load_rules(ROOT / "docs" / "cookbook" / f"{name}.rules"), 2) for name, ops in SAMPLES.items()
@@ -155,11 +156,31 @@ def test_mangled_directives_seldom_fail_unreported(tmp_path):
     chance = random.Random(0)
     outcomes, faults = Counter(), []
     for ops, rules, share in [*sets, (list(upgraded_ops(upgrade)), upgrade, 16)]:
-        for outcome, old, new in trials(ops, rules, chance, ROUNDS * share, tmp_path):
-            outcomes[outcome] += 1
-            faults += [f"{outcome}: {old.op}\n{old.checks}{new.checks}"] * (outcome in ("wrong", "missed", "broken"))
+        results = list(trials(ops, rules, chance, ROUNDS * share, folder, between))
+        rewritten = [(old, new) for outcome, old, new in results if outcome == "rewritten"]
+        outcomes.update(outcome for outcome, _, _ in results)
+        for outcome, old, new in results + [("weakened", *each) for each in weakened(rewritten, rules, folder)]:
+            is_fault = outcome in ("wrong", "missed", "broken", "weakened")
+            faults += [f"{outcome}: {old.op}\n{old.checks}{new.checks}"] * is_fault
     print(dict(outcomes), *faults, sep="\n")
-    assert outcomes["broken"] == 0
-    assert len(faults) < outcomes.total() * 0.005
     assert outcomes["rewritten"] > outcomes.total() * 0.3
     assert outcomes["needless"] < outcomes.total() * 0.15
+    return outcomes, faults
+
+
+def test_mangled_directives_never_fail_unreported(tmp_path):
+    assert mangled(tmp_path)[1] == []
+
+
+def test_mangled_directives_without_a_witness_seldom_do(tmp_path):
+    """These gaps may hide anything, so some run into the stated limits."""
+    outcomes, faults = mangled(tmp_path, "// -----\n")
+    assert outcomes["broken"] == 0
+    assert len(faults) < outcomes.total() * 0.015
+
+
+def test_a_weakened_directive_would_be_noticed(tmp_path):
+    rules = load("migration m { match { a.old $n } rewrite { a.new $n } }")
+    old = Case("// CHECK: a.old 1\n", "a.old 1")
+    same, less = (Case(f"// CHECK: a.new {each}\n", "a.new 1") for each in ("1", "{{.*}}"))
+    assert [new.checks for _, new in weakened([(old, same), (old, less)], rules, tmp_path)] == [less.checks]

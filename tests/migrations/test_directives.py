@@ -251,7 +251,6 @@ OLD_OPS = "a.cut %x[0] : i8 to i8\na.put %x, %m[0] : i8\n"
         ("a.read %[[M]]{{.*}} {flags = 1}", "a.read %[[M]]{{.*}} flags(1)"),
         ("a.read %[[M]] | + {flags = 1} : i8", "a.read %[[M]] | + flags(1) : i8"),
         ("a.read {{.*}} {flags = 1}", "a.read {{.*}} flags(1)"),
-        ("a.cut %[[X]]{{.*}} : i8 to i8", "a.cut %[[X]] at{{.*}} : i8 -> i8"),
         ("a.call %[[X]]", "a.call(%[[X]]"),
         ("a.call %[[X]] : i8", "a.call(%[[X]]) : i8"),
     ],
@@ -265,6 +264,7 @@ def test_a_gap_after_operands_may_hold_more(old, new):
     [
         "a.fill ins(%a{{.*}}%b : i8)",
         "a.fill ins(%a | + %b : i8)",
+        "a.cut %[[X]]{{.*}} : i8 to i8",
         "a.read {{.*}}%j], %x {flags = 1}",
         "a.for %i = %n {{.*}} -> i8",
         "a.put {{.*}} %[[M]]{{.*}} : i8",

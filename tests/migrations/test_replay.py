@@ -1,22 +1,26 @@
 """The cookbook's recipes on the real edits that they are named for, and on text that is current."""
 
 import re
+from collections import Counter
 
 import pytest
-from references import ROOT, read, shared, texts_in, verify
+from references import ROOT, read, run, shared, texts_in, verify
 from test_docs import side
 
 import mlirtext
 
 COOKBOOK = ROOT / "docs" / "cookbook"
 RECIPES = sorted(path.stem for path in COOKBOOK.glob("*.rules"))
+# The commits of CIRCT that these follow also changed spacing, and wrote new directives.
+FROM_CIRCT = ["module-ports", "ports-from-callee", "fields-into-signature", "added-operand"]
+FROM_IREE = [name for name in RECIPES if name not in (*FROM_CIRCT, "unused-aliases")]
 
 
 def recipe(name):
     return mlirtext.load_rules(COOKBOOK / f"{name}.rules")
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", FROM_IREE)
 def test_replay(name):
     folder, rules = shared(f"migrations/{name}"), recipe(name)
     mechanical = read(folder / "mechanical.txt").split()
@@ -29,6 +33,36 @@ def test_replay(name):
     done = sum(sum(result.applied.values()) for result in results.values())
     counts = [len(results), len(mechanical), len(equal), done, sum(result.left for result in results.values())]
     assert f"| `{name}` | {' | '.join(map(str, counts))} |" in read(ROOT / "docs" / "cookbook.md")
+
+
+def ir_lines(text):
+    """Without comments, spacing, and the lines that then have nothing."""
+    return Counter(filter(None, ("".join(line.partition("//")[0].split()) for line in text.splitlines())))
+
+
+@pytest.mark.parametrize("name", FROM_CIRCT)
+def test_replay_of_the_ir(name):
+    folder, rules = shared(f"migrations/{name}"), recipe(name)
+    texts = texts_in(f"migrations/{name}/before")
+    changed, reproduced, mentions = 0, 0, mlirtext.Mentions()
+    for path, text in texts.items():
+        result = mlirtext.rewrite(text, rules)
+        assert not result.failed and mlirtext.rewrite(result.text, rules).text == result.text, path
+        written = ir_lines(read(folder / "after" / path.relative_to(folder / "before"))) - ir_lines(text)
+        changed += written.total()
+        reproduced += (written & ir_lines(result.text)).total()
+        mentions = mentions.plus(result.mentions)
+    counts = [len(texts), changed, reproduced, *mentions]
+    assert f"| `{name}` | {' | '.join(map(str, counts))} |" in read(ROOT / "docs" / "cookbook.md")
+
+
+def test_erasing_aliases_leaves_what_iree_accepts():
+    texts = [text for text in texts_in("corpus/iree").values() if "lowering_config = #config" in text][:12]
+    results = [mlirtext.rewrite(text, recipe("unused-aliases")).text for text in texts]
+    assert sum(text.count("\n#config") for text in results) * 2 < sum(text.count("\n#config") for text in texts)
+    for old, new in zip(texts, results, strict=True):
+        faults = [run("iree-opt", "--split-input-file", text=text)[2].count("undefined symbol") for text in (old, new)]
+        assert faults == [0, 0]
 
 
 @pytest.mark.parametrize("name", RECIPES)

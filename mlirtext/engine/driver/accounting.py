@@ -12,6 +12,12 @@ def all_current(text: str, rules: RuleSet) -> Mentions:
     return Mentions(current=len(rules.mentions.every(text)) if rules.has_migrations else 0)
 
 
+def may_hide_a_key(chunk: str, file: str, rules: RuleSet) -> bool:
+    """Whether a comment mentions an op whose old form has a key that only the rest of the file shows."""
+    unseen = set(rules.mentions.find(chunk, file)).difference(rules.mentions.find(chunk))
+    return any("//" in chunk[chunk.rfind("\n", 0, offset) + 1 : offset] for _, offset in unseen)
+
+
 def unread(outcome: Outcome, rules: RuleSet) -> Outcome:
     """The outcome of a chunk that stays as it is, with its mentions. If it has failed, its error is their report."""
     if not rules.edits_text:
@@ -27,11 +33,19 @@ def with_stale_pieces(outcomes: dict[Span, Outcome], text: str, rules: RuleSet) 
     applied = {name for outcome in outcomes.values() for name in outcome.applied}
     if not (applied and rules.edits_text and ("CHECK" in text or "RUN:" in text)):
         return outcomes
+    if not rules.has_migrations and not any(_has_a_word_of(each.old, text) for each in rules.renames):
+        return outcomes
     from ..migrate.outside import stale_pieces
 
     start, end = min(outcomes).start, max(outcomes).end
     reports = stale_pieces(text[start:end], text, rules, applied)
     return {span: _with(outcome, reports, span.start - start, span.end - start) for span, outcome in outcomes.items()}
+
+
+def _has_a_word_of(name: str, text: str) -> bool:
+    """Whether a word after the name's dialect is also elsewhere. A plain rename is spared the search for pieces."""
+    words = name.partition(".")[2].replace(".", "_").split("_")
+    return name.endswith("*") or any(text.count(word) > text.count(name) for word in words if word)
 
 
 def _with(outcome: Outcome, reports: list[Finding], start: int, end: int) -> Outcome:

@@ -111,16 +111,16 @@ class _Run:
         rules, applied = self.job.rules, self.report.applied
         migrations = {rule.name for rule in rules.rules if rule.migration} if applied or findings else ()
         reports = [each for each in findings if each.severity != "note" and each.rule in migrations]
-        first = next((name for name in applied if name in migrations), "")
+        has_migrated = any(name in migrations for name in applied)
         renamed = sum(applied[name] for name in {rename.name for rename in rules.renames}) if applied else 0
-        if not (rules.has_migrations and (reports or first or renamed)):
+        if not (rules.has_migrations and (reports or has_migrated or renamed)):
             return Mentions(renamed, len(rules.mentions.every(self.original)))
         from ..migrate.ledger import Ledger
         from ..migrate.witnesses import Witnesses
 
         witnesses = Witnesses(self.first, self.text, self.history, rules)
         ledger = Ledger(witnesses, self._file(), lambda offset: bisect_right(self._line_starts, self.start + offset))
-        mentions, added = ledger.close(reports, self.report.in_comments, first)
+        mentions, added = ledger.close(reports, self.report.in_comments, applied)
         self.vetoes = ledger.vetoes
         findings[:] = sorted(findings + added, key=lambda finding: finding.offset)
         return mentions
@@ -130,6 +130,7 @@ class _Run:
         from ..migrate.comments import File
 
         self.job.comments = self.job.comments or File(self.job.text, self.job.rules)
+        self.job.comments.has_old_form = self.job.has_old_form
         return self.job.comments
 
     def _module(self) -> Module:

@@ -19,7 +19,7 @@ from ..ir.skips import Skips, skips_file
 from ..language.rule_set import RuleSet
 from ..migrate.counts import Mentions
 from ..rewrite.change import Finding
-from .accounting import all_current, unread, with_stale_pieces
+from .accounting import all_current, may_hide_a_key, unread, with_stale_pieces
 from .chunks import Outcome, rewrite_chunk
 from .job import Job, Mapper
 
@@ -134,14 +134,21 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
             return unread(Outcome(piece, [], {}), job.rules)
         return unread(Outcome(piece, [Finding("error", error.message, error.offset)], {}, failed=True), job.rules)
 
-    outcomes = {}
+    passed = {}
     for span in spans if len(spans) > 1 else ():
         if not job.may_apply(piece := text[span.start : span.end]):
-            outcomes[span] = Outcome(piece, [], {}, mentions=all_current(piece, job.rules))
-    small = [span for span in spans if span not in outcomes and span.end - span.start <= _LARGE_CHUNK]
+            passed[span] = Outcome(piece, [], {}, mentions=all_current(piece, job.rules))
+    small = [span for span in spans if span not in passed and span.end - span.start <= _LARGE_CHUNK]
     is_much = sum(end - start for start, end in small) > _LARGE_CHUNK
-    outcomes.update(zip(small, (job.mapper if is_much else map)(rewrite_one, small), strict=True))
-    return {span: outcomes.get(span) or rewrite_one(span) for span in spans}
+    outcomes = dict(zip(small, (job.mapper if is_much else map)(rewrite_one, small), strict=True))
+    outcomes = {span: passed.get(span) or outcomes.get(span) or rewrite_one(span) for span in spans}
+    # In a file with an old form, a directive may hide in a gap the key that only another chunk shows.
+    if job.rules.has_migrations and any(each.applied or each.mentions.left for each in outcomes.values()):
+        job.has_old_form = True
+        for span in spans if len(spans) > 1 else ():
+            if outcomes[span].mentions.current and may_hide_a_key(text[span.start : span.end], text, job.rules):
+                outcomes[span] = rewrite_one(span)
+    return outcomes
 
 
 def hidden_from(rules: RuleSet, chunk: Chunk) -> Iterator[Finding]:

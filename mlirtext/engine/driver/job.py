@@ -30,10 +30,13 @@ class Job:
         self.replays = "replay" in SHORTCUTS and not explain and not rules.names_a_value
         # What migrations know of the file's comments, once they have looked.
         self.comments: Any = None
+        self.has_old_form = False
 
     def may_apply(self, text: str) -> bool:
         """Whether anything may be changed or reported."""
         return self.may_rewrite(text) or bool(self.rules.target and self.rules.target.may_misfit(text))
 
     def may_rewrite(self, text: str) -> bool:
+        if self.has_old_form and any(self.rules.mentions.find(text, self.text)):
+            return True
         return self.is_test or "prefilter" not in SHORTCUTS or self.rules.may_apply(text, explain=self.explain)

@@ -140,11 +140,11 @@ class MentionFinder:
 
     def every(self, text: str) -> list[tuple[str, int]]:
         """The name and the offset of each mention, in order. Several steps of a run ask about one text."""
-        if text is self._latest[0]:
+        if text == self._latest[0]:
             return self._latest[1]
         found = [*self.names.find(text), *(mention for each in self._unnamed for mention in each.find(text))]
         found = sorted(set(found), key=lambda mention: mention[::-1])
-        if _FARTHEST_SIGN < len(text) < _LONGEST_KEPT:
+        if len(text) < _LONGEST_KEPT:
             self._latest = (text, found)
         return found
 

@@ -12,5 +12,10 @@ A *mention* is an occurrence of the name with which a migration's pattern starts
 4. `drafts` runs the rule on the completed op, and `mentions` turns what was made up back into wildcards.
 5. `verdicts` weighs the forms that fit. The mention is rewritten, is fine as it is, or is left with a warning.
    `doubts` looks for ways in which a directive that seems fine could fail after all.
-6. `editing` writes the new text into the comment's lines.
+6. `evidence` lets the chunk's own ops settle what is still in doubt, and `editing` writes the new text.
+
+A mention in the IR is the worklist's to rewrite. If it is still there afterwards, `leftovers` judges it.
+
+When the rules are done, `ledger` gives each mention its one outcome, and tries the directives on their `witnesses`.
+`outside` does the same for the text that no rule gets to see.
 """

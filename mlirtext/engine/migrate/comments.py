@@ -43,6 +43,8 @@ class File:
         self.directives = Directives(text)
         # For each chunk's history, the mentions that were left and then renamed, and after how many revisions.
         self.renamed: dict[History, list[tuple[int, Finding]]] = {}
+        # Set once some chunk has shown an old form. The keys that any chunk has may then be in a directive's gaps.
+        self.has_old_form = False
         self._rules = rules
         self._mentions: dict[tuple[str, str, int], Mention | None] = {}
         self._chunks: dict[Span, Chunk] = {}

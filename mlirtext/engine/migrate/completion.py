@@ -7,7 +7,7 @@ Only two are tried: with as little of the pattern as fits, and with as much.
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ...syntax.aliases import Aliases
 from ...syntax.lexicon import CLOSER_OF, OPAQUE, WILDCARD
@@ -210,7 +210,9 @@ class GapMatcher(Matcher):
         if not (ends and level is OP):
             return ends
         if barred := self._form.barred:
-            ends = [end for end in ends if barred.isdisjoint(spelling for spelling, _ in sequence[index:end])]
+            # After a gap, a word may be inside brackets that the gap has opened.
+            sure = [*takewhile(lambda spelling: not is_gap(spelling), (spelling for spelling, _ in sequence))]
+            ends = [end for end in ends if barred.isdisjoint(sure[index:end])]
         if not (ends and self._has_gaps):
             return ends
         if element.id in self._form.before_parentheses:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ...syntax.filecheck import Line
+from ...syntax.lexicon import OPAQUE
 from ...syntax.passages import PLACEHOLDER, Passage
 from ...syntax.regex import regex
 from ...syntax.symbols import symbol_name
 from ...syntax.tree import Chunk
 from ..errors import Decline
 from ..ir.edits import Edit
+from ..match.names import op_names
 from .comments import File
 from .leftovers import Leftovers
 from .recognition import migrations_of
@@ -66,19 +68,23 @@ class Evidence:
         if not (old.sources or len(lines) > 1) or lines[0].suffix == "-NOT":
             return ""
         old_words, new_words = (set(_words(" ".join(_split_at_placeholders(each)))) for each in (old.plain, plain))
-        rules = [forms.rule for forms in migrations_of(name, self._witnesses.rules)]
-        new_names = {form.name for rule in rules if rule.migration for form in rule.migration.current}
-        words = sorted(new_words & (old_words | new_names), key=len, reverse=True)
-        similar = [op for op in self._ops if all(word in op for word in words)][:MOST_WITNESSES] if words else []
+        migrations = [forms.rule.migration for forms in migrations_of(name, self._witnesses.rules)]
+        new_names = {form.name for each in migrations if each for form in each.current}
+        retired = {gone for each in migrations if each for gone in each.retired}
+        words = sorted(new_words & (old_words - retired | new_names), key=len, reverse=True)
+        shown = next((found[1].partition(OPAQUE)[0] for found in op_names(plain)), "")
+        ops = (text for op, text in self._ops if words and shown in op)
+        similar = [text for text in ops if all(word in text for word in words)][:MOST_WITNESSES]
         new = self._trial_of(lines, plain) if similar else None
         if new is None or any(new.captures(op) is not None for op in similar):
             return ""
         return "the IR beside it is not in the old form, and its new text would match none of that"
 
     @cached_property
-    def _ops(self) -> list[str]:
+    def _ops(self) -> list[tuple[str, str]]:
+        """The name and the first line of each."""
         code = self._chunk.text
-        return list(dict.fromkeys(as_printed(code[slice(*op.own_spans()[0])]) for op in self._chunk.ops))
+        return list(dict.fromkeys((op.name, as_printed(code[slice(*op.own_spans()[0])])) for op in self._chunk.ops))
 
     def _trial_of(self, lines: list[Line], plain: str) -> Trial | None:
         """The directive as it would be with another text, if it can be given that."""

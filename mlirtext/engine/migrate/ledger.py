@@ -5,7 +5,7 @@ migration changed it. Any other is still in the text, where `Migrator` has just 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from ...syntax.diagnostics import Unreadable
 from ...syntax.filecheck import Line
@@ -50,21 +50,24 @@ class Ledger:
         return Span(spans[0][0], spans[-1][1]) if spans else Span(offset, offset)
 
     def close(
-        self, reports: list[Finding], in_comments: list[tuple[str, int, str]], applied: str
+        self, reports: list[Finding], in_comments: list[tuple[str, int, str]], applied: Collection[str]
     ) -> tuple[Mentions, list[Finding]]:
         """The counts, and more reports. `in_comments` are the mentions in comments that have been rewritten.
 
-        `applied` is a migration that has, for a report that is about no mention.
+        `applied` has the names of the rules that have applied.
         """
+        rules = [rule for rule in self._rules.rules if rule.name in applied]
         left = set(map(self._mention_for, reports))
         added = list(self._lost_witnesses(left))
         left.update(map(self._mention_for, added))
-        added += self._displaced(left, applied)
+        added += self._displaced(left, rules[0].name) if rules else []
         left.update(map(self._mention_for, added))
         edited = Counter((self._holder(offset), name) for name, offset, _ in in_comments)
+        self._veto_what_is_left(edited, left)
         renamed = {
             start for _, (start, end, _) in self._rules.renamer.edits(self._code) if self._has_changed(start, end)
         }
+        only_migrations = not renamed and all(rule.migration for rule in rules)
         rewritten, current = len(renamed - left), 0
         for holder, mentions in self._held.items():
             for name, offset in mentions:
@@ -74,10 +77,17 @@ class Ledger:
                     is_rewritten = edited[holder, name] > 0 or not self._witnesses.now(*holder)
                     edited[holder, name] -= 1
                 else:
-                    is_rewritten = self._is_rewritten(name, offset, is_alone=len(mentions) == 1 and not renamed)
+                    is_rewritten = self._is_rewritten(name, offset, is_alone=len(mentions) == 1 and only_migrations)
                 rewritten += is_rewritten
                 current += not is_rewritten
         return Mentions(rewritten, current, len(left)), added
+
+    def _veto_what_is_left(self, edited: Counter[tuple[Span, str]], left: set[int]) -> None:
+        """No mention is both rewritten and left."""
+        for (holder, name), count in edited.items():
+            offsets = [offset for each, offset in self._held.get(holder, ()) if each == name]
+            if count > sum(offset not in left for offset in offsets) and not left.isdisjoint(offsets):
+                self.vetoes.setdefault(holder.start, "its new text would not surely be in the new form")
 
     def _mention_for(self, report: Finding) -> int:
         """A report points at its mention, at a later token where a match failed, or at the start of what holds it."""
@@ -97,7 +107,7 @@ class Ledger:
         spans = witnesses.own_spans(offset)
         if not any(self._has_changed(*each) for each in spans):
             return False
-        if is_alone and all(rule.migration for rule in self._rules.rules):
+        if is_alone:
             return True
         # Something else in the op may be what has changed.
         (subject,) = subjects_at(witnesses.original, offset)

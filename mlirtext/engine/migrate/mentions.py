@@ -47,6 +47,8 @@ _hidden_dictionary = regex(rf"(?<!<)\{{[ ,]*+(?:(?:{_WILD}|\n)[ ,]*+)++\}} ?+")
 _unspaced_variables = regex(rf"(?:[:,=]|->)({LONG_VARIABLE})").findall
 _MAP = r"affine_(?:map|set)<(?:->|[<>]=|[^<>])*+>"
 _maps = regex(rf"(?<=\[)({_MAP}(?:, {_MAP})*+)(?=\])|{_MAP}")
+_UNKNOWN = re.escape(UNKNOWN_TEXT)
+_has_a_wide_gap = regex(rf"{_WILD}|{LONG_VARIABLE}").search
 _LISTS = (patterns.TEXTS, patterns.VALUES)
 _LINKS = frozenset(["to", "into", "from", "ins", "outs"])
 _spacing = regex(r"\s++")
@@ -208,7 +210,8 @@ class Excerpt:
         if forms.is_part and len(_lone_keywords(new)) > len(_lone_keywords(self.known)):
             raise Undecided
         # What the rule could not work out may be just what stands for the words that are gone.
-        if not is_decided and self._dropped(new, forms):
+        dropped = self._dropped(new, forms)
+        if dropped and (not is_decided or _took_with_a_gap(completion, dropped)):
             raise Undecided
         return Rewrite(self.before + new + self.after, is_decided)
 
@@ -276,14 +279,21 @@ class Excerpt:
         return kept[: dangling.start()] if dangling else kept
 
 
+def _took_with_a_gap(completion: Completion, dropped: list[str]) -> bool:
+    """Whether a word that is gone was taken along with a gap, and so may belong to a piece of the op that stays."""
+    words = {word for word in dropped if not word.startswith(ELASTIC)}
+    runs = ([spelling for spelling, _ in step.run] for step in completion.steps)
+    return any(_has_a_wide_gap(text := " ".join(run)) and not words.isdisjoint(_words(text)) for run in runs)
+
+
 def _opens_a_list(completion: Completion, new: str) -> bool:
     """Whether a list whose end the directive shows goes on with unknown members in the new text."""
-    ends = (step.run[-1][0] for step in completion.steps if step.element.kind in _LISTS and step.run)
-    return any(
-        re.search(rf"{re.escape(last)}\s*,\s*(?:{re.escape(LIST_FILLER)}|{re.escape(UNKNOWN_TEXT)})", new)
-        for last in ends
-        if not is_gap(last) and last + ")" in completion.text
-    )
+    lists = [step for step in completion.steps if step.element.kind in _LISTS]
+    ends = [step.run[-1][0] for step in lists if step.run and not is_gap(step.run[-1][0])]
+    starts = [re.escape(last) + r"\s*," for last in ends if last + ")" in completion.text]
+    if "()" in completion.text and "()" not in new and not all(step.run for step in lists):
+        starts.append(r"(?<!\t)\(")
+    return any(re.search(rf"{start}\s*(?:{re.escape(LIST_FILLER)}|{_UNKNOWN})", new) for start in starts)
 
 
 def _has_entered_a_dictionary(forms: Forms, sketch: str) -> bool:

@@ -13,7 +13,7 @@ from ...syntax.passages import specials
 from ...syntax.regex import regex
 
 _SHORTEST = 3
-_NAME_PART = r"(?:[\w!#]|\\\.|\[\.\]|\.(?![*+?{]))"
+_NAME_PART = r"(?:[\w!#]|\\\.|\[\.\]|\.(?![*+?]|\{[0-9]))"
 _in_a_regex = regex(rf"{_NAME_PART}++").finditer
 _in_text = regex(r"[\w!#.$]++").finditer
 _escaped_dot = regex(r"\\\.|\[\.\]").sub

@@ -71,7 +71,7 @@ class Migrator:
         """Returns the mentions that are not in comments."""
         text, file, rules, skips = self.module.chunk.text, self.file, self.rules, self.module.skips
         in_ir, done_until = [], 0
-        for name, offset in list(rules.mentions.find(text, self.original.code)):
+        for name, offset in list(rules.mentions.find(text, file.text if file.has_old_form else self.original.code)):
             if offset < done_until or rules.exempts(skips, name, offset):
                 continue
             line = file.comment_at(text, offset)

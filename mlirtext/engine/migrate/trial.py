@@ -13,6 +13,7 @@ _definition = regex(r"\[\[[\w$]++:((?:[^\[\]\n]|\[[^\]\n]*+\])*+)\]\]").match
 # A regex with these is run by `re`, which can take for ever on repeated groups, or on many repetitions.
 _needs_re = regex(r"(?<!\\)[(|?{]|(?<!\[)\^|\[:space:").search
 _repeats_a_group = regex(r"\)[*+{]").search
+_is_a_choice = regex(r"\w++(?:\|\w++)++").fullmatch
 _MOST_REPETITIONS = 6
 
 
@@ -47,7 +48,7 @@ class Trial:
             return None
         position, taken = 0, dict(given)
         for line, written in zip(self._lines, self._pieces, strict=True):
-            pieces = [self._defined(index, written, taken) for index in range(len(written))]
+            pieces = [_decided(self._defined(index, written, taken), ir) for index in range(len(written))]
             if _may_take_long(pieces, line):
                 return None
             try:
@@ -80,6 +81,13 @@ class Trial:
         else:
             expression = _VALUE_NAME if index and pieces[index - 1].text.endswith("%") else "[^ ]+"
         return Piece(REGEX, piece.source, expression, str(index))
+
+
+def _decided(piece: Piece, ir: str) -> Piece:
+    """A choice of words, of which only one can match, needs no `re`."""
+    words = piece.text.split("|") if piece.kind == REGEX and _is_a_choice(piece.text) else []
+    present = [word for word in words if word in ir] or words[:1]
+    return piece._replace(text=present[0]) if len(present) == 1 else piece
 
 
 def _may_take_long(pieces: list[Piece], line: Line) -> bool:

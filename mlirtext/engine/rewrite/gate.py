@@ -17,7 +17,7 @@ from ..ir.dominance import (
     value_lost_by,
 )
 from ..ir.effects import is_within
-from ..ir.forms import LABEL, NOTE, Form, successors
+from ..ir.forms import LABEL, NO_REGION, NOTE, Form, successors
 from ..ir.module import Module
 from ..ir.nodes import Op, Region, Value, defining_op, region_of
 from ..ir.reader import nodes_in, users_of, walk
@@ -83,6 +83,10 @@ class Gate:
                     self.new_values.append(stand_in)
                     if old and old.op in self.removed:
                         self.replacements[old] = stand_in
+                elif old.op is None and (index, NO_REGION) in form.arguments:
+                    # The parameter of an unknown op without a body was taken for a use of nothing. It hides no name.
+                    real = stand_in
+                    self.view.is_repeatable = False
                 else:
                     raise self._decline(old, "would be defined twice")
                 draft.real[stand_in] = real
