@@ -157,12 +157,13 @@ def _supported(rules: Sequence[_Rule], edits: int, files: int) -> list[_Rule]:
     def is_widespread(rule: _Rule) -> bool:
         return count(rule) > 1 and len({site.edit.example for site in rule.sites}) >= min(2, files)
 
+    respelt_types = {_anchor(rule) for rule in rules if _anchor(rule)[0] in "!#" and _changes_syntax(rule)}
     plausible = [
         rule
         for rule in rules
         if not (isinstance(rule, Draft) and rule.writes_data) or is_widespread(rule) or 4 * count(rule) > edits
         if any(site.edit.is_tidy for site in rule.sites) or is_widespread(rule)
-        if _changes_syntax(rule) or (is_widespread(rule) and 5 * count(rule) >= edits)
+        if _changes_syntax(rule) or _anchor(rule) in respelt_types or (is_widespread(rule) and 5 * count(rule) >= edits)
     ]
     most = max(map(count, plausible), default=0)
     strong = [
@@ -185,7 +186,12 @@ def _changes_syntax(rule: _Rule) -> bool:
     """Another number, type or op of upstream's makes another test, and not another way to write the same one."""
     site = rule.sites[0]
     names = rule[:2] if isinstance(rule, Renaming) else (site.statement.name, site.edit.statement.name)
-    if names[0] != names[1] and all(UPSTREAM.declaration(str(name)).is_declared for name in names) and site.after:
+    if (
+        names[0] != names[1]
+        and "." in names[0]
+        and all(UPSTREAM.declaration(str(name)).is_declared for name in names)
+        and site.after
+    ):
         return False
     if isinstance(rule, Renaming):
         return outline(rule.old) != outline(rule.new)

@@ -92,7 +92,7 @@ def as_table(hole: Hole, rows: list[Row]) -> Fit | None:
         if not isinstance(key, str) or not re.fullmatch(r'[\w.]+|"[^"]*"', key) or len(row.terms) != 1:
             return None
         text = row.terms[0].text
-        if "%" in text or OPAQUE in key + text or table.setdefault(key, text) != text:
+        if "%" in text or re.match(r"[0-9]+x", key) or OPAQUE in key + text or table.setdefault(key, text) != text:
             return None
     # Any few numbers make a table. Only one that comes up again shows that it decides.
     is_shown = len(rows) > len(table) or not any(key[0].isdigit() for key in table)

@@ -33,12 +33,23 @@ def learn_parts(sites: Sequence[Site], evidence: Evidence) -> tuple[list[Draft],
             if each == anchor
         ]
         learnt = learn_group(anchor, pieces, evidence, is_part=True, limit=partial(_limit_to_ops, evidence=evidence))
+        # A builtin type that is only replaced by another is an edit to one test.
+        learnt = _without_nested([each for each in learnt if not (each.writes_data and _rank(anchor) == 2)])
         drafts += learnt
         current = _applied(learnt, current)
     # A key that leaves a dictionary for the op's own syntax looks like one that is dropped, but for what is left over.
     done = {site.edit for site in current if comparable(site.before) == comparable(site.after)}
     kept = [draft for draft in drafts if _is_named_type(draft.anchor) or _finishes_most(draft, done)]
     return kept, current if kept == drafts else _applied(kept, sites)
+
+
+def _without_nested(drafts: list[Draft]) -> list[Draft]:
+    """A type inside another of its kind needs no rule of its own."""
+    for draft in list(drafts):
+        others = [each for each in drafts if each is not draft]
+        if others and all(comparable(each.before) == comparable(each.after) for each in _applied(others, draft.sites)):
+            drafts = others
+    return drafts
 
 
 def _finishes_most(draft: Draft, done: set[Edit]) -> bool:

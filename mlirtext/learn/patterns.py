@@ -59,7 +59,7 @@ class Pattern(NamedTuple):
     is_loose: bool = False
 
     def with_text_for(self, hole: Hole, text: str) -> "Pattern":
-        changed = re.sub(re.escape(hole.spelling) + r"(?!\w)", lambda _: text, self.text)
+        changed = re.sub(re.escape(hole.spelling) + r"(?!\w)", lambda _: text, self.text).replace(", }", "}")
         return self._replace(text=changed, holes=tuple(each for each in self.holes if each != hole))
 
     def match(self, text: str, statement: Statement) -> Bindings | None:

@@ -107,6 +107,8 @@ def _signs_after(name: str, text: str) -> list[str]:
 def _left_alone(renaming: Renaming, evidence: Evidence) -> list[Place]:
     renamer = renamer_of([renaming])
     places = evidence.places_after(renaming.old.removesuffix("*"))
+    if any(site.statement.name == renaming.old for site in renaming.sites) and renaming.old.isidentifier():
+        return [each for each in places if each.statement.name == renaming.old]
     return [each for each in places if renamer.renamed(each.statement.source) != each.statement.source]
 
 

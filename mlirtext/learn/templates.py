@@ -7,19 +7,28 @@ computation, a list made member by member, a table or a constant. The reading th
 import re
 from collections.abc import Iterator, Sequence
 
+from ..rules.core.functions import with_element_type
 from ..syntax.aliases import canonical
 from ..syntax.lexicon import OPAQUE
+from ..syntax.types import ShapedType, parse_shaped_type
 from .cutting import Cut, cut_alike, cut_seed
 from .expressions import Expression, candidates, of_hole
-from .fits import Fit, Row, as_affixed, as_constant, as_table, joined
+from .fits import Fit, Row, as_affixed, as_constant, as_table, as_text, joined
 from .lists import member_by_member
 from .patterns import Bindings, Hole
-from .terms import dictionary_indexes, key_of
+from .terms import dictionary_indexes, key_of, terms_of, text_of
 
 
 def fit_template(holes: Sequence[Hole], rows: list[Row], *, is_op: bool = False) -> Fit | None:
     """The best template that is right for the first row."""
     return _Fitter(holes, rows[0].bindings).fit(rows, "", has_dictionaries=is_op or any(map(_is_rest, holes)))
+
+
+def _shaped(text: str) -> ShapedType | None:
+    try:
+        return parse_shaped_type(text) if text.startswith(("tensor", "memref", "vector")) else None
+    except ValueError:
+        return None
 
 
 def _is_rest(hole: Hole) -> bool:
@@ -65,6 +74,7 @@ class _Fitter:
             yield self._in_pieces(rows, context, has_dictionaries)
         elif terms and terms[0].group:
             yield self._in_brackets(rows, context)
+            yield from (self._with_other_element(hole, rows) for hole in self.holes if not hole.is_list)
         else:
             # A word that the op's holes have is more likely taken from there than a keyword.
             is_made = bool(terms) and terms[0].kind == "word" and terms[0].head in self.words
@@ -81,6 +91,28 @@ class _Fitter:
         alike = [row for row in rows if [(each.head, each.opener) for each in row.terms] == [(seed.head, seed.opener)]]
         inner = self.fit([row._replace(terms=row.terms[0].children) for row in alike], seed.head or context)
         return inner and joined([seed.head + seed.opener, inner, seed.group[-1]], alike)
+
+    def _with_other_element(self, hole: Hole, rows: list[Row]) -> Fit | None:
+        """A hole's shaped type with an element type that is made in some way."""
+        column = []
+        for row in rows:
+            old, new = _shaped(str(row.bindings[hole.name])), _shaped(text_of(row.terms))
+            if old and new and old != new and old._replace(element=new.element) == new:
+                column.append(row._replace(terms=terms_of(new.element)))
+            elif not column:
+                return None
+        fit = self.fit(column, "")
+        if fit is None or any(isinstance(each, Expression) and each.is_list for each in fit.template):
+            return None
+        element, type_ = as_text(fit), of_hole(hole).then("{}", str, "")
+        whole = Expression(
+            f"with_element_type({hole.name}, {element.code})",
+            lambda each: with_element_type(type_.compute(each), element.compute(each)),
+            fit.cost + 2,
+            "new_type",
+            doubts=element.doubts,
+        )
+        return fit._replace(template=(whole,), cost=whole.cost)
 
     def _in_pieces(self, rows: list[Row], context: str, has_dictionaries: bool) -> Fit | None:
         seed = rows[0]

@@ -37,14 +37,18 @@ class RuleText(NamedTuple):
 
 
 def rule_file(renamings: Sequence[Renaming], drafts: Sequence[Draft]) -> str:
-    renamer = renamer_of(renamings)
+    renamer = renamer_of([each for each in renamings if not each.old.isidentifier()])
     rules = [(draft.anchor, _rule_text(draft, renamer)) for draft in drafts]
-    renames = [
-        f"// {_example(each.sites)[0]}\n// {_example(each.sites)[1]}\n" * (not index or each.old[-1] == "*")
-        + f"rename {each.old} -> {each.new}"
-        for index, each in enumerate(renamings)
-    ]
-    return joined_file(merged(rules), renames)
+    texts, renames = merged(rules), list[str]()
+    for old, new, sites in renamings:
+        if old.isidentifier() and any(site.statement.name == old for site in sites):
+            # A `rename` would change the word wherever it stands, as a keyword or in prose too.
+            match, rewrite = f"match {{ {old} $rest... }}", f"rewrite {{ {new} $rest... }}"
+            texts.append(RuleText(slug([old, "to", new]), _example(sites), (match,), (rewrite,)))
+        else:
+            comment = _example(sites) if not renames or old.endswith("*") else ()
+            renames.append("".join(f"// {line}\n" for line in comment) + f"rename {old} -> {new}")
+    return joined_file(texts, renames)
 
 
 def joined_file(rules: Sequence[RuleText], renames: Sequence[str]) -> str:
@@ -169,7 +173,7 @@ def _names(roles: dict[str, str], match: str, clauses: str) -> dict[str, str]:
             names[name] = free_name(role) if len(some) == 1 else f"{ordinal}_{role}"
     for name in counts:
         if name.endswith("_each"):
-            plural = names[name.removesuffix("_each")]
+            plural = names[name.removesuffix("_each")].replace("indices", "indexs")
             names[name] = (
                 plural[:-1]
                 if plural.endswith("s") and plural[:-1] not in (*names.values(), *_TAKEN)

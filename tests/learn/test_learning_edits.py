@@ -146,6 +146,22 @@ EDITS = {
         "%r = my.sum %x : tensor<4xf32> => %r = my.sum %x : tensor<4xf32> -> f32",
         "%r = my.sum %x : tensor<?x2xi8> => %r = my.sum %x : tensor<?x2xi8> -> i8",
     ),
+    "an element type that is wrapped, and defaults that go": (
+        """my.load %p {cache = 1} : tensor<4xf32> => my.load %p : tensor<4x!my.ptr<f32>>
+        my.load %p {cache = 1} : tensor<8x2xf16, #b> => my.load %p : tensor<8x2x!my.ptr<f16>, #b>""",
+        """my.load %q {cache = 1} : tensor<9xi8> => my.load %q : tensor<9x!my.ptr<i8>>
+        my.load %q {cache = 2} : tensor<9xi8> => reported""",
+    ),
+    "a table inside a builtin type": (
+        """my.a : memref<4xf32, 3> => my.a : memref<4xf32, #my.space<near>>
+        my.b : memref<2x2xi8, 5> => my.b : memref<2x2xi8, #my.space<far>>
+        my.b : memref<2xi8, 3> => my.b : memref<2xi8, #my.space<near>>""",
+        "my.c : memref<?xf16, 5> => my.c : memref<?xf16, #my.space<far>>",
+    ),
+    "an op gets a dialect": (
+        "%c = constant 1 : i32 => %c = arith.constant 1 : i32",
+        "%d = constant 2.0 : f32 => %d = arith.constant 2.0 : f32",
+    ),
     "what is left of a shape": (
         "%r = my.get %v[1] : vector<4xf32> => %r = my.get %v[1] : f32 from vector<4xf32>",
         "%r = my.get %v[%i] : vector<2x3xi8> => %r = my.get %v[%i] : vector<3xi8> from vector<2x3xi8>",
@@ -221,3 +237,9 @@ def test_ops_that_are_edited_alike_share_a_rule():
     lesson = lesson_from("my.a %x : i1 to i8 => my.a %x : i1 -> i8\nmy.b %x : i8 to i1 => my.b %x : i8 -> i1")
     assert lesson.rule_count == 1
     check(lesson.rules, "my.b %y : f32 to f64 => my.b %y : f32 -> f64")
+
+
+def test_a_bare_name_is_changed_only_where_it_is_an_op():
+    rules = lesson_from(EDITS["an op gets a dialect"][0]).rules
+    text = "// A constant.\nmy.global constant @x\n"
+    assert applied(rules, text).text == text
