@@ -184,3 +184,8 @@ def test_tablegen_sees_a_change_in_descriptions_alone():
 def test_every_mention_is_counted():
     text = '# CHECK: my.old %a, %b : i1\nmy.old(1)\n"%0 = my.old %a, %b : i1"\n"%%0 = my.old %s, %s : i1" % x\n'
     assert rewritten("a.py", text, swap()).mentions == (2, 0, 2)
+
+
+def test_a_directive_with_a_piece_of_a_name_that_changes_in_a_string_is_reported():
+    text = 'parse("memref.store %a, %b[] : memref<f32>")\n# CHECK: store %a\n"""// CHECK: store %b"""\n'
+    assert [line for line, _ in warnings(rewritten("a.py", text, rename("memref.store", "memref.put")))] == [2, 3]

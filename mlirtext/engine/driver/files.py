@@ -74,8 +74,8 @@ def rewrite_together(chunks: list[str], rules: RuleSet, *, explain: bool = False
     job = Job("".join(chunks), rules, map, explain=explain, is_test=False, keeps_payloads=True)
     spans = list(starmap(Span, pairwise(accumulate(map(len, chunks), initial=0))))
     with using(rules.table):
-        outcomes, locator = _rewrite_chunks(job, spans), Locator(job.text)
-    results = [_result(job, [span], {span: outcomes[span]} if span in outcomes else {}, locator) for span in spans]
+        outcomes, locator = with_stale_pieces(_rewrite_chunks(job, spans), job.text, rules), Locator(job.text)
+    results = [_result(job, [span], {span: outcomes[span]}, locator) for span in spans]
     return [each if each.applied else each._replace(text=chunk) for each, chunk in zip(results, chunks, strict=True)]
 
 
@@ -86,7 +86,8 @@ def _rewrite(job: Job) -> Result:
     # A byte order mark is no part of the first line.
     first = int(text.startswith("\ufeff"))
     spans = [span._replace(start=max(first, span.start)) for span in chunk_spans(text)]
-    return _result(job, spans, _rewrite_chunks(job, spans), Locator(job.payloads.whole))
+    outcomes = with_stale_pieces(_rewrite_chunks(job, spans), text, job.rules)
+    return _result(job, spans, outcomes, Locator(job.payloads.whole))
 
 
 def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator: Locator) -> Result:
@@ -95,7 +96,7 @@ def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator:
     breakdowns: tuple[Diagnostic, ...] = ()
     applied: Counter[str] = Counter()
     mentions = Mentions()
-    for span, outcome in sorted(with_stale_pieces(outcomes, text, rules).items()):
+    for span, outcome in sorted(outcomes.items()):
         applied.update(outcome.applied)
         mentions = mentions.plus(outcome.mentions)
         for severity, message, offset, length, help, rule in outcome.findings:
