@@ -485,3 +485,18 @@ def test_a_list_of_another_length_than_the_names_declines():
 def test_a_type_that_a_function_shares_is_not_changed(user):
     rules = rule('retype r from "i1" to "i2"', match="%r = a.old : i1")
     assert "ties the type to a function" in reasons(rules, function("%r = a.old : i1", user))
+
+
+@pytest.mark.parametrize(
+    ("template", "written"),
+    [
+        ("my.new %a $( x $y )?, %b", "my.new %a, %b"),
+        ("my.new(%a $( : $y )?, %b)", "my.new(%a, %b)"),
+        ("my.new %a $y, %b", "my.new %a, %b"),
+        ("my.new %a, $( x $y )?, %b", "my.new %a, %b"),
+        ("my.new $( x $y )?, %b", "my.new %b"),
+        ("my.new [$( x $y )?, %b]", "my.new [%b]"),
+    ],
+)
+def test_an_absent_piece_takes_a_comma_only_if_it_is_a_member_of_the_list(template, written):
+    assert rewritten(simple("my.old %a, %b $( x $y )?", template), "my.old %a, %b\n") == written + "\n"

@@ -18,7 +18,7 @@ _NAMES = {
     search: "Searcher",
     sequences: "Ops",
     spacing: "MainOp",
-    spelling: "EMPTY repaired spell spread statements",
+    spelling: "EMPTY NO_MEMBER repaired spell spread statements",
 }
 
 RUNTIME: dict[str, Any] = {

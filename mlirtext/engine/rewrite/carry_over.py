@@ -11,7 +11,7 @@ from .dictionaries import changed_dictionary, new_dictionary
 from .operators import members
 from .site import Site
 from .spacing import MainOp, choose_gaps
-from .spelling import EMPTY, NO_DICTIONARY, UNKNOWN_TEXT, Partial, region_text, repaired, spread
+from .spelling import EMPTY, NO_MEMBER, UNKNOWN_TEXT, Partial, region_text, repaired, spread
 
 
 def spelled(site: Site, hole: int) -> str:
@@ -53,7 +53,7 @@ def entries(value: Any) -> tuple[Any, ...]:
 def dictionary(site: Site, token: int, entries: list[str], wrapper: str) -> str:
     entries = [repaired(entry) for entry in entries if entry != EMPTY]
     if not entries and wrapper != "=" and not site.match.layout.is_part:
-        return NO_DICTIONARY
+        return NO_MEMBER
     source = _source_of(site, token)
     if source is None or (wrapper == "<") != source.startswith("<"):
         return new_dictionary(entries, wrapper)

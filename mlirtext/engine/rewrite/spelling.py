@@ -14,9 +14,9 @@ from ..match.sequences import Ops
 
 # Marks where a list or a dictionary came out empty, until `repaired` has dealt with what is around it.
 EMPTY = "\x02"
-# The same for an op's own dictionary, which is no member of a list: a comma beside it stays.
-NO_DICTIONARY = "\x03"
-_beside_a_comma = regex(rf"[ \t]*+{NO_DICTIONARY}(?=\s*+,)|(?<=,)[ \t]*+{NO_DICTIONARY}")
+# The same for what is no member of a list, such as an op's own dictionary: a comma beside it stays.
+NO_MEMBER = "\x03"
+_beside_a_comma = regex(rf"[ \t]*+{NO_MEMBER}(?=\s*+,)|(?<=,)[ \t]*+{NO_MEMBER}")
 
 _repairs = regex(
     rf"({STRING}|{COMMENT})|{EMPTY}[ \t]*+,\s*+|,\s*+{EMPTY}(?![ \t]*+,)"
@@ -116,8 +116,8 @@ def _kept(found: re.Match[str]) -> str:
 
 def repaired(text: str) -> str:
     """`text` without the commas and spaces that were meant for something that came out empty."""
-    if NO_DICTIONARY in text:
-        text = _beside_a_comma.sub("", text).replace(NO_DICTIONARY, EMPTY)
+    if NO_MEMBER in text:
+        text = _beside_a_comma.sub("", text).replace(NO_MEMBER, EMPTY)
     while EMPTY in text:
         # The regex is slow, and has nothing to do before the word that the first mark follows.
         head = text[: text.index(EMPTY)].rstrip(", \t\r\n\f\v")[:-1]

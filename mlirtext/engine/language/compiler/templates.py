@@ -205,6 +205,7 @@ class _Line:
         index = start
         while index < len(pieces):
             piece, before = pieces[index], None if index else space
+            absent = _mark_for_absence(pieces, index, start)
             index += 1
             if found := dictionary_at(pieces, index - 1, top=top):
                 index += found[2] - 1
@@ -222,10 +223,12 @@ class _Line:
                 inner = self._sequence(piece.children, top=top, space=piece.space if before is None else before)
                 self.may_be_empty = True
                 has_comma = any(end.is_word(",") for end in piece.children[:1] + piece.children[-1:])
-                parts.append(f"({_joined(inner)} if {condition} else {repr('') if has_comma else 'EMPTY'})")
+                parts.append(f"({_joined(inner)} if {condition} else {repr('') if has_comma else absent})")
             else:
                 kind = "hole" if piece.kind == "value" and piece.is_list else piece.kind
-                parts += self._token(Token(kind, piece.text), piece, self._text(piece), space=before)
+                text = self._text(piece)
+                text += ".replace(EMPTY, NO_MEMBER)" * (absent == "NO_MEMBER" and kind != "word" and not piece.is_list)
+                parts += self._token(Token(kind, piece.text), piece, text, space=before)
         return parts
 
     def _presence(self, optional: Piece) -> str:
@@ -287,6 +290,17 @@ class _Line:
         self.may_be_empty = True
         code = f"dictionary(site, {self._number()}, [{', '.join(written)}], {wrapper!r})"
         return self._token(Token("properties" if wrapper == "<" else "dictionary", rest), piece, code, space=space)
+
+
+def _mark_for_absence(pieces: list[Piece], index: int, start: int) -> str:
+    """The code for a piece that is absent. In `%a $( : $type )?, %b` it belongs to `%a`, so the comma stays."""
+    if index + 1 == len(pieces) or not pieces[index + 1].is_word(","):
+        return "EMPTY"
+    previous, piece = pieces[index - 1] if index > start else None, pieces[index]
+    starts_with_word = piece.kind == "optional" and bool(piece.children) and piece.children[0].kind == "word"
+    if previous and (previous.kind == "value" or (previous.kind != "word" and starts_with_word)):
+        return "NO_MEMBER"
+    return "' ' + EMPTY" if index and piece.space else "EMPTY"
 
 
 def _holes_in(pieces: list[Piece]) -> list[Piece]:
