@@ -27,10 +27,12 @@ def share(module: Module, values: list[Value], written: list[Op]) -> None:
         # Most are the only user of an operand that is defined beside them.
         if operand and len(operand.users) == 1 and operand.op and operand.op.block is op.block:
             continue
-        is_fresh = op.place >= BEFORE and op.block.region.scope.has_given(value.name)
+        # A name that the text had may be used again in another region, or by an op that is exempt.
+        region = op.block.region
+        is_at_top = region.op is None or region.op.form.is_function
+        is_fresh = (module.skips or not is_at_top) and op.place >= BEFORE and region.scope.has_given(value.name)
         if "//" in op.form.template or (module.skips and not is_fresh):
             continue
-        # A name that the text had may be used again in another region.
         anchor = _outermost_place(op, open_ops) if is_fresh else op
         if twin := twins.above(op, anchor):
             replace_uses({value: twin}, written)

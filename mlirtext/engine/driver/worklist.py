@@ -18,7 +18,7 @@ from ..language.rule_set import RuleSet
 from ..match.search import nodes_with_parts
 from ..rewrite.change import placed
 from ..rewrite.context import Context
-from ..rewrite.plan import Plan
+from ..rewrite.plan import Held, Plan, insert_held
 from ..rewrite.rule import Candidates
 from ..rewrite.suspects import Suspect
 from .cleanup import Log, erase_unused
@@ -240,7 +240,11 @@ class Worklist:
         doubtful = []
         changed: set[Op | Value] = set()
         used: set[Value] = set()
-        removes_values = any(decision.plan and decision.plan.removed for decision, _ in deferred)
+        plans = {decision.plan for decision, _ in deferred}
+        removes_values = any(plan and plan.removed for plan in plans)
+        # A change that removes an op might remove one that a held conversion is to follow.
+        held: Held | None = None if removes_values else {}
+        module, suspects = self.module, self._suspects
         for decision, known in deferred:
             plan: Plan = decision.plan  # type: ignore[assignment]
             removed = [known[place] for place in plan.removed] if plan.removed else ()
@@ -250,11 +254,12 @@ class Worklist:
             if decision.findings or decision.count != 1:
                 self._record(known[0], decision)
             first = len(written)
-            plan.apply(known, self.module, written, self._suspects)
+            plan.apply(known, module, written, suspects, held)
             log.append((plan, known))
             changed.update(written[first:], removed)
             if removes_values:
                 used.update([each for each in known if each.__class__ is Value and each not in known[0].results])
+        insert_held(held or {}, written)
         return doubtful
 
     def _after_changes(self, written: list[Op], log: Log) -> None:

@@ -92,7 +92,6 @@ class Inference:
             raise NameError(f"there is no linked fact `{name}`")
         if links.visiting is not None:
             raise Decline(f"a rule that infers `{name}` cannot read it")
-        self.is_in_use = True
         return links
 
     def is_stopped(self, op: Op) -> bool:
@@ -159,6 +158,7 @@ class Inference:
         find, trees = decisions.find, decisions.trees
 
         def statement(op: Op) -> Statement:
+            self.is_in_use = True
             known: Known = [op, *op.values]
             inferred = find(op, known)
             if inferred is None:

@@ -8,7 +8,8 @@ When an op first asks, all the ops that it is linked to are solved together, by 
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from ..ir.forms import Form
 from ..ir.module import Module
@@ -21,9 +22,31 @@ from .dataflow import Solution
 _EXEMPT = "a `mlirtext: skip` comment exempts an op that it is linked to"
 # Members that are linked share a cell. It holds None while nothing is known, text, or the cell that it was joined to.
 Cell = list[Any]
-# Ops and values; the lists that an op gives to those at some places among them; and whether its form alone decides.
-Statement = tuple[Known, Sequence[tuple[int, tuple[Any, ...]]], bool]
 _NO_LINK = (None,)
+
+
+class Given(NamedTuple):
+    """A list, taken apart: the index of each unknown with its number, and of each text with that text.
+
+    `rest` is the text that it ends in, if any.
+    """
+
+    members: tuple[Any, ...]
+    unknowns: tuple[tuple[int, int], ...]
+    texts: tuple[tuple[int, Any], ...]
+    rest: str | None
+
+
+@lru_cache(maxsize=4096)
+def _given(members: tuple[Any, ...]) -> Given:
+    stated = [(index, member) for index, member in enumerate(members) if member is not None]
+    unknowns = tuple([pair for pair in stated if pair[1].__class__ is int])
+    rest = members[-1] if isinstance(members[-1], str) else None
+    return Given(members, unknowns, tuple([pair for pair in stated if pair not in unknowns]), rest)
+
+
+# Ops and values; the lists that an op gives to those at some places among them; and whether its form alone decides.
+Statement = tuple[Known, Sequence[tuple[int, Given]], bool]
 
 
 class Links(Solution):
@@ -37,20 +60,15 @@ class Links(Solution):
         self._statements: dict[Op, Statement] = {}
         # For each op that is solved, or about to be, the cell of each unknown.
         self._unknowns: dict[Op, dict[int, Cell]] = {}
-        # The cell of each member of a value, or None for one that links nothing.
-        self._cells: dict[Value, Any] = {}
         # The forms whose one value is known to link nothing, as an empty tensor may.
         self._unlinking: set[Form] = set()
 
     def clear(self) -> None:
-        for table in (self._statements, self._unknowns, self._cells):
-            table.clear()
+        self._statements.clear()
+        self._unknowns.clear()
 
-    def prepared(self, facts: list[tuple[int, Any]]) -> list[tuple[int, Any]]:
-        """Equal lists become one object, so that `_solve` can tell them at a glance."""
-        lists: dict[tuple[Any, ...], tuple[Any, ...]] = {}
-        given = [(place, fact if fact.__class__ is tuple else (fact,)) for place, fact in facts]
-        return [(place, lists.setdefault(members, members)) for place, members in given if members]
+    def prepared(self, facts: list[tuple[int, Any]]) -> list[tuple[int, Given]]:
+        return [(place, _given(fact if fact.__class__ is tuple else (fact,))) for place, fact in facts if fact != ()]
 
     def unknowns(self, op: Op) -> Any:
         """Each unknown of an op that is linked to a text, with that text. For an op that is exempt, just a text."""
@@ -59,87 +77,94 @@ class Links(Solution):
         if self._skips and self._skips.cover_any(int(op.order)):
             return _EXEMPT
         found: tuple[Any, ...] = ()
-        for number, (held,) in self._unknowns[op].items():
+        for number, cell in self._unknowns[op].items():
+            held = cell[0]
             while held.__class__ is list:
-                held = held[0]
+                # Nothing joins these cells any more, so this one need not lead to its root.
+                held = cell[0] = held[0]
             if held:
                 found += ((number, held),)
         return found
 
     def stated(self, value: Value) -> Any:
         """The list that a value's definition gives it. The arguments of a function have none."""
-        definer = _definer(value)
-        if definer is None:
-            return None
-        known, lists, _ = self._statements.get(definer) or self._statement(definer)
-        for place, members in lists:
-            if known[place] is value:
-                return members
+        given = self._given_by(_definer(value), value)
+        return given and given.members
+
+    def _given_by(self, op: Op | None, value: Value) -> Given | None:
+        if op is not None:
+            known, lists, _ = self._statements.get(op) or self._statement(op)
+            for place, given in lists:
+                if known[place] is value:
+                    return given
         return None
 
     def _statement(self, op: Op) -> Statement:
         if self._skips and self._skips.cover_any(int(op.order)):
-            return [op, *op.values], [(place, (_EXEMPT,)) for place in range(1, len(op.values) + 1)], False
+            return list(op.values), [(place, _given((_EXEMPT,))) for place in range(len(op.values))], False
         _, lists, is_by_form = statement = self._statements[op] = self.infer(op)
-        if is_by_form and not self._skips and len(op.values) == 1 and lists == [(1, _NO_LINK)]:
+        if is_by_form and not self._skips and len(op.values) == len(lists) == 1 and lists[0][1].members == _NO_LINK:
             self._unlinking.add(op.form)
         return statement
 
     def _solve(self, start: Op) -> None:
         """This loop is run for most ops of a model, and so makes few calls."""
-        cells_of, unknowns, statements, unlinking = self._cells, self._unknowns, self._statements, self._unlinking
-        unknowns[start] = {}
+        unknowns_of, statements, unlinking = self._unknowns, self._statements, self._unlinking
+        unknowns_of[start] = {}
+        # The cell of each member of a value, or None for one that links nothing.
+        cells_of: dict[Value, list[Any]] = {}
         # `ops` grows while it is read. `endings` are the lists that end in text, which stands for all further members.
         ops, endings = [start], []
         for op in ops:
-            own = unknowns[op]
+            own = unknowns_of[op]
             known, lists, _ = statements.get(op) or self._statement(op)
-            last_members: Any = None
-            last_cells: Any = None
-            for place, members in lists:
+            last_given = last_cells = None
+            for place, given in lists:
                 value = known[place]
-                cells: Any = cells_of.get(value)
+                cells = cells_of.get(value)
                 if cells is None:
                     definer = value.op
                     if definer is op:
-                        defined = members
+                        defined: Given | None = given
                     elif definer and definer.form in unlinking:
                         continue
                     else:
-                        defined, definer = self.stated(value), _definer(value)
-                    if defined == _NO_LINK:
+                        definer = _definer(value)
+                        defined = self._given_by(definer, value)
+                    members = defined[0] if defined else (0,)
+                    if members == _NO_LINK:
                         continue
                     # An elementwise op gives all its values one list, so they can have the same cells.
-                    if members is last_members and defined == members:
-                        cells = cells_of[value] = last_cells
+                    if given is last_given and defined is given and last_cells:
+                        cells = last_cells
+                    elif defined is given:
+                        cells = [None if each is None else own.get(each) or [None] for each in members]
                     else:
-                        cells = cells_of[value] = [None if each is None else [None] for each in defined or (0,)]
+                        cells = [None if each is None else [None] for each in members]
+                    cells_of[value] = cells
                     users = users_of(value) if UNREAD in value.users else value.users
                     for other in (definer, *users) if defined and definer is not op else users:
-                        if other not in unknowns:
-                            unknowns[other] = {}
+                        if other not in unknowns_of:
+                            unknowns_of[other] = {}
                             ops.append(other)
-                if cells is last_cells and members is last_members:
+                if cells is last_cells and given is last_given:
                     continue
+                members, unknowns, texts, rest = given
                 while len(cells) < len(members):
                     cells = cells_of[value] = [*cells, cells[-1] and [None]]
-                last_members, last_cells = members, cells
-                for cell, member in zip(cells, members, strict=False):
-                    if cell is None or member is None:
-                        last_members = None
-                    elif member.__class__ is int:
-                        if own.setdefault(member, cell) is not cell:
-                            _join(own[member], cell)
-                    elif cell[0].__class__ is list:
-                        _join([member], cell)
-                    elif cell[0] is None:
-                        cell[0] = member
-                if members[-1].__class__ is str:
-                    endings.append((value, members))
-                    last_members = None
-        for value, members in endings:
-            for cell in filter(None, cells_of[value][len(members) :]):
-                _join([members[-1]], cell)
+                last_given, last_cells = (None, None) if len(unknowns) < len(cells) or None in cells else (given, cells)
+                for index, number in unknowns:
+                    if (cell := cells[index]) and own.setdefault(number, cell) is not cell:
+                        _join(own[number], cell)
+                for index, text in texts:
+                    if (cell := cells[index]) and cell[0].__class__ is not str:
+                        _join([text], cell)
+                if rest:
+                    endings.append((value, len(members), rest))
+        for value, length, text in endings:
+            for cell in cells_of[value][length:]:
+                if cell:
+                    _join([text], cell)
 
 
 def _definer(value: Value) -> Op | None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # One search from dot to dot costs about as much as looking for this many literals one by one.
 _FEW = 4
+_LONG, _START = 1 << 20, 1 << 17
 # Marks the name of an op without a dialect. Such a word may be in any text, so it counts only where an op can start.
 BARE = "\0"
 
@@ -52,6 +53,10 @@ class Prefilter:
 
             if not self._bare_names.isdisjoint(leading_words(text)):
                 return True
+        # A long text that matches mostly does so near its start.
+        return (len(text) > _LONG and self._has_literals(text[:_START], explain)) or self._has_literals(text, explain)
+
+    def _has_literals(self, text: str, explain: bool) -> bool:
         mnemonics, groups = self._by_mnemonic
         absent: set[str] = set()
         for mnemonic in {"", *(mnemonics.findall(text) if mnemonics else ())}:

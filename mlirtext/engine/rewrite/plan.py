@@ -27,12 +27,15 @@ from .type_changes import TypeChange, type_changes
 
 # Further places for a step: in the anchor's place as a new op, after the op of the step before, after a definition.
 # `_UNLESS_UNDOING` is before the anchor, unless the op would only undo the conversion that gave its operand.
-_REWRITTEN, _NEXT, _FOLLOWING, _UNLESS_UNDOING = range(AFTER + 1, AFTER + 5)
+# `_IF_NEEDED` is after it, for a conversion that can be held back until it is known to keep a user.
+_REWRITTEN, _NEXT, _FOLLOWING, _UNLESS_UNDOING, _IF_NEEDED = range(AFTER + 1, AFTER + 6)
 # Keys of `Form.memo`: the types that an op of that form converts between, and the same the other way round.
 _CONVERTS, _UNDOES = object(), object()
 
 # The place in the list of the anchor, where the op goes, its form, and what picks its values from the list.
 Step = tuple[int, int, Form, Callable[[Known], Sequence[Value]]]
+# For the result of each conversion that is held back: its form, its values, and the op that it is to follow.
+Held = dict[Value, tuple[Form, Sequence[Value], Op]]
 
 
 class NoChange(Decline):
@@ -128,9 +131,16 @@ class Plan:
         if where == BEFORE:
             self._steps[step] = anchor, _UNLESS_UNDOING, form, pick
             self.released.append(operand)
+        elif where == AFTER and step == len(self._steps) - 1 and not self._erased:
+            self._steps[step] = anchor, _IF_NEEDED, form, pick
 
-    def apply(self, known: Known, module: Module, written: list[Op], suspects: list[Suspect]) -> None:
-        """Change the IR, and add the ops that are new or have new text to `written`."""
+    def apply(
+        self, known: Known, module: Module, written: list[Op], suspects: list[Suspect], held: Held | None = None
+    ) -> None:
+        """Change the IR, and add the ops that are new or have new text to `written`.
+
+        With `held`, the IR is not whole until `insert_held` is called.
+        """
         if extras := self._extras:
             extras.before_steps(known, suspects)
         if self._replacements:
@@ -140,11 +150,19 @@ class Plan:
                 op = insert_op(form, pick(known), known[anchor], BEFORE)
             elif where == _UNLESS_UNDOING:
                 values = pick(known)
-                source = values[1].op
-                if source and source.is_new and source.form.memo.get(_CONVERTS) == form.memo[_UNDOES]:
-                    known[known.index(values[0])] = source.values[1]
+                source = held.get(values[1]) if held else None
+                if source is None and (definer := values[1].op) and definer.is_new:
+                    source = definer.form, definer.values, definer
+                if source and source[0].memo.get(_CONVERTS) == form.memo[_UNDOES]:
+                    known[known.index(values[0])] = source[1][1]
                     continue
                 op = insert_op(form, values, known[anchor], BEFORE)
+            elif where == _IF_NEEDED:
+                values = pick(known)
+                if held is not None and values[0].users:
+                    held[values[0]] = form, values, known[anchor]
+                    continue
+                op = insert_op(form, values, known[anchor], AFTER)
             elif where in (CHANGED, _REWRITTEN):
                 op = known[anchor]
                 update_op(op, form, pick(known))
@@ -160,6 +178,15 @@ class Plan:
             erase_op(known[place], module.trailing_comments)
         if module.written is not None:
             module.written |= self._names
+
+
+def insert_held(held: Held, written: list[Op]) -> None:
+    """Insert the conversions that still have a user."""
+    for value, (form, values, anchor) in held.items():
+        if value.users:
+            written.append(insert_op(form, values, anchor, AFTER))
+        else:
+            value.op = None
 
 
 def _picker(places: list[int]) -> Callable[[Known], Sequence[Value]]:

@@ -1,9 +1,10 @@
 """The ops at the ends of a chain of views, such as reshapes and casts."""
 
 from functools import lru_cache
+from typing import Any
 
 from ...errors import Decline
-from ...ir.nodes import Op, Value, defining_op, index_of, region_of
+from ...ir.nodes import UNREAD, Op, Value, defining_op, index_of, region_of
 from ...ir.reader import last_op, users_of
 from ...rewrite.context import Context
 from ...rewrite.site import Site
@@ -50,36 +51,46 @@ def unexpected_source(site: Site, values: Names, expected: Names, views: Names =
 
 def _unexpected_source(op: Op, search: tuple[Context, _Roles, tuple[int, ...]]) -> str | None:
     context, roles, places = search
-    # Each op of a long chain of updates may ask.
-    ends = context.memo.get((roles,)) or context.memo.setdefault((roles,), {})
     for place in places:
-        value, chain, name = op.values[place], [], None
-        while value not in ends:
-            source = value.op
-            if source is None:
-                break
-            form = source.form
-            if form.arguments and not defining_op(value):
-                region = region_of(value)
-                owner = region and region.op
-                name = owner.form.name if owner and not owner.form.is_function else None
-                name = name if name and roles[name] is not _IS_EXPECTED else None
-                break
-            role = roles[form.name]
-            if role is _IS_EXPECTED:
-                break
-            if role is None or len(form.operands) < len(form.results):
-                name = form.name
-                break
-            ends[value] = None
-            chain.append(value)
-            value = source.values[form.operands[0 if role is _IS_VIEW else index_of(value) - len(form.results)]]
-        else:
-            name = ends[value]
-        if name:
-            ends.update(dict.fromkeys(chain, name))
-            return name
+        found = _step_back(op.values[place], roles)
+        if found.__class__ is Value:
+            found = _step_back(found, roles)
+        if found.__class__ is Value:
+            found = _end_of_chain(found, roles, context.memo.setdefault((roles,), {}))
+        if found:
+            return found  # type: ignore[no-any-return]
     return None
+
+
+def _step_back(value: Value, roles: _Roles) -> Any:
+    """The value that this one comes from; or else the name of its op if that is unexpected, or None."""
+    source = value.op
+    if source is None:
+        return None
+    form = source.form
+    if form.arguments and not defining_op(value):
+        owner = (region := region_of(value)) and region.op
+        return owner.name if owner and not owner.form.is_function and roles[owner.name] is not _IS_EXPECTED else None
+    role = roles[form.name]
+    if role is _IS_EXPECTED:
+        return None
+    if role is None or len(form.operands) < len(form.results):
+        return form.name
+    from_end = -1 if len(form.results) == 1 else index_of(value) - len(form.results)
+    return source.values[form.operands[0 if role is _IS_VIEW else from_end]]
+
+
+def _end_of_chain(found: Any, roles: _Roles, ends: dict[Value, str | None]) -> str | None:
+    """Each op of a long chain may ask, so `ends` keeps the answers."""
+    chain = []
+    while found.__class__ is Value and found not in ends:
+        # In a graph region, the chain may be a circle.
+        ends[found] = None
+        chain.append(found)
+        found = _step_back(found, roles)
+    name: str | None = ends.get(found, found)
+    ends.update(dict.fromkeys(chain, name))
+    return name
 
 
 @query()
@@ -111,7 +122,7 @@ def _is_used_by(op: Op, search: tuple[_Roles, tuple[int, ...]]) -> bool:
     roles, places = search
     pending: list[Value] = [op.values[place] for place in places]
     for value in pending:
-        for user in users_of(value):
+        for user in users_of(value) if UNREAD in value.users else value.users:
             role = roles[user.form.name]
             if role is _IS_EXPECTED:
                 return True

@@ -9,6 +9,7 @@ from ...ir.control_flow import is_for_loop, is_loop_or_branch, yields_of
 from ...ir.nodes import Op, Value, defining_op, index_of
 from ...ir.reader import arguments_of, users_of
 from ...rewrite.context import Context
+from ...rewrite.site import Site
 from ..functions import query
 
 
@@ -26,12 +27,12 @@ def _solution(context: Context, op: Op, fact: str) -> Solution:
 
 
 @query()
-def unknowns(context: Context, op: Op, fact: str) -> Any:
+def unknowns(site: Site, fact: str) -> Any:
     """For a linked fact: `[number, text]` for each unknown of the matched op that is linked to a text.
 
     If a `skip` comment exempts the op, just a text that says so.
     """
-    return _inference(context).links(fact).unknowns(op)
+    return site.view.ask(_inference(site.context).links(fact).unknowns, site.op)
 
 
 @query()
