@@ -27,8 +27,7 @@ func.func @tosa(%x: tensor<1x2x4x1xf32>) {
 
 func.func @gpus(%m: memref<4xf32>, %i: i32, %a: vector<4xf16>, %c: vector<4xf32>) attributes {
     permutation = #rocdl.mfma_perm_b<none>, shuffle = #nvvm.shfl_kind<bfly>, swizzle = #nvgpu.swizzle<none>} {
-  %x = amdgpu.raw_buffer_load boundsCheck(false) %m[%i] indexOffset(1)
-    sgprOffset(%i) : memref<4xf32>, i32 -> f32
+  %x = amdgpu.raw_buffer_load boundsCheck(false) %m[%i] indexOffset(1) sgprOffset(%i) : memref<4xf32>, i32 -> f32
   amdgpu.raw_buffer_store boundsCheck(true) %x -> %m[%i] : f32 -> memref<4xf32>, i32
   %d = amdgpu.mfma 16x16x16 %a * %a + %c cbsz(1) abid(1) blgp(rotate_16_right) : vector<4xf16>, vector<4xf16>, vector<4xf32>
   return

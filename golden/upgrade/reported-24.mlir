@@ -19,3 +19,5 @@ func.func @malformed(%x: i32) {
   nvvm.barrier0 %x
   return
 }
+
+func.func private @lost() attributes {mask = #amdgpu<sched_barrier_opt none>}

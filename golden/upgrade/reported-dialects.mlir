@@ -2,6 +2,7 @@
 // What does not fit LLVM 22, and no rule can rewrite. All of it stays.
 
 #ring = #polynomial.ring<coefficientType = i32>
+!row = type tensor<4xf32>
 #sparse = #sparse_tensor.encoding<{dimLevelType = ["compressed"]}>
 
 // CHECK: tosa.fully_connected

@@ -10,6 +10,7 @@ import argparse
 import os
 import re
 import resource
+import shutil
 import subprocess
 import sys
 from bisect import bisect_right
@@ -26,6 +27,8 @@ from upgrading import GENERIC, MARKER, TOOLS, complaints, rules
 
 import mlirtext
 
+# Debian has these, and CI installs them. `scripts/all_releases.sh` puts the others on the PATH.
+INSTALLED = [llvm for llvm, name in TOOLS.items() if llvm in (16, 19, 22, 24) or shutil.which(name)]
 TO_LLVM = "convert-vector-to-llvm,MEMREF,convert-math-to-llvm,convert-arith-to-llvm,convert-func-to-llvm"
 # Each pipeline, and what a chunk must have to be given to it.
 PIPELINES = {
@@ -150,7 +153,7 @@ def score(source, target, texts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("releases", nargs="*", type=int, default=list(TOOLS), metavar="RELEASE")
+    parser.add_argument("releases", nargs="*", type=int, default=INSTALLED, metavar="RELEASE")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth chunk of the corpus")
     parser.add_argument("--show", type=int, default=0, help="list the N commonest messages of each kind")
     arguments = parser.parse_args()

@@ -57,7 +57,7 @@ def test_every_rule_acts_in_some_case():
         result = mlirtext.rewrite(text, "upgrade", options(name))
         acted |= {*result.applied, *(each.rule for each in result.diagnostics if name in REPORTED)}
         assert mlirtext.rewrite(result.text, "upgrade", options(name)).text == result.text
-    assert {rule.name for rule in rules(24).rules} - acted == set()
+    assert {rule.name for each in (rules(24, 16), rules(19)) for rule in each.rules} - acted == set()
 
 
 def test_every_rule_has_a_near_miss():

@@ -1,6 +1,7 @@
 """An upgraded program is the same program: by the ops that it denotes, or by what it prints when run."""
 
 import re
+from math import prod
 from pathlib import Path
 
 import pytest
@@ -191,3 +192,85 @@ def test_llvm_22_prints_what_an_old_release_printed(name):
     before = output_of(19 if name == "unsigned-position" else 16, old)
     assert len(before) >= 2
     assert output_of(22, new) == before
+
+
+def test_opaque_pointers_reach_what_typed_ones_did():
+    old = function(
+        "",
+        """%n = llvm.mlir.constant(4 : i64) : i64
+        %x = llvm.mlir.constant(258 : i32) : i32
+        %rows = llvm.alloca %n x !llvm.struct<(i8, array<3 x i32>)> : (i64) -> !llvm.ptr<struct<(i8, array<3 x i32>)>>
+        %p = llvm.getelementptr %rows[2, 1, 1] : (!llvm.ptr<struct<(i8, array<3 x i32>)>>) -> !llvm.ptr<i32>
+        llvm.store %x, %p : !llvm.ptr<i32>
+        %halves = llvm.bitcast %rows : !llvm.ptr<struct<(i8, array<3 x i32>)>> to !llvm.ptr<i16>
+        %q = llvm.getelementptr %halves[20] : (!llvm.ptr<i16>) -> !llvm.ptr<i16>
+        %half = llvm.load %q : !llvm.ptr<i16>
+        vector.print %half : i16""",
+    )
+    assert output_of(22, upgraded(old, 22)) == output_of(16, old) == ["258"]
+
+
+def tosa(ops, result):
+    """A program that prints each element of `%r`."""
+    count = prod(map(int, result.split("x")[:-1]))
+    flat = f"tensor<{count}x{result.split('x')[-1]}>"
+    lines = [
+        '%x = "tosa.const"() <{value = dense<[[[[-90], [7], [31]], [[120], [-4], [55]]]]> : tensor<1x2x3x1xi8>}>',
+        "  : () -> tensor<1x2x3x1xi8>",
+        ops,
+        f"%flat = tosa.reshape %r {{new_shape = array<i64: {count}>}} : (tensor<{result}>) -> {flat}",
+    ]
+    for index in range(count):
+        lines += [
+            f"%i{index} = arith.constant {index} : index",
+            f"%e{index} = tensor.extract %flat[%i{index}] : {flat}",
+        ]
+        lines.append(f"vector.print %e{index} : {result.split('x')[-1]}")
+    return function("", "\n".join(lines))
+
+
+X = "tensor<1x2x3x1xi8>"
+TOSA = {
+    "rescale": tosa(
+        f"""%s = tosa.rescale %x {{double_round = true, input_zp = -3 : i32, multiplier = array<i32: 1500000000>,
+          output_zp = 5 : i32, per_channel = false, scale32 = true, shift = array<i8: 32>}} : ({X}) -> {X}
+        %r = tosa.clamp %s {{max_fp = 0.0 : f32, max_int = 1000 : i64, min_fp = 0.0 : f32, min_int = -9 : i64}}
+          : ({X}) -> {X}""",
+        "1x2x3x1xi8",
+    ),
+    "convolution": tosa(
+        f"""%w = "tosa.const"() <{{value = dense<[[[[2], [-5]]]]> : tensor<1x1x2x1xi8>}}> : () -> tensor<1x1x2x1xi8>
+        %b = "tosa.const"() <{{value = dense<9> : tensor<1xi32>}}> : () -> tensor<1xi32>
+        %c = tosa.conv2d %x, %w, %b {{dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>,
+          stride = array<i64: 1, 1>, quantization_info = #tosa.conv_quant<input_zp = -3, weight_zp = 1>}}
+          : ({X}, tensor<1x1x2x1xi8>, tensor<1xi32>) -> tensor<1x2x2x1xi32>
+        %r = tosa.mul %c, %c {{shift = 3 : i8}} : (tensor<1x2x2x1xi32>, tensor<1x2x2x1xi32>) -> tensor<1x2x2x1xi32>""",
+        "1x2x2x1xi32",
+    ),
+    "movement": tosa(
+        f"""%sides = "tosa.const"() <{{value = dense<[[0, 0], [1, 0], [0, 2], [0, 0]]> : tensor<4x2xi32>}}>
+          : () -> tensor<4x2xi32>
+        %p = tosa.pad %x, %sides {{quantization_info = #tosa.pad_quant<input_zp = 11>}}
+          : ({X}, tensor<4x2xi32>) -> tensor<1x3x5x1xi8>
+        %order = "tosa.const"() <{{value = dense<[0, 2, 1, 3]> : tensor<4xi32>}}> : () -> tensor<4xi32>
+        %t = tosa.transpose %p, %order : (tensor<1x3x5x1xi8>, tensor<4xi32>) -> tensor<1x5x3x1xi8>
+        %r = tosa.slice %t {{size = array<i64: 1, 3, 2, 1>, start = array<i64: 0, 1, 0, 0>}}
+          : (tensor<1x5x3x1xi8>) -> tensor<1x3x2x1xi8>""",
+        "1x3x2x1xi8",
+    ),
+}
+
+
+def tosa_output(llvm, program):
+    passes = "tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith{include-apply-rescale},canonicalize"
+    pipeline = f"builtin.module(func.func({passes}),one-shot-bufferize,func.func(convert-linalg-to-loops))"
+    status, lowered, errors = run(TOOLS[llvm], f"--pass-pipeline={pipeline}", text=program)
+    assert status == 0, errors
+    return output_of(llvm, lowered)
+
+
+@pytest.mark.parametrize("name", TOSA)
+def test_upgraded_tosa_computes_the_same(name):
+    before = tosa_output(19, TOSA[name])
+    assert len(set(before)) > 2
+    assert tosa_output(22, upgraded(TOSA[name], 22)) == before

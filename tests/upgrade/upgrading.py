@@ -45,15 +45,15 @@ def upgraded(text, llvm, source=None):
 
 def printed(llvm, chunks, *flags):
     """What that release prints for each chunk: "" if it rejects it."""
-    if llvm > 16:
+    if llvm > 17:
         return [text.strip() for _, text in print_each(TOOLS[llvm], chunks, *flags, batch=400)]
-    # LLVM 16 knows only its own marker.
+    # LLVM 16 and 17 know only their own marker.
     joined = MARKER.join(chunk.rstrip("\n") + "\n" for chunk in chunks)
-    status, output, _ = run(TOOLS[16], "--allow-unregistered-dialect", "--split-input-file", *flags, text=joined)
+    status, output, _ = run(TOOLS[llvm], "--allow-unregistered-dialect", "--split-input-file", *flags, text=joined)
     if status in (0, 1) and output.count(MARKER) == len(chunks) - 1:
         return [text.strip() for text in output.split(MARKER)]
     half = len(chunks) // 2
-    return printed(16, chunks[:half], *flags) + printed(16, chunks[half:], *flags) if half else [""]
+    return printed(llvm, chunks[:half], *flags) + printed(llvm, chunks[half:], *flags) if half else [""]
 
 
 def loop_nests(llvm, programs):

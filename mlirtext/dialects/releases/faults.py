@@ -22,6 +22,7 @@ _STARTS = {
 }  # fmt: skip
 _words = regex(r"[\w-]++").findall
 _value_names = regex(VALUE).sub
+_shapes = regex(r"(?<=tensor|vector|memref)<[\w?]++>").sub
 _keyed = regex(r"\s*+(\w++)\s*+=").match
 
 
@@ -39,10 +40,10 @@ class OpText(NamedTuple):
 
 
 def op_text(op: Op) -> OpText:
-    """Without the names of its values, so that many ops have the same."""
+    """Without the names of its values and its plain shapes, so that many ops have the same."""
     outline = outline_of(op)
     entries = tuple(op.attributes.items()) if "{" in outline.replace(REGION, "") or "#" in outline else ()
-    outline = _value_names("%v", outline)
+    outline = _shapes("<f32>", _value_names("%v", outline))
     # A declared syntax does not show that an argument may have a location.
     while (start := outline.find("%v loc(")) >= 0:
         outline = outline[: start + 2] + outline[end_of_group(outline, start + 6, len(outline)) :]
@@ -121,6 +122,10 @@ def _op_faults(op: OpText, release: int) -> Iterator[str]:
             yield f"its `{part.name}` is of another kind" + f", `{part.kind}`" * (part.kind[0] != "#")
     if op.is_generic:
         yield from _segment_faults(declared, entries)
+        lacks = (op.outline.startswith("()", len(op.name) + 2), op.outline.endswith("-> ()"))
+        for is_empty, role in zip(lacks, ("operands", "results"), strict=True):
+            if is_empty and not all(part.arity for part in getattr(declared, role)):
+                yield f"it has {role}"
     if fit(op.outline, 0, op.result_count, table) is None:
         yield "it has other operands, results or regions" if op.is_generic else "it has another syntax"
     if op.result_count > len(declared.results) and not any(part.arity == "..." for part in declared.results):
@@ -129,7 +134,9 @@ def _op_faults(op: OpText, release: int) -> Iterator[str]:
     written = {name for elements in formats for name in names_in(elements)}
     # A parser in C++ may fill in an attribute.
     for part in declared.attributes if op.is_generic or all(each.syntax for each in _forms(op.name)) else ():
-        is_derived = not op.is_generic and part.name.endswith(("_sizes", "_segments"))
+        enum = table.definition("enum", part.kind) if "." in part.kind else None
+        # Flags are empty unless they are given.
+        is_derived = (enum and enum.separator) or (not op.is_generic and part.name.endswith(("_sizes", "_segments")))
         is_missing = not (part.arity or is_derived or part.name in entries or part.name in written)
         if is_missing and not _is_always_needed(op.name, part.name):
             yield f"it needs the attribute `{part.name}`"

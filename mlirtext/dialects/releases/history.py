@@ -11,7 +11,7 @@
 """
 
 import os
-from functools import cache
+from functools import cache, lru_cache
 
 from ..declarations import Declaration, Definition, Statement, dialect_of
 from ..lookup import Lookup, upstream_text
@@ -44,6 +44,7 @@ def dialects() -> frozenset[str]:
     return frozenset(facts("dialect"))
 
 
+@lru_cache(maxsize=8192)
 def releases_with(name: str) -> range | None:
     """Empty for an op that none is known to have had, and None for a name about which nothing can be said."""
     names, dialect = facts("name"), dialect_of(name)
@@ -86,6 +87,7 @@ def table_of(release: int) -> Table:
     return table
 
 
+@lru_cache(maxsize=8192)
 def declared_in(release: int, name: str) -> Declaration | Definition | None:
     """The op, type or attribute as one of the `DECLARED` releases has it."""
     if release not in (releases_with(name) or [release]):

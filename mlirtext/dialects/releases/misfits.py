@@ -1,7 +1,7 @@
 """Finds what of upstream's dialects does not fit a release, and which release was the last to have it."""
 
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ...syntax.brackets import end_of_group
@@ -53,7 +53,8 @@ class Target:
         self._keys: dict[str, set[str]] = {}
         for name in facts("key") if release == NEWEST else ():
             self._keys.setdefault(name.partition(":")[0], set()).update(name.partition(":")[2].split(","))
-        self.absence = cache(self._absence)
+        self.absence = lru_cache(8192)(self._absence)
+        self._has_changed = lru_cache(8192)(self._may_have_changed)
         self._fault = lru_cache(4096)(self._fault_of)
 
     def is_own(self, name: str) -> bool:
@@ -74,16 +75,21 @@ class Target:
             return f"{start}; it is newer"
         return f"{start}; the last release with it was {_last_of(releases)}"
 
-    def _has_changed(self, name: str) -> bool:
+    def _may_have_changed(self, name: str) -> bool:
         has_changed = name in facts("form") and facts("form")[name][0] < self.release
         return (has_changed or self._is_respelt(name)) and not self.is_own(name)
 
     def _is_respelt(self, name: str) -> bool:
         return self.release == NEWEST and is_named(name, facts("syntax"))
 
+    def removed_names(self) -> list[str]:
+        return [name for name, releases in facts("name").items() if releases[-1] < self.release]
+
     def may_misfit(self, text: str) -> bool:
         """Tells from names alone that a text needs no closer look."""
         words = leading_words(text).union(*(find(text) for find in _sigil_names))
+        if "type" in words and "= type " in text:
+            return True
         for word in words - self._harmless:
             name = word.strip('"').replace("<", ".")
             if self.absence(name) or self._has_changed(name) or (word[0] == '"' and releases_with(name)):
@@ -110,6 +116,10 @@ class Target:
             if message := self.absence(name) or self._op_message(op, is_old=is_old, is_faulty=is_faulty):
                 extent = range(op.start, op.own_spans()[0][1])
                 yield Misfit(op.name_start, len(name) + 2 * op.is_generic, message, extent)
+        for alias in chunk.alias_definitions:
+            if alias.value.startswith("type "):
+                message = f"LLVM {self.release} has no keyword `type` in an alias; the last release with it was LLVM 14"
+                yield Misfit(alias.start, len(alias.name), message, range(alias.start, alias.start + 1))
         code = chunk.code
         names = {word for find in _sigil_names for word in find(code)}
         if any(self.absence(name := word.replace("<", ".")) or self._has_changed(name) for word in names):

@@ -31,12 +31,22 @@ class Job:
         # What migrations know of the file's comments, once they have looked.
         self.comments: Any = None
         self.has_old_form = False
+        self._screened: dict[str, bool] = {}
 
     def may_apply(self, text: str) -> bool:
         """Whether anything may be changed or reported."""
-        return self.may_rewrite(text) or bool(self.rules.target and self.rules.target.may_misfit(text))
+        if self.may_rewrite(text) or not self.rules.target:
+            return self.may_rewrite(text)
+        from .release import may_misfit
+
+        return may_misfit(text, self.rules.target)
 
     def may_rewrite(self, text: str) -> bool:
         if self.has_old_form and any(self.rules.mentions.find(text, self.text)):
             return True
-        return self.is_test or "prefilter" not in SHORTCUTS or self.rules.may_apply(text, explain=self.explain)
+        if self.is_test or "prefilter" not in SHORTCUTS:
+            return True
+        # A chunk is asked about when it is chosen, and again when it is run.
+        if text not in self._screened:
+            self._screened[text] = self.rules.may_apply(text, explain=self.explain)
+        return self._screened[text]

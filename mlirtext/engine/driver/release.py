@@ -1,29 +1,55 @@
 """Once the rules are done with a chunk, reports what of it does not fit the release that an option names."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from functools import lru_cache
 
+from ...dialects.releases.misfits import Misfit, Target
+from ...syntax.filecheck import Directives
 from ...syntax.tree import Chunk
 from ..ir.edits import History
 from ..ir.skips import Skips
 from ..language.rule_set import RuleSet
+from ..match.names import NameFinder
 from ..rewrite.change import Finding
 
 RULE = "release"
 
 
+@lru_cache(maxsize=16)
+def _removed(target: Target) -> NameFinder:
+    return NameFinder(target.removed_names())
+
+
+def may_misfit(text: str, target: Target) -> bool:
+    return target.may_misfit(text) or ("//" in text and any(_removed(target).find(text)))
+
+
+def _in_directives(text: str, target: Target) -> Iterator[Misfit]:
+    """A directive that expects a removed name can no longer pass."""
+    directives = None
+    for name, offset in _removed(target).find(text) if "//" in text else ():
+        directives = directives or Directives(text)
+        line = directives.line_at(text, offset)
+        is_expected = line and line.prefix and "NOT" not in line.suffix and line.content <= offset
+        if line and is_expected and (message := target.absence(name)):
+            yield Misfit(offset, len(name), message, range(line.start, line.end))
+
+
 def misfits(chunk: Chunk, rules: RuleSet, history: History, findings: list[Finding]) -> list[Finding]:
     """What a rule has reported already is left out. A chunk with any sign of age has all its ops compared."""
-    if rules.target is None:
+    if (target := rules.target) is None:
         return []
     reported = sorted(each.offset for each in findings if each.severity != "note")
-    found = list(rules.target.misfits(chunk, is_old=bool(history.revisions or reported)))
-    if found and not (history.revisions or reported):
-        found = list(rules.target.misfits(chunk, is_old=True))
+    is_old = bool(history.revisions or reported) or any(target.misfits(chunk, is_old=False))
+    found = [*(target.misfits(chunk, is_old=True) if is_old else ()), *_in_directives(chunk.text, target)]
+    if not found:
+        return []
     skips, added = Skips(chunk), []
     for offset, length, message, extent in found:
         first, last = (history.origin(each)[0] for each in (extent.start, extent.stop))
-        if bisect_left(reported, first) == bisect_left(reported, max(last, first + 1)):
+        is_reported = bisect_left(reported, first) < bisect_left(reported, max(last, first + 1))
+        if not (is_reported or skips.cover(offset, (RULE, rules.target_origin))):
             start, is_new = history.origin(offset)
-            if not skips.cover(offset, (RULE, rules.target_origin)):
-                added.append(Finding("warning", message, start, 1 if is_new else length, rule=RULE))
+            added.append(Finding("warning", message, start, 1 if is_new else length, rule=RULE))
     return added

@@ -53,7 +53,8 @@ def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
     if rule.stage and rule.stage.needs:
         return [(rule.stage.needs,)]
     names = [name.removesuffix("*") if "." in name or name.endswith("*") else BARE + name for name in rule.only]
-    return [(name, *pattern.literals) for name in names] or [pattern.literals]
+    needs = [(name, *pattern.literals) for name in names] or [pattern.literals]
+    return [(*each, word) for each in needs for word in pattern.choices] or needs
 
 
 def _has_literals(pattern: Pattern, text: str) -> bool:

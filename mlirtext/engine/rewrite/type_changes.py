@@ -112,7 +112,7 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
         else:
             before = _known_type(gate, was)
             was_written = before and any(same(before, each) for each in old.form.remembered(types_written_in))
-            is_respelled = len(written) != len(old.form.remembered(types_written_in))
+            is_respelled = old.form.is_generic or len(written) != len(old.form.remembered(types_written_in))
             fits = not before or is_respelled or (same(before, actual) and not was_written)
         if not fits and value in old.operands and value not in gate.definers:
             yield TypeChange(value, actual, written, new)

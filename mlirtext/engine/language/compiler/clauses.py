@@ -123,9 +123,9 @@ class Body:
             lines.append(Line("site.rewrite([])"))
         lines = with_frame(lines, scope)
         # If a migration changes the form, a directive that hides the word is still worth a warning.
-        if not (scope.is_migration and self.kinds & _NEW_FORMS):
-            for each in compiled:
-                each.choices = words_asked_for(self.clauses[0], self.alternatives.holes, scope)
+        holes = () if scope.is_migration and self.kinds & _NEW_FORMS else self.alternatives.holes
+        for each in compiled:
+            each.choices = words_asked_for(self.clauses[0], holes, scope)
         self.lines = [
             Line(f"def {self.function}(site, {parameters}):"),
             *indented([Line("view = site.view"), *lines]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ....syntax.attributes import parse_string
 from ....syntax.regex import regex
 from .expressions import Scope
 from .source import Node
@@ -17,7 +18,7 @@ def words_asked_for(clause: Node, holes: Collection[str], scope: Scope) -> tuple
 
 
 def _needed(node: Node, holes: Collection[str], scope: Scope) -> tuple[str, ...]:
-    """Words one of which is in some hole if the expression is true, or none if that cannot be told."""
+    """Words one of which is in the text if the expression is true, or none if that cannot be told."""
 
     def is_hole(each: Node) -> bool:
         return each.kind == "name" and each.text in holes
@@ -28,6 +29,10 @@ def _needed(node: Node, holes: Collection[str], scope: Scope) -> tuple[str, ...]
         pairs = zip(known.defines[key] or (), node.parts[1], strict=False)
         given_holes = [parameter for parameter, given in pairs if is_hole(given)]
         return () if node.parts[0].text in known.facts else _needed(body, given_holes, Scope(source, known, ""))
+    if node.kind == "call" and node.parts[0].text == "chunk_has":
+        texts = node.parts[1]
+        are_plain = all(each.kind == "string" and "$" not in each.text for each in texts)
+        return tuple([parse_string(each.text) for each in texts]) if are_plain else ()
     if node.kind != "binary":
         return ()
     sign, left, right = node.parts

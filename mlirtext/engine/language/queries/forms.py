@@ -122,6 +122,12 @@ def copy_of(site: Site, value: str, name: str, entries: tuple[str, ...] = (), ty
 
 
 @query()
+def chunk_has(site: Site, *texts: str) -> bool:
+    """Whether any of these texts is in the chunk. As a first `only if`, it spares reading chunks without them."""
+    return any(map(site.view.module.chunk.text.__contains__, texts))
+
+
+@query()
 def symbol(site: Site, name: str) -> str | None:
     """The text, without regions, of the op that defines a symbol such as `@f`; none unless all in the chunk agree."""
     site.view.is_repeatable = False

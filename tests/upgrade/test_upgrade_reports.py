@@ -1,0 +1,82 @@
+"""What does not fit the target release is reported, unless it is the project's own."""
+
+import pytest
+from upgrading import complaints, function, rules
+
+import mlirtext
+
+POLYNOMIAL = function("%p: i32", "%sum = polynomial.add %p, %p : i32")
+
+
+def reports(text, llvm=22, **options):
+    return complaints(mlirtext.rewrite(text, "upgrade", {"llvm": llvm}, **options))
+
+
+def test_a_dropped_dialect_is_reported_from_the_release_that_dropped_it():
+    assert reports(POLYNOMIAL, 20) == []
+    assert reports(POLYNOMIAL, 21) == ["LLVM 21 has no `polynomial.add`; the last release with it was LLVM 20"]
+
+
+def test_an_op_that_is_too_new_is_reported():
+    assert reports('"linalg.pack"() : () -> ()', 19) == ["LLVM 19 has no `linalg.pack`; it is newer"]
+
+
+@pytest.mark.parametrize("op", ["my.op", "transform.my.extension", "iree_linalg_ext.scan", "yield"])
+def test_other_projects_ops_are_left(op):
+    assert reports(function("", f"{op} {{gpu.unheard_of}} : !my.type<#gpu.alias>")) == []
+
+
+@pytest.mark.parametrize(
+    ("declaration", "text"),
+    [
+        ("dialect polynomial", POLYNOMIAL),
+        ("op polynomial.add { operands a, b; results sum }", POLYNOMIAL),
+        ("dialect tosa", function("%x: i32", "%q = tosa.div %x, %x : (i32, i32) -> i32")),
+    ],
+)
+def test_a_declared_dialect_is_left(declaration, text, tmp_path):
+    (tmp_path / "own.rules").write_text(declaration)
+    result = mlirtext.rewrite(text, "upgrade", {"llvm": 22}, dialects=[tmp_path / "own.rules"])
+    assert (result.text, result.diagnostics) == (text, [])
+    assert reports(text) or mlirtext.rewrite(text, rules(22)).text != text
+
+
+@pytest.mark.parametrize("names", ["", "upgrade", "release"])
+def test_a_skip_comment_silences_it(names):
+    assert reports(POLYNOMIAL.replace("%sum", f"// mlirtext: skip {names}\n%sum")) == []
+
+
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n"), str.rstrip])
+def test_a_report_is_placed_in_the_text_as_it_was(saved):
+    reshape = "%wide = tensor.expand_shape %t [[0, 1]] : tensor<?xf32> into tensor<?x2xf32>"
+    text = function("%t: tensor<?xf32>, %p: i32", reshape + "\n\t%sum = polynomial.add %p, %p : i32")
+    result = mlirtext.rewrite(saved(text), rules(22))
+    assert "output_shape" in result.text
+    assert [(each.line, each.column) for each in result.diagnostics] == [(3, 9)]
+    assert result.left == 1
+
+
+@pytest.mark.parametrize("text", ["polynomial.add", "a.b { polynomial.add %x }", "a.b {\n^bb0: polynomial.add\n}"])
+def test_an_op_is_found_wherever_it_starts(text):
+    assert len(reports(text)) == 1
+
+
+def test_only_a_directive_that_expects_a_removed_op_is_reported():
+    assert len(reports("// CHECK: polynomial.add\n")) == 1
+    assert (
+        reports('// CHECK-NOT: polynomial.add\n// Once polynomial.add.\n"a.b"() {s = "polynomial.add"} : () -> ()')
+        == []
+    )
+
+
+def test_a_bare_name_in_another_dialects_region_stays():
+    text = "emitc.func @f(%a: i32) {\n  %sum = select %a\n  return\n}\nmy.block {\n  %x = load %a\n}\n"
+    assert mlirtext.rewrite(text, rules(22)).text == text
+
+
+def test_a_release_option_needs_releases_for_values(tmp_path):
+    (tmp_path / "my.rules").write_text("option llvm { values 9, 22 release }")
+    with pytest.raises(mlirtext.RuleError, match="from 16 to 24"):
+        mlirtext.load_rules(tmp_path / "my.rules", {"llvm": 22})
+    (tmp_path / "my.rules").write_text("option llvm { values 21, 22 default 22 release }")
+    assert len(complaints(mlirtext.rewrite(POLYNOMIAL, tmp_path / "my.rules"))) == 1
