@@ -155,8 +155,10 @@ def rows() -> Iterator[Row]:
     yield llama
     iree_opt = shlex.quote(str(Path(sys.executable).with_name("iree-opt")))
     reading = COLLAPSE._replace(peer_name="iree-opt, reading and printing", peer=iree_opt)
-    for name in ("bert", "llama-dispatches"):
-        yield _one_file(f"`collapse`, {name}", reading, _model(name), 1, 2)._replace(needs="iree")
+    # The ops of the second are all in dispatches whose types are fixed, so each is read and declined.
+    for name, times in (("bert", 1), ("llama-dispatches", 0)):
+        job = reading._replace(writes="%flat", times=times)
+        yield _one_file(f"`collapse`, {name}", job, _model(name), 1, 2)._replace(needs="iree")
     yield _from_python(llama)
     for what, rules, writes in (("one-op rule", "one-op", "fastmath"), ("two-op fold", "two-ops", "tensor.splat")):
         arguments = f"-r {shlex.quote(str(HERE / rules))}.rules"

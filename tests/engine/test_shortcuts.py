@@ -36,9 +36,10 @@ def assert_same_without_shortcuts(texts, rules, monkeypatch):
         job.SHORTCUTS.update(shortcuts)
 
 
-@pytest.mark.parametrize("name", ["llama", "bert", "llama-dispatches"])
+@pytest.mark.parametrize("name", ["llama.mlir.xz", "bert.mlir.xz", "llama-small-regions.mlir"])
 def test_a_model(name, monkeypatch):
-    text = lzma.decompress(shared(f"models/{name}.mlir.xz").read_bytes()).decode()
+    data = shared(f"models/{name}").read_bytes()
+    text = (lzma.decompress(data) if name.endswith(".xz") else data).decode()
     assert_same_without_shortcuts([text], mlirtext.load_rules("collapse"), monkeypatch)
 
 
