@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from ...syntax.filecheck import Line
-from ...syntax.lexicon import OPAQUE
-from ...syntax.passages import PLACEHOLDER, Passage
+from ...syntax.filecheck import Line, uses_variable
+from ...syntax.lexicon import OPAQUE, WILDCARD
+from ...syntax.passages import ELASTIC, PLACEHOLDER, Passage
 from ...syntax.regex import regex
 from ...syntax.symbols import symbol_name
 from ...syntax.tree import Chunk
@@ -20,7 +20,7 @@ from .verdicts import Verdict, readings
 from .witnesses import MOST_WITNESSES, Witnesses, as_printed
 
 _split_at_placeholders = regex(PLACEHOLDER).split
-_words = regex(r"[\w.]++").findall
+_words = regex(r"[#!]?+[\w.]++").findall
 
 
 class Evidence:
@@ -68,17 +68,22 @@ class Evidence:
         if not (old.sources or len(lines) > 1) or lines[0].suffix == "-NOT":
             return ""
         old_words, new_words = (set(_words(" ".join(_split_at_placeholders(each)))) for each in (old.plain, plain))
-        migrations = [forms.rule.migration for forms in migrations_of(name, self._witnesses.rules)]
-        new_names = {form.name for each in migrations if each for form in each.current}
-        retired = {gone for each in migrations if each for gone in each.retired}
+        migrations = migrations_of(name, self._witnesses.rules)
+        new_names = {form.name for each in migrations if each.rule.migration for form in each.rule.migration.current}
+        retired = {word for each in migrations for word in each.retired_words}
         words = sorted(new_words & (old_words - retired | new_names), key=len, reverse=True)
         shown = next((found[1].partition(OPAQUE)[0] for found in op_names(plain)), "")
         ops = (text for op, text in self._ops if words and shown in op)
         similar = [text for text in ops if all(word in text for word in words)][:MOST_WITNESSES]
         new = self._trial_of(lines, plain) if similar else None
-        if new is None or any(new.captures(op) is not None for op in similar):
+        if new is None:
             return ""
-        return "the IR beside it is not in the old form, and its new text would match none of that"
+        if all(new.captures(op) is None for op in similar):
+            return "the IR beside it is not in the old form, and its new text would match none of that"
+        greedy = (variable for placeholder, variable in old.definitions.items() if placeholder.startswith(ELASTIC))
+        if WILDCARD in old.plain and any(uses_variable(old.text[old.end :], each) for each in greedy):
+            return "the IR beside it is not in the old form, and so cannot show what its variables captured"
+        return ""
 
     @cached_property
     def _ops(self) -> list[tuple[str, str]]:

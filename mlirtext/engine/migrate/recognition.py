@@ -70,7 +70,7 @@ class Forms:
         self._old = _shared_form(self.old)
         # A form that was worked out from the template has holes that would take anything, the old form included.
         stated, outer = rule.migration.current[: rule.migration.stated], _outer_words(self.old)
-        self._retired_words = self.words.difference(*(_words(form.elements) for form in current))
+        self.retired_words = self.words.difference(*(_words(form.elements) for form in current))
         self._current = [
             _shared_form(
                 form,
@@ -87,7 +87,7 @@ class Forms:
 
     def is_old_part(self, words: tuple[str, ...]) -> bool:
         """Whether the words of a part that fit only so far have one that the migration takes away."""
-        return self.is_part and any(word.isidentifier() and word in self._retired_words for word in words)
+        return self.is_part and any(word.isidentifier() and word in self.retired_words for word in words)
 
     @cached_property
     def shares_its_new_name(self) -> bool:
