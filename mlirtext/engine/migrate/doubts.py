@@ -13,10 +13,11 @@ from ..errors import Decline, Undecided
 from ..match import patterns
 from ..match.patterns import Element, Fragment, needed_keys
 from .completion import FILL, HOLES, Completion, levels_at, required, results_length
-from .mentions import Excerpt, implies
+from .mentions import Excerpt
 from .near_misses import miss
 from .recognition import Forms
 from .sketch import CUT, has_gaps, hides_keys, is_gap, made_up, may_have_closed
+from .strength import implies
 
 
 def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:

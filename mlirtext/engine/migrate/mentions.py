@@ -1,6 +1,5 @@
 """One mention in a comment, and the new text that one migration gives it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,17 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...syntax.lexicon import OPAQUE, WILDCARD
-from ...syntax.passages import ANY_MEMBERS, ELASTIC, PLACEHOLDER
+from ...syntax.passages import ANY_MEMBERS
 from ...syntax.regex import regex
 from ...syntax.tokens import is_group, items
 from ..errors import Decline, Undecided
-from ..match import patterns
 from ..rewrite.spelling import UNKNOWN_TEXT
 from .completion import Completion
 from .drafts import draft_op, draft_part
 from .recognition import Forms, Place
 from .sketch import (
-    LIST_FILLER,
     LONG_VARIABLE,
     NEWLINE,
     as_region,
@@ -31,27 +28,20 @@ from .sketch import (
     unsketched,
     window_around,
 )
+from .strength import WILD, implies, opens_a_list, split_at_gaps, took_with_a_gap, words_of
 
 _RESULT = r"[%_][\w$.#:\-]*+"
 _results_before = regex(rf"(?:{_RESULT} *+, *+)*+{_RESULT} *+= *+\Z").search
-_words = regex(rf"{PLACEHOLDER}|[%#!]?+(?:(?!{re.escape(OPAQUE)})[\w.])++").findall
 _looks_like_ir = regex(r"[%@<{(=]").search
 _dangling = regex(r"(?:[ ,]++\w++ ?+=|[ \n([<{:,=]|->)*+\Z").search
-_WILD = rf"{re.escape(WILDCARD)}[0-9]*+_"
-_wildcards = regex(_WILD).findall
-_split_at_wildcards = regex(_WILD).split
-_split_at_gaps = regex(rf"{_WILD}|{re.escape(ELASTIC)}[0-9]++_|\n").split
+_wildcards = regex(WILD).findall
 # `attributes` goes with its dictionary, which a rule cannot see across a gap.
-_lone_keywords = regex(rf"(?:attributes|{LONG_VARIABLE})(?!(?:\s|{_WILD})*+\{{)").findall
-_hidden_dictionary = regex(rf"(?<!<)\{{[ ,]*+(?:(?:{_WILD}|\n)[ ,]*+)++\}} ?+")
+_lone_keywords = regex(rf"(?:attributes|{LONG_VARIABLE})(?!(?:\s|{WILD})*+\{{)").findall
+_hidden_dictionary = regex(rf"(?<!<)\{{[ ,]*+(?:(?:{WILD}|\n)[ ,]*+)++\}} ?+")
 _unspaced_variables = regex(rf"(?:[:,=]|->)({LONG_VARIABLE})").findall
 _MAP = r"affine_(?:map|set)<(?:->|[<>]=|[^<>])*+>"
 _maps = regex(rf"(?<=\[)({_MAP}(?:, {_MAP})*+)(?=\])|{_MAP}")
-_UNKNOWN = re.escape(UNKNOWN_TEXT)
-_has_a_wide_gap = regex(rf"{_WILD}|{LONG_VARIABLE}").search
-_LISTS = (patterns.TEXTS, patterns.VALUES)
 _LINKS = frozenset(["to", "into", "from", "ins", "outs"])
-_spacing = regex(r"\s++")
 
 
 class Mention(NamedTuple):
@@ -104,7 +94,7 @@ class Excerpt:
 
     @cached_property
     def _known_words(self) -> set[str]:
-        return set(_words(self.known))
+        return set(words_of(self.known))
 
     def _offset_in(self, text: str) -> int:
         return len(self.mention.name.join(text.split(self.mention.name)[: self._occurrence + 1]))
@@ -153,10 +143,10 @@ class Excerpt:
         drafts = [self._draft(forms, each) for each in ([least] if most.text == least.text else [least, most])]
         possible = drafts + ([] if least.is_shown else list(self._crossing_drafts(forms, least)))
         # A result that passes only by checking less than the directive did would weaken the test unnoticed.
-        kept = self._known_words.intersection(word for draft in drafts for word in _words(draft.plain))
+        kept = self._known_words.intersection(word for draft in drafts for word in words_of(draft.plain))
         kept = {word for word in kept - forms.words if not word.startswith(WILDCARD)}
         for draft in drafts:
-            if kept.issubset(_words(draft.plain)) and all(implies(other.plain, draft.plain) for other in possible):
+            if kept.issubset(words_of(draft.plain)) and all(implies(other.plain, draft.plain) for other in possible):
                 return Rewrite(draft.plain, least.is_shown and drafts[0].is_whole)
         if all(implies(other.plain, self.mention.plain) for other in possible):
             return Rewrite(self.mention.plain, is_whole=False)
@@ -189,7 +179,7 @@ class Excerpt:
             if self.before.strip() or self.after.strip():
                 raise Decline("the line has more on it than the op")
             return Rewrite("", is_whole=True)
-        if _opens_a_list(completion, new):
+        if opens_a_list(completion, new):
             raise Undecided
         is_decided = UNKNOWN_TEXT not in new
         new = self._joined_to_name(new, unsketched(completion.restored(new)), forms)
@@ -204,20 +194,20 @@ class Excerpt:
             if forms.shares_its_new_name:
                 raise Decline("only its maps would tell the new op from others, and a tool prints those as aliases")
             new = _maps.sub(lambda found: ANY_MEMBERS if found[1] else UNKNOWN_TEXT, new)
-        lost = self._known_words.difference(_words(new), forms.words)
+        lost = self._known_words.difference(words_of(new), forms.words)
         if self.mention.is_negative and (lost or UNKNOWN_TEXT in new or ANY_MEMBERS in new):
             raise Decline("in the new form, this `-NOT` would forbid more than it did")
         if forms.is_part and len(_lone_keywords(new)) > len(_lone_keywords(self.known)):
             raise Undecided
         # What the rule could not work out may be just what stands for the words that are gone.
         dropped = self._dropped(new, forms)
-        if dropped and (not is_decided or _took_with_a_gap(completion, dropped)):
+        if dropped and (not is_decided or took_with_a_gap(completion, dropped)):
             raise Undecided
         return Rewrite(self.before + new + self.after, is_decided)
 
     def _dropped(self, new: str, forms: Forms) -> list[str]:
         """The words, other than the pattern's own, that the directive has more often than `new` has."""
-        words = Counter(_words(self.known)) - Counter(_words(new))
+        words = Counter(words_of(self.known)) - Counter(words_of(new))
         return [
             each for each in words if each not in (*forms.words, self.mention.name) and not each.startswith(WILDCARD)
         ]
@@ -248,11 +238,11 @@ class Excerpt:
         if is_group(last, "<") and is_gap(last[1:-1]):
             return new
         word = self.known[self.known.rfind(" ", 0, start) + 1 :] if last[0] not in "([{" else ""
-        head, *tails = _split_at_gaps(word)
+        head, *tails = split_at_gaps(word)
         if not (tails and tails[-1] and head[:1] not in ("", "%") and tails[-1] in new):
             return new
         end = new.rfind(tails[-1]) + len(tails[-1])
-        if end == len(new) or set(_words(new[end:])) & self._known_words:
+        if end == len(new) or set(words_of(new[end:])) & self._known_words:
             return new
         if not self.is_cut:
             raise Undecided
@@ -261,13 +251,13 @@ class Excerpt:
     def _trimmed(self, new: str, forms: Forms) -> str:
         """`new`, cut at the first wildcard after the directive's own words. A directive may stop anywhere."""
         pieces = new.split(UNKNOWN_TEXT)
-        shown = [index for index, piece in enumerate(pieces) if not self._known_words.isdisjoint(_words(piece))]
+        shown = [index for index, piece in enumerate(pieces) if not self._known_words.isdisjoint(words_of(piece))]
         # A piece of the old name may now follow the new one, as when `linalg.add` becomes `linalg.elementwise <add>`.
-        if forms.is_retired and len(pieces) > 1 and set(_words(pieces[1])) - forms.words:
+        if forms.is_retired and len(pieces) > 1 and set(words_of(pieces[1])) - forms.words:
             shown.append(1)
         # New words may say what the old name did, or a word that is gone.
         if forms.shares_its_new_name or any(OPAQUE not in word for word in self._dropped(new, forms)):
-            shown += [index for index, piece in enumerate(pieces) if set(_words(piece)) - forms.words - _LINKS]
+            shown += [index for index, piece in enumerate(pieces) if set(words_of(piece)) - forms.words - _LINKS]
         count = max(shown, default=0) + 1
         if count == len(pieces):
             return new
@@ -279,23 +269,6 @@ class Excerpt:
         return kept[: dangling.start()] if dangling else kept
 
 
-def _took_with_a_gap(completion: Completion, dropped: list[str]) -> bool:
-    """Whether a word that is gone was taken along with a gap, and so may belong to a piece of the op that stays."""
-    words = {word for word in dropped if not word.startswith(ELASTIC)}
-    runs = ([spelling for spelling, _ in step.run] for step in completion.steps)
-    return any(_has_a_wide_gap(text := " ".join(run)) and not words.isdisjoint(_words(text)) for run in runs)
-
-
-def _opens_a_list(completion: Completion, new: str) -> bool:
-    """Whether a list whose end the directive shows goes on with unknown members in the new text."""
-    lists = [step for step in completion.steps if step.element.kind in _LISTS]
-    ends = [step.run[-1][0] for step in lists if step.run and not is_gap(step.run[-1][0])]
-    starts = [re.escape(last) + r"\s*," for last in ends if last + ")" in completion.text]
-    if "()" in completion.text and "()" not in new and not all(step.run for step in lists):
-        starts.append(r"(?<!\t)\(")
-    return any(re.search(rf"{start}\s*(?:{re.escape(LIST_FILLER)}|{_UNKNOWN})", new) for start in starts)
-
-
 def _has_entered_a_dictionary(forms: Forms, sketch: str) -> bool:
     """Whether a `=` that the pattern does not have stands outside all brackets, after a gap or one of the keys."""
     if "=" in forms.words or "=" not in sketch:
@@ -304,19 +277,3 @@ def _has_entered_a_dictionary(forms: Forms, sketch: str) -> bool:
         sign == "=" and (is_gap(word) or word.endswith(tuple(forms.all_keys)))
         for (word, _), (sign, _) in pairwise(items(sketch))
     )
-
-
-def implies(specific: str, general: str, *, strictly: bool = False) -> bool:
-    """Whether all text that the directive `specific` matches is matched by `general`.
-
-    `strictly`, it must be so thanks to wildcards, and not because `general` stops early or has a `-SAME` line.
-    """
-    pieces = [_spacing.sub(" ", piece) for piece in (_split_at_wildcards if strictly else _split_at_gaps)(general)]
-    text = _spacing.sub(" ", specific if strictly else specific.replace("\n", "\0"))
-    position = 0
-    for piece in pieces:
-        position = text.find(piece, position)
-        if position < 0:
-            return False
-        position += len(piece)
-    return bool(general or not specific) and (not strictly or text.endswith(pieces[-1]))

@@ -13,9 +13,10 @@ from ..language.rule_set import RuleSet
 from .completion import Completion
 from .doubts import may_go_stale
 from .drafts import Reported
-from .mentions import Ambiguous, Excerpt, Mention, Rewrite, implies
+from .mentions import Ambiguous, Excerpt, Mention, Rewrite
 from .recognition import Forms, migrations_of
 from .sketch import has_unknowns
+from .strength import implies
 
 UNREADABLE = "it is not in a form that the migration can read"
 _NEITHER = "it is neither in the old form nor in the new"
