@@ -1,24 +1,21 @@
-"""`map` over forked workers. Forking hands them the rules and the text without copying either.
-
-`concurrent.futures` would do, but importing and starting it takes as long as a rename in a thousand files.
-"""
+"""`map` over forked workers. Forking hands them the rules and the text without copying either."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from time import perf_counter
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# About what it takes to start the workers, and for them to copy the memory that they touch.
-_START_SECONDS = 0.004
-# Each batch wakes the parent, which costs more than a few small files do. A batch's number is one byte.
+# About what it takes to import concurrent.futures and to start its workers.
+_START_SECONDS = 0.03
+# Each batch wakes the parent, which costs more than a few small files do.
 _MOST_BATCHES = 128
-_LEAST_BATCH_SECONDS = 0.002
-_SIZE_BYTES = 8
+_LEAST_BATCH_SECONDS = 0.01
+
+# In a worker, the function and the items that it has inherited.
+_inherited: list[Any] = []
 
 
 class WorkerDied(Exception):
@@ -45,120 +42,74 @@ def parallel_map(function: Callable[[T], R], items: Sequence[T], jobs: int, *, a
     for done, item in enumerate(items, 1):
         started = perf_counter()
         result = function(item)
-        # The first item also pays for imports, and would mislead.
-        spent += perf_counter() - started if done > 1 else 0
+        spent += perf_counter() - started
         yield result
-        if spent > _START_SECONDS / 2 and (left := len(items) - done) > 1:
-            pace, workers = spent / (done - 1), min(jobs, left)
-            if pace * left * (1 - 1 / workers) > _START_SECONDS * workers:
+        # The first items also pay for imports, so a shorter sample would mislead.
+        if spent > _START_SECONDS and (left := len(items) - done) > 1:
+            pace = spent / done
+            if pace * left * (1 - 1 / min(jobs, left)) > 2 * _START_SECONDS:
                 yield from _in_workers(function, items[done:], jobs, int(_LEAST_BATCH_SECONDS / pace))
                 return
 
 
 def _in_workers(function: Callable[[T], R], items: Sequence[T], jobs: int, least_batch: int) -> Iterator[R]:
-    """Each worker takes the number of its next batch from one pipe, and sends its results through its own."""
-    import _signal as signal  # type: ignore[import-not-found]
-    import select
-    from _pickle import loads
+    import multiprocessing
+    from concurrent.futures import wait
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     size = max(least_batch, -(-len(items) // _MOST_BATCHES))
-    batches = [items[start : start + size] for start in range(0, len(items), size)]
-    tasks, feed = os.pipe()
-    os.write(feed, bytes(range(len(batches))))
-    os.close(feed)
-    # This one closes when the parent ends, however it does.
-    lifeline = os.pipe()
-    workers: dict[int, int] = {}
+    starts = range(0, len(items), size)
+    pool = None
     try:
-        _start(workers, min(jobs, len(batches)), lambda output: _work(function, batches, tasks, output, lifeline))
-        if not workers:
-            yield from map(function, items)
-            return
-        waiting = select.poll()
-        for output in workers:
-            waiting.register(output, select.POLLIN)
-        done: dict[int, list[R] | BaseException] = {}
-        for number in range(len(batches)):
-            while number not in done:
-                output = waiting.poll()[0][0]
-                done.update([loads(_read(output, int.from_bytes(_read(output, _SIZE_BYTES))))])
-            if isinstance(results := done.pop(number), BaseException):
-                raise results
-            yield from results
-    finally:
-        for process in workers.values():
-            # A program that ignores SIGCHLD has no dead children.
-            with suppress(ProcessLookupError, ChildProcessError):
-                os.kill(process, signal.SIGKILL)
-                os.waitpid(process, 0)
-        for descriptor in (tasks, *lifeline, *workers):
-            os.close(descriptor)
-
-
-def _start(workers: dict[int, int], count: int, work: Callable[[int], None]) -> None:
-    """Adds the process of each worker under the pipe that it writes to. The system may allow fewer, or none."""
-    _flush()
-    for _ in range(count):
-        ends: tuple[int, ...] = ()
-        try:
-            ends = os.pipe()
-            process = os.fork()
-        except OSError:
-            for end in ends:
-                os.close(end)
-            return
-        if not process:
-            _be_a_worker(work, ends[1])
-        workers[ends[0]] = process
-        os.close(ends[1])
-
-
-def _be_a_worker(work: Callable[[int], None], output: int) -> NoReturn:
+        if not multiprocessing.current_process().daemon:
+            context = multiprocessing.get_context("fork")
+            pool = ProcessPoolExecutor(min(jobs, len(starts)), context, _start_worker, (function, items))
+    except (OSError, NotImplementedError):
+        pass
+    if pool is None:
+        # A daemon may have no children, and some sandboxes have no semaphores.
+        yield from map(function, items)
+        return
+    # The pool has no public way to stop work that has begun.
+    workers, results = pool._processes, pool._result_queue
     try:
-        import _signal as signal
-
-        # A terminal signals the workers too, and only the parent has anything to clean up.
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if callable(signal.getsignal(number)):
-                signal.signal(number, signal.SIG_DFL)
-        work(output)
+        pending = [pool.submit(_run_batch, start, start + size) for start in starts]
+        while pending:
+            # The pool itself would wait for ever for the rest of a result whose worker died while sending it.
+            while not wait(pending[:1], timeout=1).done:
+                if not all(worker.is_alive() for worker in workers.values()):
+                    raise WorkerDied
+            yield from pending.pop(0).result()
+    except BrokenProcessPool:
+        raise WorkerDied from None
     finally:
+        for worker in list(workers.values()):
+            worker.kill()
+        results._writer.close()  # type: ignore[attr-defined]
+        pool.shutdown()
+
+
+def _start_worker(function: Callable[[Any], Any], items: Sequence[Any]) -> None:
+    import signal
+    from threading import Thread
+
+    _inherited[:] = function, items
+    # A terminal signals the workers too, and only the parent has anything to clean up.
+    for number in signal.valid_signals():
+        if callable(signal.getsignal(number)):
+            signal.signal(number, signal.SIG_DFL)
+    Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A parent that is killed outright cannot stop its workers, and they would wait for ever for more work."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
         os._exit(1)
 
 
-def _work(
-    function: Callable[[Any], Any], batches: list[Sequence[Any]], tasks: int, output: int, lifeline: tuple[int, int]
-) -> None:
-    from _pickle import dumps
-    from _thread import start_new_thread
-
-    os.close(lifeline[1])
-    start_new_thread(lambda: (os.read(lifeline[0], 1), os._exit(1)), ())
-    with open(output, "wb") as pipe:
-        while task := os.read(tasks, 1):
-            try:
-                message = dumps((task[0], [*map(function, batches[task[0]])]))
-            except BaseException as error:
-                message = dumps((task[0], error))
-            _flush()
-            pipe.writelines([len(message).to_bytes(_SIZE_BYTES), message])
-            pipe.flush()
-        # So a pipe ends only if its worker dies.
-        os.read(lifeline[0], 1)
-
-
-def _flush() -> None:
-    """What a plugin prints must come out once."""
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(AttributeError, OSError, ValueError):
-            stream.flush()
-
-
-def _read(descriptor: int, size: int) -> bytes:
-    blocks = []
-    while size and (block := os.read(descriptor, min(size, 1 << 20))):
-        blocks.append(block)
-        size -= len(block)
-    if size:
-        raise WorkerDied
-    return b"".join(blocks)
+def _run_batch(start: int, end: int) -> list[Any]:
+    function, items = _inherited
+    return [*map(function, items[start:end])]

@@ -13,7 +13,7 @@ class GitError(Exception):
     pass
 
 
-def _git(*arguments: str, given: bytes = b"") -> bytes:
+def run_git(*arguments: str, given: bytes = b"") -> bytes:
     try:
         done = subprocess.run(["git", *arguments], input=given, capture_output=True, check=False)
     except OSError as error:
@@ -25,24 +25,24 @@ def _git(*arguments: str, given: bytes = b"") -> bytes:
 
 def _commit(revision: str) -> str | None:
     try:
-        return decode(_git("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")).strip()
+        return decode(run_git("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")).strip()
     except GitError:
         return None
 
 
 def changed_files(arguments: Sequence[str], is_wanted: Callable[[str], bool]) -> list[tuple[str, str, str]]:
     """The path of each, and its text before and after. The first argument may be a revision, and the rest are paths."""
-    top = os.fsdecode(_git("rev-parse", "--show-toplevel").removesuffix(b"\n"))
+    top = os.fsdecode(run_git("rev-parse", "--show-toplevel").removesuffix(b"\n"))
     revision = _commit(arguments[0]) if arguments and not os.path.exists(arguments[0]) else None
     paths = arguments[bool(revision) :]
     for path in paths:
-        if not (os.path.exists(path) or _git("log", "-1", "--format=%h", revision or "HEAD", "--", path)):
+        if not (os.path.exists(path) or run_git("log", "-1", "--format=%h", revision or "HEAD", "--", path)):
             raise GitError(f"`{path}` is neither a commit nor a path")
     base = _commit(f"{revision}^" if revision else "HEAD")
     if base is None:
         raise GitError("there is no earlier commit to compare with")
     options = ["--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames=25%", "--diff-filter=MR"]
-    fields = iter(_git("diff", *options, base, *filter(None, [revision]), "--", *paths).split(b"\0")[:-1])
+    fields = iter(run_git("diff", *options, base, *filter(None, [revision]), "--", *paths).split(b"\0")[:-1])
     changes = []
     for record in fields:
         old_mode, new_mode, old, new, status = decode(record).split()
@@ -56,7 +56,7 @@ def changed_files(arguments: Sequence[str], is_wanted: Callable[[str], bool]) ->
 
 
 def _blobs(names: Sequence[str]) -> dict[str, str]:
-    stream = BytesIO(_git("cat-file", "--batch", given="".join(name + "\n" for name in names).encode()))
+    stream = BytesIO(run_git("cat-file", "--batch", given="".join(name + "\n" for name in names).encode()))
     texts = {}
     for name in names:
         size = stream.readline().split()[-1]

@@ -10,32 +10,18 @@ from command_line import run
 from mlirtext import workers
 from mlirtext.workers import parallel_map
 
-FORKED = []
-
-
-@pytest.fixture(autouse=True)
-def forked(monkeypatch):
-    FORKED.clear()
-    monkeypatch.setattr(os, "fork", lambda fork=os.fork: FORKED.append(fork()) or FORKED[-1])
-
-
-def assert_no_children():
-    for process in FORKED:
-        with pytest.raises(ChildProcessError):
-            os.waitpid(process, os.WNOHANG)
-
 
 def processes(items, seconds_each, monkeypatch):
     """Which process does each item, if the clock says that each takes so long."""
     monkeypatch.setattr(workers, "perf_counter", count(0, seconds_each).__next__)
     results = list(parallel_map(lambda item: (item, os.getpid()), range(items), 2))
     assert [item for item, _ in results] == list(range(items))
-    assert_no_children()
+    assert not multiprocessing.active_children()
     return [process for _, process in results]
 
 
 def test_short_work_is_done_alone(monkeypatch):
-    assert set(processes(100, 0.0001, monkeypatch)) == {os.getpid()}
+    assert set(processes(100, 0.001, monkeypatch)) == {os.getpid()}
 
 
 def test_long_work_goes_to_workers_after_a_sample(monkeypatch):
@@ -46,40 +32,29 @@ def test_long_work_goes_to_workers_after_a_sample(monkeypatch):
 def test_an_exception_comes_back():
     with pytest.raises(ZeroDivisionError):
         list(parallel_map(lambda item: 1 / item, [2, 1, 0], 2, at_once=True))
-    assert_no_children()
-
-
-def test_it_works_alone_where_it_may_not_fork(monkeypatch):
-    def refuse():
-        raise BlockingIOError
-
-    monkeypatch.setattr(os, "fork", refuse)
-    assert shared_out() == [1, 2]
+    assert not multiprocessing.active_children()
 
 
 def shared_out():
     return list(parallel_map(abs, [-1, -2], 2, at_once=True))
 
 
-def test_a_daemon_may_have_workers():
+def test_a_daemon_works_alone():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply(shared_out) == [1, 2]
 
 
 def test_a_worker_that_dies_while_it_sends_a_result():
     script = """
-import signal, time
+import os
+from multiprocessing.connection import Connection
 from mlirtext.workers import parallel_map
 
 def work(item):
     if item:
-        # The result is larger than a pipe, and the parent is not reading yet.
-        signal.setitimer(signal.ITIMER_REAL, 0.2)
-        time.sleep(0.1)
-        return "x" * 10**6
+        Connection._send = lambda self, data: (os.write(self.fileno(), data[:5]), os._exit(1))
 
-for _ in parallel_map(work, [0, 1], 2, at_once=True):
-    time.sleep(1)
+list(parallel_map(work, [0, 1], 2, at_once=True))
 """
     assert "WorkerDied" in run(sys.executable, "-c", script, timeout=60).errors
 
