@@ -16,7 +16,7 @@ from .frontier import Placement
 from .matching import DAG, EMPTY, LABEL, NEXT, SAME, Check, Directive, as_dictionary
 from .respelling import Speller, uncaptured
 from .searching import Stuck, place
-from .spelling import ANY_NAME, Special, joined, line_around, op_name_of, results_end, variable_name, variable_names
+from .spelling import ANY_NAME, Special, joined, line_around, op_name_of, reserved_names, results_end, variable_name
 
 _uncaptured_result = regex(r"(?:[%#!]\{\{[^}]*+\}\}|\{\{[%#!.][^}]*+\}\}|\0[^\0]*+\0)(?=\s*+=|:\d)").match
 _leading_wildcard = regex(r"\{\{\.[*+]\}\}\s*+").match
@@ -57,7 +57,7 @@ def mend(path: str, text: str, directives: Sequence[Directive], check: Check) ->
         placements = place(directives, candidates, settings)
     items, removed = _items(placements)
     items = list(_with_gaps_filled(items, output))
-    _capture(items, output, Counter(set(variable_names(text))))
+    _capture(items, output, Counter(reserved_names(text)))
     _hide_folder(items, os.path.dirname(os.path.abspath(path)) + "/")
     entries: dict[Line, list[Entry]] = {line: [] for line in removed}
     waiting: list[Entry] = []

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
+from ..syntax.filecheck import Directives
 from ..syntax.lexicon import STRING, SUFFIX
 from ..syntax.patterns import Captures, escaped
 from ..syntax.regex import regex
@@ -19,7 +20,7 @@ tokens = regex(
 ).findall
 # The names that a printer makes up: those of values, blocks and aliases. Strings are passed over.
 made_up_names = regex(rf"([%^](?:{SUFFIX})|(?<![\w$.])[#!][A-Za-z_]\w*+(?![.<]))|{STRING}").finditer
-variable_names = regex(r"\[\[#?+(\$?+[A-Za-z_]\w*+)").findall
+_variable_names = regex(r"\[\[#?+(\$?+[A-Za-z_]\w*+)").findall
 _results = regex(r" *+(?:%[\w$.-]++(?::\d++)?+(?:, )?+)++ = |[#!]\w++ = ").match
 _op_name = regex(r'"?+([A-Za-z_][\w$.]*+)').match
 _defines = regex(r":|\(|(?:, %[\w$.-]++)*+\) in | = ").match
@@ -88,6 +89,12 @@ def variable_for(name: str, definition: int, output: str, variables: Captures) -
     return None
 
 
+def reserved_names(text: str) -> set[str]:
+    """The test's variables, and its prefixes: to another run of FileCheck, `[[GPU:.+]]` has a directive in it."""
+    prefixes = {sign + prefix for run in Directives(text).runs for prefix in run.prefixes for sign in ("", "$")}
+    return prefixes | set(_variable_names(text))
+
+
 def variable_name(printed: str, op_name: str, taken: Counter[str]) -> str:
     """After its op, unless the printer's own name says more, as `%c0` and `#map` do.
 
@@ -96,7 +103,8 @@ def variable_name(printed: str, op_name: str, taken: Counter[str]) -> str:
     stem = op_name.rpartition(".")[2] if printed[1:].isdigit() else printed[1:]
     stem = re.sub(r"\W", "_", stem.upper(), flags=re.ASCII)
     stem = "$" * (printed[0] in "#!") + (stem if stem[:1].isalpha() else "V" + stem)
-    name = stem
+    # lit would read `[[RUN:.+]]` as a RUN line.
+    name = stem = stem + "_" * stem.endswith(("RUN", "DEFINE", "XFAIL", "REQUIRES", "UNSUPPORTED"))
     while name in taken:
         name = f"{stem}_{taken[stem]}"
         taken[stem] += 1

@@ -16,7 +16,7 @@ from ..syntax.tree import Op
 from .describing import Describer, Section, function_symbol, sections_of
 from .editing import Entry, Prefixes, Splice, line_start, merged, newline_of, replacement, spliced
 from .matching import LABEL, NEXT, NOT, SAME, Check, Directive, live_lines
-from .spelling import ANY_NAME, made_up_names, results_end, variable_names
+from .spelling import ANY_NAME, made_up_names, reserved_names, results_end
 
 _variables = regex(r"\[\[(\$?+\w++)(:(?:\[[^\]]*+\]|[^\]])*+)?+\]\]")
 _symbols = regex(r'@"?+([\w$.-]++)').findall
@@ -92,7 +92,7 @@ def write_whole(text: str, path: str, checks: Mapping[int, Check], prefixes: Pre
     for run, check in checks.items():
         sections, chunks = sections_of(check.output)
         functions = source.paired(sections, chunks)
-        describer = Describer(check.output, path, set(variable_names(text)), is_full_line=check.is_full_line)
+        describer = Describer(check.output, path, reserved_names(text), is_full_line=check.is_full_line)
         anchors, following = {}, {}
         for section in reversed(sections):
             if section in functions:
@@ -137,7 +137,9 @@ def write_missing(
     mentioned = {symbol for line in lines for symbol in _symbols(text, line.content, line.end)}
     plan: Plan = defaultdict(lambda: defaultdict(list))
     for run, check in checks.items():
-        taken = {name for name in variable_names(text) if name[0] == "$"} | _outliving(places[run])
+        taken = {name for name in reserved_names(text) if name[0] == "$" or name in prefixes.readers} | _outliving(
+            places[run]
+        )
         describer = Describer(check.output, path, taken, is_full_line=check.is_full_line)
         wanted = []
         for section in unchecked[run]:

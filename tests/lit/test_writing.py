@@ -130,6 +130,12 @@ def test_runs_that_differ_under_one_prefix_are_warned_of():
     assert "cannot be checked" in warning.message
 
 
+def test_no_variable_reads_as_a_directive_or_a_run_line():
+    runs = "".join(RUN.replace("\n", f" --check-prefix={each}\n") for each in "AB")
+    output = "%0 = my.a\n%1 = my.b\n%2 = my.run\n"
+    assert revised(runs + "my.op\n", output, output).text.count("RUN:") == 2
+
+
 def test_output_that_is_not_ir():
     text = revised(RUN + "// expected-error @+1 {{x}}\nmy.op\n", "/suite/test.mlir:3:1: error: bad [[x]]\n").text
     assert text.endswith("// expected-error @+1 {{x}}\nmy.op\n")
