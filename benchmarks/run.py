@@ -150,6 +150,21 @@ def _against_earlier(work: str, command: str, must: float | None = None) -> Row:
     return Row(work, command, f"mlirtext at {EARLIER}", peer, prepare, must)
 
 
+def _lit_suite() -> Row:
+    """Our run includes the compiler's, so at a speed-up of a half our own time equals the compiler's."""
+    update = f"{MLIRTEXT} update-checks --no-config --allow mlir-opt=mlir-opt-22 suite"
+
+    def prepare(folder: Path) -> None:
+        (folder / "suite").mkdir()
+        for index in range(200):
+            text = "// RUN: mlir-opt %s | FileCheck %s\n" + inputs.generics(5 + index % 20)
+            (folder / f"suite/{index}.mlir").write_text(text)
+        subprocess.run(f"{update} -i", shell=True, cwd=folder, check=True, stderr=subprocess.DEVNULL)
+
+    peer = f"ls suite/* | xargs -n1 -P{os.cpu_count()} mlir-opt-22"
+    return Row("`update-checks`, 200 tests that pass", f"{update} --check", "mlir-opt on each", peer, prepare, 0.5)
+
+
 def rows() -> Iterator[Row]:
     llama = _one_file("`collapse`, llama", COLLAPSE, _model("llama"), 1, 2)._replace(in_no_more_memory=True)
     yield llama
@@ -194,6 +209,7 @@ def rows() -> Iterator[Row]:
     for peer, needs, must, goal in (("tree-sitter", "tree_sitter_mlir", 5.25, None), ("zirium", "zirium", 0.85, 1)):
         commands = f"{read} mlirtext corpus", peer, f"{read} {peer} corpus"
         yield Row("read and walk the corpus", *commands, _copy_corpus, must, goal, needs=needs)
+    yield _lit_suite()
     yield _against_earlier("`check`, the corpus", f"{MLIRTEXT} check --no-config corpus")
     find, grep = f"{MLIRTEXT} find --no-config --count linalg.generic corpus", "grep -rw linalg.generic corpus | wc -l"
     yield Row("`find` an op, the corpus", find, "grep", grep, _copy_corpus)
