@@ -62,11 +62,11 @@ def value_of(part: Part, table: Table, case: int = 0, *, is_stripped: bool = Fal
 
 
 class Sample:
-    """An op with its needed parts and the one that is `present`, which has the value numbered `case` of an enum."""
+    """An op with its needed parts and those that are `present`, which have the value numbered `case` of an enum."""
 
-    def __init__(self, op: Declaration, table: Table, present: str = "", case: int = 0) -> None:
-        self._op, self._table, self._cases = op, table, {present: case}
-        self._parts = {name: each for name, each in op.parts().items() if name == present or not each[1].arity}
+    def __init__(self, op: Declaration, table: Table, *present: str, case: int = 0) -> None:
+        self._op, self._table, self._cases = op, table, dict.fromkeys(present, case)
+        self._parts = {name: each for name, each in op.parts().items() if name in present or not each[1].arity}
         self.result_count = len(self._named(formats.RESULTS))
 
     def _named(self, name: str) -> list[tuple[str, Part]]:
@@ -145,4 +145,4 @@ def samples_of(op: Declaration, table: Table) -> Iterator[Sample]:
     yield Sample(op, table)
     for name, (role, part) in op.parts().items():
         cases = enum_of(part.kind, table) if role == "attribute" else ()
-        yield from (Sample(op, table, name, case) for case in range(len(cases) or bool(part.arity)))
+        yield from (Sample(op, table, name, case=case) for case in range(len(cases) or bool(part.arity)))

@@ -99,3 +99,8 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<i64, dense<64> : 
     llvm.return
   }
 }
+
+func.func @emit(%n: i32) {
+  emitc.call_opaque "puts"(%n) {args = [0 : index]} : (i32) -> ()
+  return
+}

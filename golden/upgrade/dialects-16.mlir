@@ -94,3 +94,8 @@ module attributes {dlti.dl_spec = #dlti.dl_spec<#dlti.dl_entry<i64, dense<64> : 
     llvm.return
   }
 }
+
+func.func @emit(%n: i32) {
+  emitc.call "puts"(%n) {args = [0 : index]} : (i32) -> ()
+  return
+}

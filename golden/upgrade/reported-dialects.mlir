@@ -49,3 +49,6 @@ func.func @malformed(%x: i32, %v: !llvm.vec<i32>) {
   transform.structured.tile_to_forall_op %x
   return
 }
+
+llvm.mlir.global external @event(0 : i64) : !llvm.target<"spirv.Event">
+llvm.mlir.global external @image() : !llvm.target<"spirv.Image">

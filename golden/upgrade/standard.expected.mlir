@@ -42,3 +42,10 @@ module {
     return %padded : tensor<6xf32>
   }
 }
+
+llvm.func @positions(%s: !llvm.struct<(i32, array<2 x f32>)>, %v: vector<2xf32>) {
+  %x = llvm.extractvalue %s[1, 0] : !llvm.struct<(i32, array<2 x f32>)>
+  %t = llvm.insertvalue %x, %s[1, 1] : !llvm.struct<(i32, array<2 x f32>)>
+  %w = llvm.shufflevector %v, %v [1, 0] : vector<2xf32>
+  llvm.return
+}

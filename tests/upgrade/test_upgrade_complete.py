@@ -2,12 +2,13 @@
 
 import re
 import sys
+from contextlib import suppress
 from itertools import pairwise
 
 import pytest
 from measuring import INSTALLED, judge
 from references import ROOT
-from upgrading import complaints, function, loop_nests, rules, upgraded
+from upgrading import GENERIC, complaints, function, loop_nests, rules, upgraded
 
 import mlirtext
 from mlirtext.dialects import formats
@@ -78,7 +79,7 @@ def generic_changes(old, new, tables):
             # An attribute is written by name, and a bare enum by number.
             for index, (case, number) in enumerate(cases):
                 if case not in now if part.kind[0] == "#" else now.get(case) != number and case not in SAME_NUMBERS:
-                    yield f"`{case}` is gone or renumbered", Sample(old, tables[0], part.name, index)
+                    yield f"`{case}` is gone or renumbered", Sample(old, tables[0], part.name, case=index)
     had = {part.name for part in old.attributes if not part.arity}
     # Before their declarations said so, the C++ of these ops needed the attributes too.
     if not re.fullmatch(r"affine\..*|gpu.module|llvm.(add|mul|shl|sub)", old.name):
@@ -210,3 +211,22 @@ def test_attributes_that_left_the_dictionary_in_llvm_24():
             changes += [(key, in_function(text))] * (f"{key} = " in text)
     assert len(changes) > 400
     assert_none_is_silent(changes, 22, 24)
+
+
+def test_iree_opt_parses_the_clauses_that_attributes_become():
+    """The samples have made-up types, and an error about those comes after the clauses were read."""
+    named = [name for rule in rules(24).rules if rule.name.endswith("-attributes") for name in rule.only]
+    keys = {name: listed.split(",") for name, _, listed in (each.partition(":") for each in facts("key"))}
+    texts = []
+    for name in sorted(keys.keys() & named):
+        for present in [*([key] for key in keys[name]), keys[name]]:
+            with suppress(NeedsCpp):
+                old = in_function(Sample(declared_in(22, name), table_of(22), *present).custom())
+                new = mlirtext.rewrite(old, rules(24)).text
+                texts += [new] * (new != old)
+    assert len(texts) > 250
+    verdicts = judge(24, texts, "--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=0", GENERIC)
+    about_values = re.compile("invalid kind of|must be|use of value|in function type|loop_annotation = <1>").search
+    errors = [f"{text}{each.error}" for text, each in zip(texts, verdicts, strict=True) if each.error]
+    refused = [error for error in errors if not about_values(error)]
+    assert not refused, "\n".join(refused)

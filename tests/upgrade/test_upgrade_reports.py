@@ -69,6 +69,15 @@ def test_only_a_directive_that_expects_a_removed_op_is_reported():
     )
 
 
+def test_an_attribute_is_not_taken_for_the_removed_op_of_its_name():
+    assert reports("// CHECK: #llvm.alias_scope<id = distinct[0]<>>\n") == []
+
+
+@pytest.mark.parametrize("op", ["amx.tile_zero : vector<16x16xbf16>", "emitc.subscript %a[] : (i32) -> i32"])
+def test_a_builtin_type_where_a_dialects_is_needed(op):
+    assert "must be of the type `!" in reports(f"%r = {op}")[0]
+
+
 def test_a_bare_name_in_another_dialects_region_stays():
     text = "emitc.func @f(%a: i32) {\n  %sum = select %a\n  return\n}\nmy.block {\n  %x = load %a\n}\n"
     assert mlirtext.rewrite(text, rules(22)).text == text

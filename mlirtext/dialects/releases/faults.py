@@ -16,6 +16,7 @@ from ..formats import names_in
 from ..spellings import is_scalar
 from .history import DECLARED, declared_in, table_of
 
+OTHER_SYNTAX = "it has another syntax"
 _STARTS = {
     "list": "[", "dictionary": "{", "string": '"', "name": '"', "symbol": "@", "affine_map": "affine_map",
     "elements": ("dense", "sparse", "#"), "unit": ("unit", "true", "false"),
@@ -23,6 +24,7 @@ _STARTS = {
 _words = regex(r"[\w-]++").findall
 _value_names = regex(VALUE).sub
 _shapes = regex(r"(?<=tensor|vector|memref)<[\w?]++>").sub
+_is_builtin = regex(r"vector|tensor|memref|index|[if][0-9]").match
 _keyed = regex(r"\s*+(\w++)\s*+=").match
 
 
@@ -126,8 +128,11 @@ def _op_faults(op: OpText, release: int) -> Iterator[str]:
         for is_empty, role in zip(lacks, ("operands", "results"), strict=True):
             if is_empty and not all(part.arity for part in getattr(declared, role)):
                 yield f"it has {role}"
-    if fit(op.outline, 0, op.result_count, table) is None:
-        yield "it has other operands, results or regions" if op.is_generic else "it has another syntax"
+    if (found := fit(op.outline, 0, op.result_count, table)) is None:
+        yield "it has other operands, results or regions" if op.is_generic else OTHER_SYNTAX
+    for part in declared.operands + declared.results:
+        if found and part.kind.startswith("!") and any(_is_builtin(text) for text, _ in found.types.get(part.name, ())):
+            yield f"its `{part.name}` must be of the type `{part.kind}`"
     if op.result_count > len(declared.results) and not any(part.arity == "..." for part in declared.results):
         yield "it has fewer results"
     formats = [] if op.is_generic else table.formats(op.name)

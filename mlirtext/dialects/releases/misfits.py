@@ -166,7 +166,9 @@ class Target:
         if not judges or not all(reasons := [fault(release) for release in judges]):
             return None
         earlier = [each for each in DECLARED if each < judges[0] and declared_in(each, name) and not fault(each)]
-        is_sure = bool(earlier) and _is_read(earlier[-1], name, arguments[-1])
+        from .faults import OTHER_SYNTAX
+
+        is_sure = bool(earlier) and (reasons[-1] != OTHER_SYNTAX or _is_read(earlier[-1], name, arguments[-1]))
         # Text that fits no release may be wrong on purpose, or be that of a release without a table.
         if not is_sure and (is_faulty or self.release > DECLARED[-1]):
             return None

@@ -32,6 +32,8 @@ def _in_directives(text: str, target: Target) -> Iterator[Misfit]:
         directives = directives or Directives(text)
         line = directives.line_at(text, offset)
         is_expected = line and line.prefix and "NOT" not in line.suffix and line.content <= offset
+        # `#llvm.alias_scope` outlives the op of that name.
+        is_expected = is_expected and text[offset - 1] not in "#!"
         if line and is_expected and (message := target.absence(name)):
             yield Misfit(offset, len(name), message, range(line.start, line.end))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ...syntax.regex import regex
@@ -44,7 +45,12 @@ class Prefilter:
             # A search finds one mnemonic at each dot, so `extract` must stand for `extract_slice` too.
             starts = (mnemonic[:length] for length in range(len(mnemonic)))
             groups.setdefault(next(filter(known.__contains__, starts), mnemonic), []).append(literals)
-        return regex(rf"\.(?=({'|'.join(map(re.escape, filter(None, groups)))}))"), groups
+        # `re` tries alternatives one by one, so they are grouped by their first letter.
+        by_letter = groupby(sorted(filter(None, groups)), key=lambda mnemonic: mnemonic[0])
+        branches = (
+            f"{re.escape(first)}(?:{'|'.join(re.escape(each[1:]) for each in some)})" for first, some in by_letter
+        )
+        return regex(rf"\.(?=({'|'.join(branches)}))"), groups
 
     def may_match(self, text: str, *, explain: bool = False) -> bool:
         """To `explain` a near miss, the first literal of a pattern is enough."""
