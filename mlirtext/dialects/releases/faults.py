@@ -17,7 +17,7 @@ from ..spellings import is_scalar
 from .history import DECLARED, declared_in, table_of
 
 OTHER_SYNTAX = "it has another syntax"
-_STARTS = {
+_STARTS: dict[str, str | tuple[str, ...]] = {
     "list": "[", "dictionary": "{", "string": '"', "name": '"', "symbol": "@", "affine_map": "affine_map",
     "elements": ("dense", "sparse", "#"), "unit": ("unit", "true", "false"),
 }  # fmt: skip
