@@ -151,7 +151,7 @@ class Records:
         for layer in layers:
             enum = self.get(layer["enum"]) if layer.get("enum") else layer
             for case in map(self.get, enum.get("enumerants", ())):
-                if cpp.rpartition("::")[2] == case["symbol"]:
+                if cpp.rpartition("::")[2] == case["symbol"] or (cpp == "{}" and case["value"] == 0):
                     return case["str"] if case["str"].isidentifier() else f'"{case["str"]}"'
         return "?"
 

@@ -17,6 +17,8 @@ _trivia = regex(TRIVIA).match
 _token = regex(rf"{VALUE}|{WORD}|{ALIAS}|{STRING}|{_SYMBOL}|[0-9]++|[-=]>|[<>]=|.").match
 _type = regex(rf"(?:{_SCALAR})(?![\w$.])|((?:tensor|memref|vector|complex|tuple){TRIVIA})(?=<)|(?=!)({ALIAS})").match
 _number = regex(rf"{_NUMBER}|(?:true|false)(?![\w$.])").match
+# A symbol's visibility is a string that is written without quotes.
+_visibility = regex(r"(?:public|private|nested)(?![\w$.])").match
 # The groups are: what may have a type; what has parameters and may have a type; what has only parameters.
 _attribute = regex(
     rf"({_NUMBER}|{STRING})|((?:dense|dense_resource|sparse){TRIVIA}(?=<)|(?=#){ALIAS})"
@@ -69,6 +71,8 @@ def ends_of_attribute(text: str, start: int, kind: str) -> list[int]:
     if (kind == "bool" or is_scalar(kind)) and not is_alias:
         number = _number(text, start)
         return [number.end()] if number else []
+    if kind == "string" and (visibility := _visibility(text, start)):
+        return [visibility.end()]
     found = _attribute(text, start)
     if found is None:
         return list(filter(None, [None if kind else end_of_type(text, start)]))

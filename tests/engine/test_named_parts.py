@@ -133,7 +133,7 @@ def test_an_optional_part_that_the_pattern_does_not_name_is_not_dropped():
 
 
 def test_a_list_keeps_its_length():
-    assert "2 places for `inputs`" in reasons(
+    assert "has 2 of `inputs`" in reasons(
         rule("set inputs = inputs[:1]", match="op linalg.generic(%inputs...)"), PROGRAM
     )
 

@@ -10,11 +10,11 @@ with a group for each thing that the pattern asks for, and then the other attrib
 from functools import cached_property
 from typing import NamedTuple
 
-from ...dialects.declarations import Declaration, Part
+from ...dialects.declarations import Declaration, Part, dialect_of
 from ...dialects.fitting import Fit, fit
-from ...dialects.formats import OPERANDS, RESULTS, names_in
+from ...dialects.formats import OPERANDS, RESULTS, Each, names_in, walk
 from ...dialects.plain_values import plain_value
-from ...dialects.table import Table, active_table
+from ...dialects.table import Table, active_table, declaration
 from ...syntax.attributes import parse_entry
 from ...syntax.fields import has_location
 from ...syntax.lexicon import RESULTS as RESULT_LIST
@@ -29,6 +29,8 @@ from .view import View, region_tokens
 
 _MOST_OUTLINES = 4096
 _SEGMENT_SIZES = ("operandSegmentSizes", "operand_segment_sizes", "resultSegmentSizes", "result_segment_sizes")
+# What stands for a value in a list of numbers, by the list's kind.
+DYNAMIC = {"array<i64>": str(-(2**63)), "array<i32>": str(-(2**31))}
 _results = regex(RESULT_LIST).match
 
 
@@ -65,6 +67,14 @@ def _read(subject: Subject, result_count: int, table: Table) -> _Reading | None:
     return readings[key]
 
 
+def _is_short_here(op: Op) -> bool:
+    """A `return` is a `func.return` in a `func.func`, but not in another dialect's function."""
+    dialect = dialect_of(declaration(op.name).name)
+    around = (declaration(each.name) for each in op.ancestors())
+    owner = next((each for each in around if each.default_dialect or each.is_function or not each.is_declared), None)
+    return owner is None or dialect == "builtin" or owner.default_dialect in (dialect, "builtin")
+
+
 class Parts:
     """`places` has the text of the properties and of each dictionary. Where the op has none, that is empty."""
 
@@ -72,6 +82,8 @@ class Parts:
         self.op, self.source, self.table = op, view.subject(op), active_table()
         self.declaration: Declaration = self.table.declaration(op.name)
         self.declared = self.declaration.parts()
+        if op.name != self.declaration.name and not view.ask(_is_short_here, op):
+            raise Misfit(f"`{op.name}` may be of another dialect here")
         reading = _read(self.source, len(op.form.results), self.table)
         if reading is None or "attr-dict" in reading.fit.unknown:
             raise Misfit("it does not fit its declaration" if self.declaration.syntax else "its syntax is not declared")
@@ -126,6 +138,14 @@ class Parts:
             same += [other for rule in rules for other in rule.names if other not in same]
         return [written for part in self._members_of(name) for written in self.types(part.name)]
 
+    def values_in(self, attribute: Part) -> list[str]:
+        """The operands that the custom form writes among the numbers of an attribute, as in `[%offset, 0]`."""
+        for each in (each for syntax in self.table.formats(self.op.name) for each in walk(syntax)):
+            if isinstance(each, Each) and attribute.name in (names := list(names_in(each.elements))):
+                operands = dict.fromkeys(name for name in names if self.declared.get(name, ("",))[0] == "operand")
+                return [text for name in operands for text, _ in self.members(name)]
+        return []
+
     def plain(self, part: Part, view: View) -> str | None:
         """An attribute's value, or else its default."""
         written = (
@@ -135,6 +155,9 @@ class Parts:
             return None if part.default == "?" else part.default
         resolved = view.aliases.definitions.get(written[0], written[0])
         plain = plain_value(resolved, part, self.table)
+        if (mark := DYNAMIC.get(part.kind)) and mark in plain:
+            for value in self.values_in(part):
+                plain = plain.replace(mark, value, 1)
         return written[0] if plain == resolved else plain
 
     def is_given(self, name: str, view: View) -> bool:
@@ -155,7 +178,7 @@ class NamedSubject(Subject):
         parts = self.op_parts = Parts(op, view)
         self.asked = asked = tuple([_checked(each, parts, is_any_op) for each in asked])
         source, self.groups = parts.source.text, list[Span]()
-        text = f"{source[: parts.name_start]}{op.name} "
+        text = source[: parts.name_start] + op.name + " " * bool(asked)
         for each in asked:
             content = _types(parts, each[5:-1], view) if each.endswith(")") else _content(parts, each, view)
             self.groups.append(Span(len(text) + 1, len(text) + 1 + len(content)))

@@ -230,7 +230,7 @@ class Matcher:
         for end in range(index, len(sequence)):
             spelling = sequence[end][0]
             if spelling == ",":
-                if kind == TEXT or end == index:
+                if (kind == TEXT and not element.length) or end == index:
                     break
             elif not (level is OP and spelling.startswith(_DICTIONARY_STARTS) and dictionary_length(sequence, end)):
                 ends.append(end + 1)

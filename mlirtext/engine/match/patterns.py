@@ -28,7 +28,8 @@ END = -1
 class Element(NamedTuple):
     """`id` numbers a pattern's tokens, so that templates can refer to them; a closing bracket has `id + 1`.
 
-    `length` is also the least length of a list, and is 0 for an entry that may be absent.
+    `length` is also the least length of a list, is 0 for an entry that may be absent, and is 1 for a `$x` that may
+    take commas.
     """
 
     kind: str

@@ -1,6 +1,7 @@
 """`set` for a pattern that names parts: it edits the laid-out text, and carries that back to the op's own."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from ...dialects.declarations import Part
@@ -11,7 +12,7 @@ from ...syntax.tokens import Item, end_of, split_list
 from ..errors import Decline
 from ..ir.edits import Edit, apply_edits
 from ..ir.lines import reindented
-from ..ir.parts import NamedSubject, Parts
+from ..ir.parts import DYNAMIC, NamedSubject, Parts
 from ..ir.subject import Subject
 from ..ir.view import View
 from ..match import patterns
@@ -51,15 +52,19 @@ def part_edits(match: Match, values: dict[int, Any], view: View, newline: Callab
         elif asked[0] == "*" or not (attribute := parts.attribute(asked)):
             edits |= _member_edits(parts.members(asked), text, asked)
         elif asked in parts.entries or parts.op.form.is_generic or asked not in parts.in_syntax:
-            is_absent = not text or (attribute.kind == "unit" and text == "false")
-            entries[asked] = None if is_absent else dictionary_entry(text, attribute, parts.table)
+            entries[asked] = _entry(parts, attribute, text, view)
         else:
             edits.add(_syntax_edit(parts, attribute, text))
     if (others := changed(*subject.others)) is not None:
         written = [others[start:end] for start, end in entry_spans(others)] if others else []
-        entries = dict.fromkeys(subject.other_keys) | {parse_entry(each)[0]: each for each in written} | entries
+        given = {parse_entry(each)[0]: each for each in written}
+        if key := next((key for key in given if key in parts.in_syntax and parts.attribute(key)), None):
+            raise Decline(f"`{key}` is a part of the op's syntax; name it in the pattern to set it")
+        entries = dict.fromkeys(subject.other_keys) | given | entries
     if len({edit[0] for edit in edits}) < len(edits):
         raise Decline("two values would get different types, and the op writes one for both")
+    if any(first[1] > second[0] for first, second in pairwise(sorted(edits))):
+        raise Decline("it sets both a list and the values in it")
     return [*edits, *_dictionary_edits(parts, entries, view, newline)]
 
 
@@ -81,15 +86,39 @@ def _hole_edits(match: Match, subject: NamedSubject, hole: int, value: Any, view
 def _member_edits(old: list[Item], text: str, asked: str) -> set[Edit]:
     new = split_list(text)
     if len(new) != len(old):
-        raise Decline(f"the op's text has {len(old)} places for `{asked.replace('*', '')}`, and not {len(new)}")
+        raise Decline(f"the op's text has {len(old)} of `{asked.replace('*', '')}`, and the rule gives {len(new)}")
     return {(item[1], end_of(item), now) for item, now in zip(old, new, strict=True) if now != item[0]}
+
+
+def _not_of_its_kind(attribute: Part, plain: str) -> Decline:
+    return Decline(f"`{plain}` cannot be written as its `{attribute.name}`")
+
+
+def _entry(parts: Parts, attribute: Part, plain: str, view: View) -> str | None:
+    """None for an attribute that is removed."""
+    if not plain or (attribute.kind == "unit" and plain == "false"):
+        if not attribute.arity and attribute.name in parts.entries:
+            raise Decline(f"`{parts.op.name}` must have its `{attribute.name}`")
+        return None
+    if (mark := DYNAMIC.get(attribute.kind)) and plain.startswith("["):
+        members = split_list(plain[1:-1])
+        if [each for each in members if each[0] == "%"] != parts.values_in(attribute):
+            raise Decline(f"in this form, the values in `{attribute.name}` must stay as they are")
+        plain = f"[{', '.join([mark if each[0] == '%' else each for each in members])}]"
+    old = parts.entries[attribute.name].value if attribute.name in parts.entries else ""
+    entry = dictionary_entry(plain, attribute, parts.table, view.aliases.resolve(old))
+    if entry is None:
+        raise _not_of_its_kind(attribute, plain)
+    return entry
 
 
 def _syntax_edit(parts: Parts, attribute: Part, plain: str) -> Edit:
     old = parts.members(attribute.name)
     if not old or not plain or attribute.kind == "unit":
         raise Decline(f"`{attribute.name}` cannot be added or removed, since the op's own syntax has it")
-    return old[0][1], end_of(old[0]), in_place_of(old[0][0], plain, attribute, parts.table)
+    if (new := in_place_of(old[0][0], plain, attribute, parts.table)) is None:
+        raise _not_of_its_kind(attribute, plain)
+    return old[0][1], end_of(old[0]), new
 
 
 def _place_for(key: str, parts: Parts) -> int:

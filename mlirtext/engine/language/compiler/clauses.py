@@ -9,6 +9,7 @@ from .conditions import words_asked_for
 from .expressions import Scope
 from .forms import new_forms
 from .matching import Alternative
+from .named import with_short_names
 from .snippets import Piece, read_snippet
 from .source import Node
 from .templates import Templates
@@ -55,7 +56,9 @@ class Alternatives:
 
     def __init__(self, scope: Scope, snippets: list[tuple[Node, bool]]) -> None:
         self.compiled = [
-            Alternative(scope.source, _pattern(scope, snippet), is_part=is_part) for snippet, is_part in snippets
+            Alternative(scope.source, pieces, is_part=is_part)
+            for snippet, is_part in snippets
+            for pieces in with_short_names(_pattern(scope, snippet))
         ]
         self.name = f"s{next(scope.globals.numbers)}"
         self.holes: dict[str, bool] = {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...match import patterns
 from ...match.patterns import END, Element, Fragment, Link, OpPattern, Pattern, RegionPattern
 from .alignment import Token, align
-from .named import laid_out
+from .named import laid_out, taken_whole
 from .snippets import HOLES, Piece, dictionary_at, entries, split_results, statements
 from .source import Source
 
@@ -104,7 +104,7 @@ class Alternative:
         # The parts' text is not the op's own, so a template takes no spacing from it, and the file may lack its words.
         if parts:
             kept = len(self.tokens), len(self.literals)
-            elements += builder.sequence(rest[: len(parts)], top=False)
+            elements += tuple(map(taken_whole, parts, builder.sequence(rest[: len(parts)], top=False)))
             del self.tokens[kept[0] :], self.literals[kept[1] :], rest[: len(parts)]
         elements += builder.sequence(rest, top=True)
         op_name = name.text.strip('"') if name.kind == "word" else None

@@ -1,8 +1,11 @@
 """Compiles `op NAME(PARTS) {DICTIONARY} -> TYPES` into a pattern for the text that `ir/parts.py` lays out."""
 
 from dataclasses import replace
+from itertools import product
 
 from ....dialects.formats import RESULTS
+from ....dialects.table import UPSTREAM
+from ...match.patterns import OPTIONAL, TEXT, Element
 from .snippets import Piece, entries
 from .source import Source
 
@@ -24,6 +27,27 @@ def laid_out(source: Source, name: Piece, rest: list[Piece]) -> tuple[tuple[str,
     groups = [replace(rest[0], children=_perhaps_absent(pieces)) for _, pieces in asked]
     colon = Piece("word", ":", rest[-1].end, " ", rest[-1].column)
     return tuple([each for each, _ in asked]), [*groups, *(replace(each, space=" ") for each in dictionary), colon]
+
+
+def taken_whole(asked: str, group: Element) -> Element:
+    """A lone `$x` takes all of a part, such as the flags `nnan, ninf`, but only one type."""
+    if asked.endswith(")") or [each.kind for each in group.children] != [OPTIONAL, TEXT]:
+        return group
+    return group._replace(children=(group.children[0], group.children[1]._replace(length=1)))
+
+
+def with_short_names(pieces: list[Piece]) -> list[list[Piece]]:
+    """The pattern itself, and one for each other way to name its ops: `op func.call` also matches `call`."""
+    choices = []
+    for piece in pieces:
+        short = piece.text.partition(".")[2] if piece.names_parts and piece.kind == "word" else ""
+        if piece.is_region:
+            choices.append([replace(piece, children=each) for each in with_short_names(piece.children)])
+        elif short and "." not in short and UPSTREAM.declaration(short).name == piece.text:
+            choices.append([piece, replace(piece, text=short)])
+        else:
+            choices.append([piece])
+    return [list(each) for each in product(*choices)]
 
 
 def _part(source: Source, run: list[Piece]) -> list[tuple[str, list[Piece]]]:

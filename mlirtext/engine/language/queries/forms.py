@@ -85,7 +85,8 @@ def invariant(value: Value) -> Value:
 def stated_type(site: Site, value: Any) -> Any:
     """The type of a value, or of each in a list, or none.
 
-    It is known for declared ops. Of another op it is the type after a last `->`, or one that a use confirms.
+    Beyond what the text or a declaration proves, it takes the types after an op's last `->`, those that end an op
+    without operands, and an op's last type if a use of the value confirms it.
     """
     if isinstance(value, tuple):
         return tuple([stated_type(site, each) for each in value])
