@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from .syntax.op_syntax import OpSyntax, OpTable, read_with
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from .api import rewrite
