@@ -200,3 +200,13 @@ def test_the_types_in_an_unknown_custom_form_are_not_guessed():
     text = function("%x: i32", "%r = my.convert %x : f32; my.use %r : i64")
     after = function("%x: i32", "my.use %x : i64")
     assert rewritten(rule("replace %r with %x", match="%r = my.convert %x : $_"), lines(text)) == lines(after)
+
+
+def test_a_migration_may_give_a_declared_op_a_full_signature():
+    rules = """migration signature {
+      match { %r = arith.addf %a, %b : $t }
+      only if not starts_with(t, "(")
+      rewrite { %r = arith.addf %a, %b : ($t, $t) -> $t }
+    }"""
+    text = "func.func @f(%a: f32) -> f32 {\n  %0 = arith.addf %a, %a : f32\n  return %0 : f32\n}\n"
+    assert rewritten(rules, text) == text.replace("%a, %a : f32", "%a, %a : (f32, f32) -> f32")
