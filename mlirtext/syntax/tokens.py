@@ -65,7 +65,10 @@ def joined(name: str) -> str:
 
 def value_key(name: str) -> str:
     """`%r` and `%r#0` are one value."""
-    return joined(name).removesuffix("#0") if "#" in name else name
+    if "#" not in name:
+        return name
+    stem, _, number = joined(name).partition("#")
+    return f"{stem}#{number}" if (number := number.lstrip("0")) else stem
 
 
 def is_group(spelling: str, opener: str) -> bool:

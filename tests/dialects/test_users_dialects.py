@@ -193,3 +193,29 @@ def test_a_loop_does_what_its_body_does_to_memory(header):
 
     assert "my.use %one" in rewritten(LOOP + forward, program(""))
     assert "may write" in reasons(LOOP + forward, program("memref.store %big, %m[] : memref<i32>"))
+
+
+WHEN = 'op my.when { operands c: i1; regions body; syntax "$c $body" }\nop my.sync { syntax "attr-dict" }\ndialect my\n'
+BODY = "func.func @f(%c: i1) {\n  my.when %c { my.sync }\n  return\n}\n"
+
+
+def test_passes_and_golden_cases_take_dialects(tmp_path):
+    (tmp_path / "my.rules").write_text(WHEN)
+    dump = "// -----// IR Dump {} A (a) //----- //\n{}\n"
+    (tmp_path / "log").write_text(dump.format("Before", BODY) + dump.format("After", BODY.replace("my.sync", "")))
+    assert "- 1 my.sync" in command("passes", "log", "--dialect", "my.rules", cwd=tmp_path).stdout
+    (cases := tmp_path / "cases").mkdir()
+    (cases / "a.mlir").write_text("// RUN: mlirtext check %s --dialect %S/../my.rules\nmy.synk\n")
+    (cases / "b.mlir").write_text(
+        "// RUN: mlirtext rewrite %s --match my.sync --to gpu.barrier --dialect ../my.rules\n" + BODY
+    )
+    command("golden", "--update", "cases", cwd=tmp_path)
+    assert "did you mean `my.sync`" in (cases / "a.expected.txt").read_text()
+    assert "{ gpu.barrier }" in (cases / "b.expected.mlir").read_text()
+
+
+def test_a_pattern_on_the_command_line_may_name_parts(tmp_path):
+    (tmp_path / "a.mlir").write_text("func.func @f(%a: i8) {\n  %0 = arith.addi %a, %a : i8\n  return\n}\n")
+    assert command("find", "op arith.addi(%lhs : i8)", "a.mlir", "-c", cwd=tmp_path).stdout == "1\n"
+    words = "--match", "op arith.addi(%lhs, %rhs) -> $t", "--to", "arith.subi %lhs, %rhs : $t"
+    assert "%0 = arith.subi %a, %a : i8" in command("rewrite", "a.mlir", *words, cwd=tmp_path).stdout

@@ -116,3 +116,17 @@ def test_a_pattern_without_parts_adds_the_first_entry():
     expected = verify(PROGRAM.replace("nnan> :", "nnan> {mark} :"))
     for text in forms():
         assert verify(rewritten(rule('set x = ["mark"]', match="op arith.addf() {$x...}"), text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "help"), [("my.a", "my.a %x", "--dialect"), ("llvm.func", "llvm.func @f()", "extend op")]
+)
+def test_an_op_without_syntax_is_not_passed_over_in_silence(name, text, help):
+    [found] = run(rule("erase", match=f"op {name}()"), text).diagnostics
+    assert (found.severity, help in found.help) == ("error", True)
+
+
+def test_a_region_may_hold_other_ops_than_the_pattern_names():
+    pattern = "op scf.execute_region(region = {\n %r = op arith.negf(%operand)\n $_... })"
+    text = "scf.execute_region {\n  %c = arith.constant 1 : i8\n  scf.yield\n}\n"
+    assert run(rule('warning "found"', match=pattern), text).diagnostics == []

@@ -225,3 +225,8 @@ def test_possessive_groups_are_also_right_as_atomic_ones(monkeypatch):
     monkeypatch.setattr(regex, "_IS_FAULTY", True)
     assert regex.regex(r"(?:a(?!b))*+").match("aab")[0] == "a"
     assert regex.regex(r"(x|(?:ab?c)++)a").match("acac") is None
+
+
+def test_a_result_number_may_have_leading_zeros():
+    first, second = mlirtext.parse('%r:2 = "a.b"() : () -> (i1, i1)\n"a.c"(%r#00, %r#01) : (i1, i1) -> ()').ops
+    assert [use.value for use in second.operands] == list(first.results)

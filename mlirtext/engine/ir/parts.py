@@ -175,6 +175,9 @@ class NamedSubject(Subject):
 
     def __init__(self, op: Op, asked: tuple[str, ...], view: View, *, is_any_op: bool) -> None:
         view.compare_values()
+        if not (is_any_op or op.form.is_generic or (declared := declaration(op.name)).syntax):
+            help = "give it a `syntax` with `extend op`" if declared.is_declared else "declare it with `--dialect`"
+            raise RunFailure(f"the custom form of `{op.name}` is not declared, so its parts have no names", help=help)
         parts = self.op_parts = Parts(op, view)
         self.asked = asked = tuple([_checked(each, parts, is_any_op) for each in asked])
         source, self.groups = parts.source.text, list[Span]()

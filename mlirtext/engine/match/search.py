@@ -73,6 +73,8 @@ class Match:
 def _subject(fragment: Fragment, op: Op, view: View) -> Subject:
     if fragment.parts is None:
         return view.subject(op)
+    if fragment.name not in (None, op.name):
+        raise Misfit(f"expected `{fragment.name}`")
     from ..ir.parts import NamedSubject
 
     return NamedSubject(op, fragment.parts, view, is_any_op=fragment.name is None)
