@@ -55,11 +55,12 @@ def _read_types(read: Callable[[tree.Op], list[Item]], subject: Subject) -> list
 
 
 def _all_types(op: tree.Op) -> list[Item]:
-    return list(types_in(op.code, own_items(op)[1:]))
+    own = own_items(op)
+    return list(types_in(op.code, own[1 : -2 if has_location(own) else None]))
 
 
 def written_types(subject: Subject) -> list[Item]:
-    """Every word that may be a type in an op's own text, outside attributes."""
+    """Every word that may be a type in an op's own text, outside attributes and its location."""
     return _read_types(_all_types, subject)
 
 
