@@ -227,7 +227,7 @@ gpu.module @kernels [#xevm.target<chip = "pvc">] {
 // -----
 
 // This op has its dictionary last.
-// Near miss for `annotate-cast`: the first gives no vector.
+// Near miss for `annotate-declared-op`: the first gives no vector.
 gpu.module @kernels [#xevm.target<chip = "pvc">] {
   gpu.func @casts(%out: !xegpu.tensor_desc<16x16xf32>, %x: i32) {
     %n = builtin.unrealized_conversion_cast %x : i32 to index

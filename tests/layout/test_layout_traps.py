@@ -37,6 +37,30 @@ def source_layout(op, source, result, wanted, kind):
     ), done
 
 
+@pytest.mark.parametrize(
+    ("op", "is_annotated"),
+    [
+        ("ub.poison <#ub.poison>", True),
+        ("spirv.GL.Exp %x", True),
+        ("llvm.fadd %x, %x", True),
+        ("spirv.Constant dense<1.0>", False),
+    ],
+)
+def test_a_layout_goes_only_where_the_op_reads_its_attributes(op, is_annotated):
+    lanes = layout("l16 d1")
+    sink = f"%w = xegpu.convert_layout %r <{{input_layout = {lanes}, target_layout = {lanes}}}> : vector<16xf32>"
+    done = run(kernel(f"%r = {op} : vector<16xf32>", sink, arguments="%x: vector<16xf32>"))
+    assert ("layout_result_0" in verify(done.text, "mlir-opt-22")) == is_annotated
+    assert bool(done.diagnostics) != is_annotated
+
+
+def test_no_place_is_guessed_in_an_op_without_a_declaration():
+    sink = f"%w = xegpu.convert_layout %r <{{target_layout = {layout('l16 d1')}}}> : vector<16xf32>"
+    done = run(kernel("%r = my.make : vector<16xf32>", sink))
+    assert "%r = my.make : vector<16xf32>" in done.text
+    assert any("declare it" in each.message for each in done.diagnostics)
+
+
 CASTS = {
     "group before another": ("64x64", "8x8x64", "l1,1,16 d1,1,1", "lane", "l1,16 d1,1"),
     "explicit default order": ("16x64", "16x4x16", "l1,1,16 d1,1,1 o2,1,0", "lane", "l1,16 d1,1 o1,0"),
