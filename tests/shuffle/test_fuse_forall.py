@@ -209,6 +209,16 @@ def test_a_consumer_that_is_not_the_whole_workgroup_is_left():
     assert any("the workgroup's 512 threads" in each.message for each in result.diagnostics)
 
 
+@pytest.mark.parametrize(("threads", "is_fused"), [(384, True), (512, False)])
+def test_a_consumer_of_warps_must_have_all_the_warps(threads, is_fused):
+    sizes = f"workgroup_size = [{threads}, 1, 1] subgroup_size = 64"
+    info = f"translation_info = #iree_codegen.translation_info<pipeline = #iree_gpu.pipeline<TileAndFuse> {sizes}>"
+    text = TWELVE.replace("#gpu.thread", "#gpu.warp").replace(" {\n", f" attributes {{{info}}} {{\n", 1)
+    result = mlirtext.rewrite(text, "fuse-forall", explain=True)
+    assert ("barrier_region" in verify(result.text, "iree-opt")) == is_fused
+    assert any("the workgroup's 8 warps" in each.message for each in result.diagnostics) != is_fused
+
+
 def cases_of_iree(version):
     return read(shared(f"shuffle/{version}/transform_fuse_forall.mlir")).split("// -----")
 

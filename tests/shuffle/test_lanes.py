@@ -21,11 +21,12 @@ MACHINES = [
 SCALARS = "i1 i7 i8 i16 i32 i33 i64 i128 f8E4M3FN f4E2M1FN f16 bf16 f32 f64 f80".split()  # noqa: SIM905
 VECTORS = "1xf32 4xf32 5xf32 2xf16 3xf16 4xbf16 3xbf16 8xi8 3xi1 2xi7 2xf64 5xi64 2xi128 32xi8".split()  # noqa: SIM905
 TYPES = SCALARS + [f"vector<{each}>" for each in VECTORS]
+TYPE_CAPABILITIES = "Int8, Int16, Int64, Float16, Float64"
 
 
 def environment(lanes):
     capabilities = "Shader, GroupNonUniformShuffle, GroupNonUniformShuffleRelative, GroupNonUniformRotateKHR"
-    triple = f"#spirv.vce<v1.4, [{capabilities}], [SPV_KHR_subgroup_rotate]>"
+    triple = f"#spirv.vce<v1.4, [{capabilities}, {TYPE_CAPABILITIES}], [SPV_KHR_subgroup_rotate]>"
     return f"spirv.target_env = #spirv.target_env<{triple}, #spirv.resource_limits<subgroup_size = {lanes}>>"
 
 
@@ -46,7 +47,8 @@ def lowered(cases, target, lanes, is_stated):
         f"{body(*case)}return %r, %ok : {case[3]}, i1\n}}\n"
         for number, case in enumerate(cases)
     )
-    text = f"module attributes {{{environment(lanes) if is_stated else ''}}} {{\n{functions}}}\n"
+    stated = environment(lanes).replace("Shader", "Vector16") if is_stated else ""
+    text = f"module attributes {{{stated}}} {{\n{functions}}}\n"
     result = mlirtext.rewrite(text, "shuffle", {"target": target})
     assert result.diagnostics == []
     return result.text, result.text.split("func.func")[1:]
@@ -167,6 +169,22 @@ def test_upstream_converts_our_output_as_it_converts_the_input():
     assert "gpu.shuffle" not in ours and "gpu.rotate" not in ours
     assert upstreams.count("= spirv.GroupNonUniform") == len(cases)
     assert converted(ours) == upstreams
+
+
+@pytest.mark.parametrize("is_capable", [True, False])
+@pytest.mark.parametrize("type", ["i8", "i16", "f16", "vector<2xf16>"])
+def test_a_type_that_the_target_lacks_is_left_for_upstream_to_emulate(type, is_capable):
+    abi = "spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [16, 1, 1]>"
+    target = environment(16).replace(TYPE_CAPABILITIES, TYPE_CAPABILITIES if is_capable else "Int64")
+    one = {"f16": "1.0", "vector<2xf16>": "dense<1.0>"}.get(type, "1")
+    ops = f"%v = arith.constant {one} : {type}\n{body('xor', 1, 16, type)}"
+    kernel = f"gpu.func @k() kernel attributes {{{abi}}} {{\n{ops}gpu.return\n}}\n"
+    text = f"module attributes {{gpu.container_module, {target}}} {{\ngpu.module @m {{\n{kernel}}}\n}}\n"
+    result = mlirtext.rewrite(text, "shuffle")
+    assert ("gpu.shuffle" not in result.text) == is_capable
+    assert any("lacks the capability" in each.message for each in result.diagnostics) != is_capable
+    status, _, errors = run("mlir-opt-22", "-convert-gpu-to-spirv", text=result.text)
+    assert status == 0, errors
 
 
 @pytest.mark.parametrize(("target", "conversion"), [("nvvm", "nvvm"), ("rocdl", "rocdl=chipset=gfx942")])

@@ -14,6 +14,7 @@ from ...syntax.tokens import split_list
 _DYNAMIC = -(2**63)
 _memref = regex(r"(?<![\w.%$])memref\s*+<").search
 _workgroup_size = regex(r"\bworkgroup_size\s*+=\s*+\[([0-9, ]++)\]").search
+_subgroup_size = regex(r"\bsubgroup_size\s*+=\s*+([1-9][0-9]*+)").search
 
 
 class Workers(NamedTuple):
@@ -40,10 +41,13 @@ def count_workers(role: str, lower: list[str], upper: list[str], steps: list[str
 
 
 @function
-def workgroup_threads(translation_info: str | None) -> int | None:
-    """How many threads IREE's `translation_info` gives a workgroup, or none if it does not say."""
-    found = _workgroup_size(translation_info or "")
-    return found and prod(map(parse_integer, split_list(found[1])))
+def workgroup_size(translation_info: str | None, unit: str) -> int | None:
+    """How many "threads" or "warps" IREE's `translation_info` gives a workgroup, or none if it does not say."""
+    sizes, warp = _workgroup_size(translation_info or ""), _subgroup_size(translation_info or "")
+    if not sizes:
+        return None
+    threads = prod(map(parse_integer, split_list(sizes[1])))
+    return threads if unit == "threads" else warp and -(-threads // int(warp[1]))
 
 
 @function

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...engine.errors import Decline
 from ...engine.language.functions import function
 from .payloads import Cut, Piece, cut_up
-from .targets import read_mode, subgroup_sizes, target_fault
+from .targets import check_type, read_mode, subgroup_sizes, target_fault
 
 _SPIRV_NAMES = {"xor": "ShuffleXor", "idx": "Shuffle", "up": "ShuffleUp", "down": "ShuffleDown", "rotate": "RotateKHR"}
 
@@ -54,6 +54,8 @@ def plan_shuffle(
     test = _test(target, mode, offset, width if is_whole else None)
     mask = None if width is None else -1 if width >= 32 else (1 << width) - 1
     cuts, pieces = cut_up(type, target)
+    for piece in pieces if target == "spirv" else ():
+        check_type(environments, piece.type)
     return Plan(mode, instruction, test, width, mask, has_groups, group_size, cuts, pieces[:-1], pieces[-1])
 
 

@@ -6,6 +6,7 @@ from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.attributes import parse_integer, parse_parametric
 from ...syntax.tokens import split_list, unwrap
+from ...syntax.types import ShapedType, parse_type
 
 _CAPABILITIES = {
     "xor": "GroupNonUniformShuffle",
@@ -14,6 +15,7 @@ _CAPABILITIES = {
     "down": "GroupNonUniformShuffleRelative",
     "rotate": "GroupNonUniformRotateKHR",
 }
+_TYPE_CAPABILITIES = {"i8": "Int8", "i16": "Int16", "i64": "Int64", "f16": "Float16", "f64": "Float64"}
 # A wave has 32 or 64 lanes, and the text need not say which.
 _MOST_LANES = {"nvvm": 32, "rocdl": 64}
 _DEFAULT_SUBGROUP_SIZE = 32
@@ -43,6 +45,18 @@ def subgroup_sizes(target: str, environments: list[str]) -> set[int]:
     if target != "spirv":
         return {_MOST_LANES[target]}
     return {_read_environment(text).subgroup_size for text in environments}
+
+
+def check_type(environments: list[str], type: str) -> None:
+    """Upstream's conversion emulates a type that a SPIR-V target lacks, but not in an op that is already SPIR-V's."""
+    parsed = parse_type(type)
+    element, shape = (parsed.element, parsed.shape) if isinstance(parsed, ShapedType) else (type, None)
+    needed = [_TYPE_CAPABILITIES.get(element), "Vector16" if shape in ((8,), (16,)) else None]
+    for environment in map(_read_environment, environments):
+        # `Int64Atomics` implies `Int64`.
+        stated = {each.removesuffix("Atomics") for each in environment.capabilities}
+        if missing := [each for each in needed if each and each not in stated]:
+            raise Decline(f"the target lacks the capability {missing[0]}, which moving `{type}` needs")
 
 
 def read_mode(text: str) -> str:
