@@ -110,8 +110,10 @@ def result_types(op: OpText) -> list[Item]:
 
 
 def types_in(code: str, sequence: list[Item]) -> Iterator[Item]:
-    """Each word that may be a type, with its `<...>`, at the top or in parentheses."""
+    """Each word that may be a type, with its `<...>`, at the top or in parentheses. A location has none."""
     for index, item in enumerate(sequence):
+        if "loc" in (item[0], index and sequence[index - 1][0]):
+            continue
         if is_group(item[0], "("):
             yield from types_in(code, inside(item))
         elif item[0][0].isalpha() or item[0][0] == "!":

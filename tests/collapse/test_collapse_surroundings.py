@@ -71,3 +71,12 @@ def test_the_output_is_valid(name):
     assert mlirtext.rewrite(result.text, "collapse").text == result.text
     verify(before)
     verify(result.text)
+
+
+def test_an_empty_tensor_with_a_location_gets_its_new_type():
+    text = """func.func @f(%a: tensor<2x3xf32>) -> tensor<2x3xf32> {
+      %0 = tensor.empty() : tensor<2x3xf32> loc(unknown)
+      %1 = linalg.exp ins(%a : tensor<2x3xf32>) outs(%0 : tensor<2x3xf32>) -> tensor<2x3xf32> loc("a.py":1:2)
+      return %1 : tensor<2x3xf32>
+    }"""
+    assert "tensor.empty() : tensor<6xf32> loc(unknown)" in mlirtext.rewrite(text, "collapse").text
