@@ -53,6 +53,7 @@ def assert_declines(edits, reason, policy="full"):
 
 DECLINES = {
     "encoding": ({"xf32>": "xf32, #my.encoding>"}, "has an encoding"),
+    "quantized per axis": ({"xf32>": "x!quant.uniform<i8:f32:1, {1.0, 2.0, 3.0}>>"}, "quantized along a dimension"),
     "overflow": ({"2x3x": f"{2**32}x{2**31}x"}, "more than 2^63 - 1"),
     "overflow of the static part": (
         {"%a : tensor<2x3x": f"%a : tensor<?x{2**32}x", "2x3x": f"{2**32}x?x"},
@@ -88,6 +89,10 @@ DECLINES = {
     ),
     "transform script": ({"func.func": "transform.named_sequence @main() {}\nfunc.func"}, "a transform script"),
     "old release": ({"  return": "  %e = tensor.expand_shape %a [[0], [1, 2]] : !a into !b\n  return"}, "upgrade it"),
+    "old release, generic": (
+        {"  return": '  %e = "tensor.expand_shape"(%a) {reassociation = [[0], [1, 2]]} : (!a) -> !b\n  return'},
+        "upgrade it",
+    ),
     "workgroups": ({"  %r =": "  flow.dispatch.workgroups() = () {\n  %r =", "  return": "  }\n  return"}, "are fixed"),
     "an unknown user": ({"  return": "  my.use %r\n  return"}, "`my.use` keeps these dimensions apart"),
 }

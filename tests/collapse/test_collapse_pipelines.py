@@ -85,6 +85,41 @@ def test_dispatch_regions_get_as_few_loops_as_in_iree_and_no_reshape(name):
     assert reshapes_in_regions(after) == reshapes_in_regions(before)
 
 
+REGION = """\
+util.func public @f(%a: !t) -> !t {
+  %r = flow.dispatch.region -> (!t) {
+    %ones = arith.constant dense<1> : !t
+    %x = linalg.map { arith.addi } ins(%a, %ones : !t, !t) outs(%a : !t)
+    %y = linalg.map ins(%x : !t) outs(%a : !t) (%in: i32, %out: i32) {
+      linalg.yield %in : i32
+    }
+    flow.return %y : !t
+  }
+  util.return %r : !t
+}
+""".replace("!t", "tensor<2x4xi32>")
+OBSTACLES = {
+    "none": {},
+    "a named op with an index": {"linalg.yield": "%i = linalg.index 1 : index\n      linalg.yield"},
+    "a constant with an attribute": {"dense<1>": "{note} dense<1>"},
+    "a region in generic form": {
+        "flow.dispatch.region ->": '"flow.dispatch.region"() <{operandSegmentSizes = array<i32: 0, 0>}>',
+        "(tensor<2x4xi32>) {": "({",
+        "}\n  util.return": "}, {}) : () -> tensor<2x4xi32>\n  util.return",
+    },
+}
+
+
+@pytest.mark.parametrize("name", OBSTACLES)
+def test_an_op_that_must_stay_gets_no_reshape_beside_it_in_a_region(name):
+    text = REGION
+    for old, new in OBSTACLES[name].items():
+        text = text.replace(old, new)
+    after = collapse(text).text
+    assert (after != text) == (name == "none")
+    assert reshapes_in_regions(printed_by("iree-opt", after)) == 0
+
+
 def test_irees_own_cases_get_no_reshape_inside_a_region():
     before = read(shared("collapse/iree-2026-08/collapse_dimensions.mlir"))
     after = collapse(before).text

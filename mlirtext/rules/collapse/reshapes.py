@@ -93,6 +93,8 @@ def _reshape(text: str, positions: Positions, groups: Runs, policy: str) -> Resh
         raise Decline(f"the rank of `{text}` is not that of its map")
     if old.kind == "tensor" and old.attributes:
         raise Decline(f"`{text}` has an encoding")
+    if old.element.startswith("!quant.uniform") and "{" in old.element:
+        raise Decline(f"`{text}` is quantized along a dimension")
     if policy == "parallel" and (old.kind != "tensor" or None in shape):
         raise Decline("policy=parallel leaves ops on memrefs or dynamic shapes")
     runs, spelled = _runs(positions, groups)
