@@ -34,7 +34,7 @@ module {
     linalg.fill ins(%x : f32) outs(%b : memref<4xf32>)
     linalg.copy ins(%a : memref<4xf32>) outs(%b : memref<4xf32>)
     %loaded = bufferization.to_tensor %b : memref<4xf32> to tensor<4xf32>
-    %filled = linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+    %filled = linalg.fill {tag} ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
     %padded = tensor.pad %filled low[1] high[1] {
     ^bb0(%i: index):
       tensor.yield %x : f32

@@ -34,7 +34,7 @@ module {
     linalg.fill(%b, %x) : memref<4xf32>, f32
     linalg.copy(%a, %b) : memref<4xf32>, memref<4xf32>
     %loaded = memref.tensor_load %b : memref<4xf32>
-    %filled = linalg.fill(%x, %t) : f32, tensor<4xf32> -> tensor<4xf32>
+    %filled = linalg.fill(%x, %t) {tag} : f32, tensor<4xf32> -> tensor<4xf32>
     %padded = linalg.pad_tensor %filled low[1] high[1] {
     ^bb0(%i: index):
       linalg.yield %x : f32
