@@ -14,3 +14,15 @@ func.func @bounds(%t: tensor<5xf32>, %m: memref<5x?xf32>, %i: index) {
   %generic = "tensor.extract_slice"(%t) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>, static_offsets = array<i64: 5>, static_sizes = array<i64: 1>, static_strides = array<i64: 1>}> : (tensor<5xf32>) -> tensor<1xf32>
   return
 }
+
+func.func @containers(%n: index) {
+  acc.loop {
+    acc.yield
+  }
+  acc.loop {
+    scf.for %i = %n to %n step %n {
+    }
+    acc.yield
+  }
+  return
+}

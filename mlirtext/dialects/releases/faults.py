@@ -25,6 +25,7 @@ _words = regex(r"[\w-]++").findall
 _value_names = regex(VALUE).sub
 _shapes = regex(r"(?<=tensor|vector|memref)<[\w?]++>").sub
 _is_builtin = regex(r"vector|tensor|memref|index|[if][0-9]").match
+_is_alias = regex(r"#[\w$-]++").fullmatch
 _keyed = regex(r"\s*+(\w++)\s*+=").match
 
 
@@ -69,9 +70,8 @@ def has_kind(value: str, kind: str, release: int) -> bool:
         return (value.partition(":")[2].strip() or ("i64" if is_integer(value) else "f64")) == kind
     if kind.startswith("#"):
         # tosa's custom form has the bare value.
-        return (value.startswith("#") or value.isidentifier()) and set(_words(value)).isdisjoint(
-            _lost_cases(kind, release)
-        )
+        is_of_dialect = value.startswith(kind.partition(".")[0]) or value.isidentifier() or _is_alias(value)
+        return bool(is_of_dialect) and set(_words(value)).isdisjoint(_lost_cases(kind, release))
     # A property is an integer or a word, according to the release.
     return "<" in kind or "." not in kind or value[0] != '"'
 
