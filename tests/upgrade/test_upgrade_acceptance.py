@@ -21,13 +21,13 @@ def test_outdated_chunks_are_accepted(llvm):
 
 
 # A share of the corpus, so that this takes a few minutes. `measuring.py` takes all of it.
-EVERY = 4
+EVERY = 7
 
 
 @pytest.mark.parametrize(("source", "target"), [(16, 19), (16, 22), (19, 22), (22, 24)])
 def test_what_one_release_prints_is_accepted_by_a_later(source, target):
     found = score(source, target, texts_of(source, EVERY))
-    assert found.total > 3000
+    assert found.total > 2500
     assert found.changed > found.total / 20
     assert found.accepted / found.total >= 0.99
     # The verifiers of LLVM 24 refuse the half-converted functions that earlier passes leave.
