@@ -14,8 +14,7 @@ from ..syntax.checks import Fault
 from ..syntax.fields import argument_type
 from ..syntax.lexicon import VALUE
 from ..syntax.regex import regex
-from ..syntax.scopes import declared_type
-from ..syntax.tree import Chunk, Op, Use, Value
+from ..syntax.tree import Chunk, Op, Use, Value, declared_type
 from ..syntax.values import key, mentions
 from .differences import surely_differ
 

@@ -12,9 +12,8 @@ from ..syntax.checks import Fault, mismatched_brackets
 from ..syntax.diagnostics import Unreadable
 from ..syntax.lexicon import ALIAS, COMMENT, STRING, SUFFIX, TRIVIA, VALUE
 from ..syntax.regex import regex
-from ..syntax.scopes import has_labelled_arguments, header_arguments, lookup
 from ..syntax.tokens import Item
-from ..syntax.tree import Chunk, Op, Region, Value
+from ..syntax.tree import Chunk, Op, Region, Value, has_labelled_arguments, header_arguments, lookup
 from ..syntax.values import declares_function, key, mentions, roles_in_header
 
 # Each of so many names is compared with an undefined one, for a suggestion.

@@ -9,9 +9,8 @@ from typing import NamedTuple
 from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
 from ..syntax.regex import regex
-from ..syntax.scopes import default_dialect
 from ..syntax.tokens import items
-from ..syntax.tree import Op, Value
+from ..syntax.tree import Op, Value, default_dialect
 from ..syntax.values import mentions
 from . import derived
 from .declarations import Declaration, Part, TypeRule

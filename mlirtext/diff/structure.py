@@ -11,9 +11,8 @@ from ..syntax.diagnostics import Locator
 from ..syntax.document import Document
 from ..syntax.lexicon import COMMENT, STRING, SUFFIX, VALUE
 from ..syntax.regex import regex
-from ..syntax.scopes import lookup, outer_namesake
 from ..syntax.tokens import without_comments
-from ..syntax.tree import Chunk, Op, Region
+from ..syntax.tree import Chunk, Op, Region, lookup, outer_namesake
 from ..syntax.values import key
 
 _MOST_LINES = 40

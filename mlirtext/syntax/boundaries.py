@@ -7,8 +7,7 @@ from .brackets import end_of_group
 from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULTS, STRING, SUFFIX, TRIVIA, VALUE, WORD
 from .op_syntax import OpSyntax
 from .regex import regex
-from .scopes import default_dialect
-from .tree import Alias, Op, Span
+from .tree import Alias, Op, Span, default_dialect
 
 BUILTIN_TYPE = r"(?:[su]?i[0-9]++|(?:b|t)?f[0-9]\w*+|index|none|tensor|memref|vector|complex|tuple)(?![\w$.])"
 # These come between two parts of an op, and so neither start nor end one.

@@ -3,9 +3,8 @@
 from .brackets import Open, end_of_group
 from .lexicon import BARE_OP, DOTTED, RESULTS, STRING, TRIVIA, WORD
 from .regex import regex
-from .scopes import default_dialect
 from .tokens import token_before
-from .tree import Op, Span
+from .tree import Op, Span, default_dialect
 
 # What follows a `{` that surely opens a region: a label, results, or an op's name and then more of the op.
 SURELY_A_REGION = (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from ...dialects.table import declaration, on_change_of_table
-from ...syntax import scopes, tree
+from ...syntax import tree
 from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION
 from ...syntax.lexicon import COMMENT, STRING, SUFFIX, VALUE
@@ -222,15 +222,15 @@ def _guesses_arguments(op: tree.Op, form: Form) -> bool:
     """Whether a name is taken for an argument only because nothing outside defines it."""
     if not form.arguments or declares_function(op):
         return False
-    return sum([len(scopes.header_arguments(region, lambda _: True)) for region in op.regions]) < len(form.arguments)
+    return sum([len(tree.header_arguments(region, lambda _: True)) for region in op.regions]) < len(form.arguments)
 
 
 def _form_by_roles(
     op: tree.Op, pieces: tuple[str, ...], names: list[str], is_defined: Callable[[str], bool]
 ) -> tuple[Form, list[Any]]:
-    headers = [scopes.header_arguments(region, is_defined) for region in op.regions]
+    headers = [tree.header_arguments(region, is_defined) for region in op.regions]
     named = [item for start, end in op.own_spans() for item in mentions(op.code, start, end)]
-    declared = scopes.declared_offsets(op, headers)
+    declared = tree.declared_offsets(op, headers)
     regions = {offset: number for number, header in enumerate(headers) for _, offset in header}
     roles = [regions.get(offset, NO_REGION) if offset in declared else None for _, offset in named]
     form = _with_roles(op, pieces, named, roles)

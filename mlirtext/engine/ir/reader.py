@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
-from ...syntax import scopes, tree
+from ...syntax import tree
 from ...syntax.fields import REGION
 from ...syntax.tokens import joined
 from ...syntax.values import bare_names, key
@@ -195,7 +195,7 @@ def _read_ops(
 def _note_hidden_user(outer: Value, argument: Value) -> None:
     """An undeclared op may be using `outer` where it was read as naming an argument."""
     definer, user = outer.op, argument.op
-    if definer and user and isinstance(user.home, tree.Op) and scopes.outer_namesake(user.home, argument.name):
+    if definer and user and isinstance(user.home, tree.Op) and tree.outer_namesake(user.home, argument.name):
         definer.form = definer.form.with_hidden_user(definer.values.index(outer), user.name)
 
 
