@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
 
 from ...errors import RuleError
+from .alternatives import Alternatives, pattern_of
+from .code import Line, indented, with_frame
 from .conditions import words_asked_for
 from .expressions import Scope
 from .forms import new_forms
 from .matching import Alternative
-from .named import with_short_names
 from .snippets import Piece, read_snippet
 from .source import Node
 from .templates import Templates
@@ -19,73 +19,12 @@ _NEW_FORMS = {"rewrite", "erase", "replace"}
 _HEADINGS = ("doc", "when", "match", "current", "only", "forward", "erase-aliases")
 
 
-class Line(NamedTuple):
-    """A line of Python, and the place in a rule file that it comes from."""
-
-    code: str
-    place: str = ""
-
-
-def indented(lines: list[Line]) -> list[Line]:
-    return [Line("    " + code, place) for code, place in lines]
-
-
-def with_frame(lines: list[Line], scope: Scope) -> list[Line]:
-    """`lines`, after what tells this call's fresh names from those of the next."""
-    frame = scope.identity[0]
-    return [Line(f"{frame} = object()"), *lines] if any(frame in line.code for line in lines) else lines
-
-
-def _pattern(scope: Scope, snippet: Node) -> list[Piece]:
-    pieces = read_snippet(scope.source, snippet)
-    if not pieces:
-        raise scope.source.error("this pattern is empty", snippet.at - 1)
-    return pieces
-
-
 def _flattened(clauses: list[Node]) -> list[Node]:
     return [
         each
         for clause in clauses
         for each in (_flattened([*chain(*clause.parts[1:])]) if clause.kind in ("for", "if") else [clause])
     ]
-
-
-class Alternatives:
-    """The patterns of one `match` list or `inside`, and the holes that they bind between them."""
-
-    def __init__(self, scope: Scope, snippets: list[tuple[Node, bool]]) -> None:
-        self.compiled = [
-            Alternative(scope.source, pieces, is_part=is_part)
-            for snippet, is_part in snippets
-            for pieces in with_short_names(_pattern(scope, snippet))
-        ]
-        self.name = f"s{next(scope.globals.numbers)}"
-        self.holes: dict[str, bool] = {}
-        for name, piece, is_list, *_ in (each for alternative in self.compiled for each in alternative.occurrences):
-            if name != "_" and self.holes.setdefault(name, is_list) != is_list:
-                message = f"`{name}` is a list in one place and not in another"
-                raise scope.source.error(message, piece.at, piece.end - piece.at, "give the two holes different names")
-
-    @property
-    def op_names(self) -> str:
-        return " or ".join(dict.fromkeys(f"`{each.root.fragment.name or 'op'}`" for each in self.compiled))
-
-    def bind(self, scope: Scope, *, is_root: bool) -> tuple[str, str]:
-        """Bind the holes in `scope`. Returns their variables, and the values of those that were bound before."""
-        variables, known = [], []
-        for number, (name, is_list) in enumerate(self.holes.items()):
-            if name in scope.variables:
-                known.append(f"({number}, {scope.variables[name].code}), ")
-                variables.append(f"v{next(scope.globals.numbers)}")
-            else:
-                variables.append(scope.bind(name, number if is_root else None, is_list))
-        return "".join(f"{variable}, " for variable in variables) + "*_", f"({''.join(known)})"
-
-    def constant(self, templates: Templates | None = None) -> Line:
-        main_ops = templates.main_ops if templates else []
-        searchers = "".join(f"Searcher({each.pattern(self.holes, main_ops)!r}), " for each in self.compiled)
-        return Line(f"{self.name} = ({searchers})")
 
 
 class Body:
@@ -142,7 +81,7 @@ class Body:
     def migration(self, clauses: list[Node], *, adds_ops: bool) -> str:
         """The code for what tells a mention that was left from one in the new form."""
         source, compiled = self.source, self.alternatives.compiled
-        stated = [_pattern(self.scope, clause.parts[0]) for clause in clauses if clause.kind == "current"]
+        stated = [pattern_of(self.scope, clause.parts[0]) for clause in clauses if clause.kind == "current"]
         forms = [Alternative(source, pieces, is_part=self.is_part) for pieces in stated]
         forms += new_forms(source, self._written_forms(), is_part=self.is_part)
         if not self.kinds & _NEW_FORMS:

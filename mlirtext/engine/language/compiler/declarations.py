@@ -12,7 +12,8 @@ from ...rewrite.rule import Stage
 from ..data_strings import is_built_in
 from ..functions import Function
 from ..rule_set import Option
-from .clauses import Body, Line, indented, with_frame
+from .clauses import Body
+from .code import Line, indented, with_frame
 from .expressions import Functions, Globals, Scope, key_of_define
 from .grammar import parse_file
 from .snippets import read_snippet
