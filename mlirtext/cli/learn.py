@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from ..dialects.table import activate
+from ..embedded.kinds import MLIR, kind_of
 from ..engine.errors import RuleError
 from ..learn.edits import Example
 from ..learn.examples import Lesson, learn
@@ -60,6 +61,9 @@ def command(
     changes = _from_git(arguments) if from_git else _from_paths(*arguments)
     if changes is None:
         return FAILURE
+    if from_git or os.path.isdir(arguments[0]):
+        # The configuration may include documents and programs, for `rewrite` to read.
+        changes = [(path, before, after) for path, before, after in changes if kind_of(path, after) == MLIR]
     first = changes[0][0] if changes else os.curdir
     declared = [*Configs().of(first).choice_for(first).dialects, *dialects]
     activate(load_dialects(declared))

@@ -15,6 +15,7 @@ from .drafts import Draft, Site
 from .edits import Edit, Example
 from .evidence import Evidence, Objection
 from .grouping import learn_group, outline
+from .kin import reports_on_kin, with_shared_rules
 from .parts import learn_parts
 from .renames import Renaming, learn_renames, renamer_of, with_old_names
 from .replay import replay
@@ -62,6 +63,7 @@ def learn(examples: Sequence[Example], mapper: Mapper = map, dialects: Sequence[
     edits = sum(len(each.edits) for each in examples)
     if len(outcome.unexplained) == edits:
         return Lesson("", 0, edits, outcome.unexplained, _objections(evidence, rules))
+    text = _with_reports(rules, evidence, dialects) or text
     count = sum(line.startswith(("migration ", "rename ")) for line in text.splitlines())
     return Lesson(text, count, edits, outcome.unexplained, _objections(evidence, rules) + outcome.notes)
 
@@ -93,6 +95,19 @@ def _loaded(rules: list[_Rule], dialects: Sequence[str]) -> tuple[str, RuleSet |
         return _loaded(rules, dialects)
 
 
+def _with_reports(rules: Sequence[_Rule], evidence: Evidence, dialects: Sequence[str]) -> str:
+    """The rule file with warnings of what is akin to the edits, if there are any that the language can spell."""
+    drafts = [each for each in rules if isinstance(each, Draft)]
+    if not (reports := reports_on_kin(drafts, evidence)):
+        return ""
+    text = rule_file([each for each in rules if isinstance(each, Renaming)], drafts, reports)
+    try:
+        load_rules(RuleText("<learnt>", text), dialects=dialects)
+    except RuleError:
+        return ""
+    return text
+
+
 def _anchor(rule: _Rule) -> str:
     return rule.anchor if isinstance(rule, Draft) else rule.old.removesuffix("*")
 
@@ -113,7 +128,8 @@ def _drafted(evidence: Evidence) -> list[_Rule]:
     for site in changed:
         if site.statement.name and comparable(site.before) != comparable(site.after) and _may_be_learnt(site):
             by_op.setdefault(site.statement.name, []).append(_without_kept_dictionary(site))
-    ops = [draft for name, some in sorted(by_op.items()) for draft in learn_group(name, some, evidence, is_part=False)]
+    own = {name: learn_group(name, some, evidence, is_part=False) for name, some in sorted(by_op.items())}
+    ops = with_shared_rules(own, evidence)
     return _supported([*ops, *parts, *renamings], len(edits), len(evidence.examples))
 
 

@@ -138,7 +138,8 @@ def _of_text(text: Expression, seed: Bindings, depth: int) -> Iterator[Expressio
         found.append(text.then("type_in({})", lambda each: each.partition(":")[2].strip(), "type"))
     elif first.kind == "string":
         word = text.then("unquote({})", functions.unquote, "word")
-        found += [word, word.then("lower({})", str.lower, "word")]
+        is_word = text.guard('" " not in {}', lambda each: " " not in each, "no example has a space there")
+        found += [each._replace(doubts=(is_word,)) for each in (word, word.then("lower({})", str.lower, "word"))]
     elif first.kind == "value" and text.hole:
         yield Expression(f"stated_type({text.code})", lambda each: _type_of(text, each), 4.5, text.role + "_type")
     elif first.opener == "<" and first.head and len(terms) == 1:
@@ -146,6 +147,12 @@ def _of_text(text: Expression, seed: Bindings, depth: int) -> Iterator[Expressio
     elif first.kind in ("word", "number", "type"):
         yield text.then('"\\"${{}}\\""', '"{}"'.format, "quoted")
         yield text.then("lower({})", str.lower, "lowered")._replace(cost=3)
+    if first.head[:1] in ("!", "#") and "." in first.head and len(terms) == 1:
+        # A type inside another is often written without its dialect.
+        prefix = first.head.partition(".")[0] + "."
+        has_prefix = text.guard(f"starts_with({{}}, {quoted(prefix)})", lambda each: each.startswith(prefix))
+        short = text.then('partition({}, ".")[1]', lambda each: each.partition(".")[2], "short_" + text.role)
+        yield short._replace(doubts=(has_prefix,))
     for each in found:
         yield each
         if not each.is_list:

@@ -18,6 +18,9 @@ from .terms import terms_of
 
 _MOST_HOLES = 16
 _LONGEST_PATTERN = 1000
+# A type that is added to ops of no more types than this may yet depend on them, unless it is a common one.
+_FEW_TYPES = 3
+_COMMON_TYPES = ("index", "i1", "i32", "i64")
 
 
 class _Attempt(NamedTuple):
@@ -33,10 +36,12 @@ class _Attempt(NamedTuple):
         # Types that are dropped one by one can be seen to repeat others. A list hides that.
         hidden = [each for each in _unused(self.draft) if each.is_list and each.is_in_signature]
         dropped = [each for each in _unused(self.draft) if not each.is_in_signature]
+        # A `1 : i32` that leaves its brackets must be spelt out, or the new form would not be known by its `:`.
+        spilt = [each for each in pattern.holes if ":" in each.made_for and _leaves_its_brackets(each, self.draft)]
         cost = (
             self.fit.cost
             + 3 * len(self.fit.data)
-            + 3 * len(hidden)
+            + 3 * len(hidden + spilt)
             + 1.5 * len(dropped)
             + len(pattern.holes) / 10
             + len(pattern.text) / 1000
@@ -108,6 +113,12 @@ def _is_moved_list(hole: Hole, draft: Draft) -> bool:
     return not hole.bracket or (is_copied and not re.search(rf"[(\[<]{hole.name}[)\]>]", draft.template_code))
 
 
+def _leaves_its_brackets(hole: Hole, draft: Draft) -> bool:
+    before = draft.template_code.partition(hole.name)[0]
+    is_copied = any(each.hole == hole for each in draft.expressions)
+    return is_copied and hole.bracket == "(" and not any(bracket in before for bracket in "([<{")
+
+
 def _with_single_holes(attempt: _Attempt) -> Pattern:
     """A list that always had one member is no list, unless it stays whole."""
     pattern = attempt.draft.pattern
@@ -135,12 +146,12 @@ def _with_constants(attempt: _Attempt) -> Pattern:
     """What is dropped and was always the same may be a default, and is spelt out, unless it follows from the rest."""
     pattern, seed = attempt.draft.pattern, attempt.matches[0]
     for hole in _unused(attempt.draft):
-        column = _column(attempt, hole)
+        column = [_key(each[hole.name]) for each in attempt.matches if each is seed or each.statement.is_ir]
         if hole.sigil == "%" or len(set(column)) > 1 or "%" in column[0] or "_$$$" in column[0]:
             continue
         others = candidates([each for each in pattern.holes if each != hole], seed)
-        is_implied = hole.is_list and column[0] and any(_key(each.value(seed) or "") == column[0] for each in others)
-        if not is_implied and not (hole.is_in_signature and column[0]):
+        may_follow = column[0] and (hole.is_list or hole.is_in_signature)
+        if not (may_follow and any(_key(each.value(seed) or "") == column[0] for each in others)):
             pattern = pattern.with_text_for(hole, literal(of_hole(hole).text(seed) or ""))
     return pattern
 
@@ -160,6 +171,8 @@ def _doubts(attempt: _Attempt) -> Iterator[Guard]:
             if hole.is_list and hole.sigil == "$" and not hole.is_in_signature:
                 code, reason = "not any([is_value(each) for each in {}])", "no example drops a value"
                 yield subject.guard(code, lambda each: not any(map(is_value, each)), reason)
+            elif hole.role == "type" and hole.bracket == "<":
+                yield subject.guard("not is_int({})", lambda each: not is_integer(each), "no example drops a number")
         elif hole.is_list:
             is_copied = any(each.hole == hole for each in draft.expressions)
             if hole.bracket and _is_moved_list(hole, draft):
@@ -185,12 +198,29 @@ def _doubts(attempt: _Attempt) -> Iterator[Guard]:
         elif hole.sigil == "$" and pattern.text.endswith(hole.spelling) and not template.endswith(hole.name):
             # The last hole takes whatever follows it.
             yield subject.guard("is_single({})", is_single, "no example has more at its end")
-        if attempt.fit.data and hole.sigil == "$" and hole.role.endswith(("type", "types")):
-            text = subject.text(attempt.matches[0]) or ""
-            code = f'join({hole.name}, ", ")' if hole.is_list else hole.name
-            reason = f"the examples do not show whether `{attempt.fit.data[0].text}` is right for another type"
-            yield Guard(f"{code} == {quoted(text)}", _is_spelt(hole, text), reason.replace("$", "$$"))
+    yield from _doubts_about_constants(attempt)
 
 
-def _is_spelt(hole: Hole, text: str) -> Callable[[Bindings], bool]:
-    return lambda bindings: _key(bindings[hole.name]) == canonical(text)
+def _doubts_about_constants(attempt: _Attempt) -> Iterator[Guard]:
+    """A number or a type that the rule adds may follow from something that happened to be alike in all examples."""
+    data, holes = [term.text for term in attempt.fit.data], attempt.draft.pattern.holes
+    if not data:
+        return
+    adds_a_type = any(term.kind == "type" and term.text not in _COMMON_TYPES for term in attempt.fit.data)
+    doubt = f"the examples do not show whether `{data[0]}` is right for another".replace("$", "$$")
+    for hole in holes:
+        if hole.sigil == "$" and hole.role.endswith(("type", "types")):
+            shown = [each for each in attempt.matches if each is attempt.matches[0] or each.statement.is_ir]
+            texts = list(dict.fromkeys(" ".join((of_hole(hole).text(each) or "").split()) for each in shown))
+            if len(texts) <= (_FEW_TYPES if adds_a_type else 1):
+                code = f'join({hole.name}, ", ")' if hole.is_list else hole.name
+                code += f" == {quoted(texts[0])}" if len(texts) == 1 else f" in [{', '.join(map(quoted, texts))}]"
+                yield Guard(code, _is_spelt(hole, texts), f"{doubt} type")
+    for each in candidates(holes, attempt.matches[0]):
+        number = each.text(attempt.matches[0])
+        if each.role in ("count", "dimensions") and number in data and number != "0" and not each.hole:
+            yield each.guard(f"{{}} == {number}", int(number).__eq__, f"{doubt} length or rank")
+
+
+def _is_spelt(hole: Hole, texts: Sequence[str]) -> Callable[[Bindings], bool]:
+    return lambda bindings: _key(bindings[hole.name]) in map(canonical, texts)

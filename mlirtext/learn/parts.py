@@ -152,6 +152,9 @@ def _in_term(before: Term, after: Term, *, is_in_name: bool) -> Iterator[_Piece]
     is_named = bool(before.head) and _is_named_type(before.head) and (bool(before.group) or "." in before.head)
     if before.group and before.opener == after.opener and (before.head == after.head or not is_named):
         yield from _in_sequence(before.children, after.children, is_in_name=is_in_name or is_named)
+    if is_named and is_in_name and after.head[:1] != before.head[0]:
+        # A short spelling is right only inside the type or attribute that is around it.
+        return
     is_builtin = before.is_builtin and bool(before.group) and before.kind == "type"
     if is_named or is_builtin or (not is_in_name and before.kind == "clause" and after.entries is None):
         yield _piece([before], [after])

@@ -106,8 +106,10 @@ def _continues(found: list[Item], index: int) -> bool:
 
 
 def _owns(head: str, group: str) -> bool:
-    if len(group) < 2 or group[-1] != CLOSER_OF.get(group[0]) or group.startswith("<{"):
+    if len(group) < 2 or group[-1] != CLOSER_OF.get(group[0]):
         return False
+    if group.startswith("<{"):
+        return head[0] in "!#" and "." in head
     if group[0] == "<":
         return head[0] in "!#@" or head.isidentifier()
     return group[0] == "(" and head.isidentifier() and not is_builtin_type(head)

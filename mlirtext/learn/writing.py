@@ -11,7 +11,7 @@ from ..syntax.fields import REGION
 from ..syntax.lexicon import OPAQUE
 from .abstraction import AFTER_WORDS, literal
 from .drafts import Draft, Site
-from .expressions import DEFINES, Expression
+from .expressions import DEFINES, Expression, Guard
 from .fits import Template
 from .patterns import NAME
 from .renames import Renaming, renamer_of
@@ -24,31 +24,33 @@ _VAGUE = ("operand", "operands", "type", "types", "arguments", "piece", "number"
 
 
 class RuleText(NamedTuple):
-    """One migration. `clauses` are those after the `match`es."""
+    """One rule. `clauses` are those after the `match`es."""
 
     name: str
     comment: tuple[str, ...]
     matches: tuple[str, ...]
     clauses: tuple[str, ...]
+    kind: str = "migration"
 
     def __str__(self) -> str:
         lines = [f"  {clause}" for clause in (*self.matches, *self.clauses)]
-        return "\n".join([*(f"// {line}" for line in self.comment), f"migration {self.name} {{", *lines, "}"])
+        return "\n".join([*(f"// {line}" for line in self.comment), f"{self.kind} {self.name} {{", *lines, "}"])
 
 
-def rule_file(renamings: Sequence[Renaming], drafts: Sequence[Draft]) -> str:
+def rule_file(renamings: Sequence[Renaming], drafts: Sequence[Draft], reports: Sequence[RuleText] = ()) -> str:
     renamer = renamer_of([each for each in renamings if not each.old.isidentifier()])
     rules = [(draft.anchor, _rule_text(draft, renamer)) for draft in drafts]
     texts, renames = merged(rules), list[str]()
     for old, new, sites in renamings:
         if old.isidentifier() and any(site.statement.name == old for site in sites):
             # A `rename` would change the word wherever it stands, as a keyword or in prose too.
-            match, rewrite = f"match {{ {old} $rest... }}", f"rewrite {{ {new} $rest... }}"
+            results = "%results... = " * all(site.statement.results != "" for site in sites if site.statement.is_ir)
+            match, rewrite = f"match {{ {results}{old} $rest... }}", f"rewrite {{ {results}{new} $rest... }}"
             texts.append(RuleText(slug([old, "to", new]), _example(sites), (match,), (rewrite,)))
         else:
             comment = _example(sites) if not renames or old.endswith("*") else ()
             renames.append("".join(f"// {line}\n" for line in comment) + f"rename {old} -> {new}")
-    return joined_file(texts, renames)
+    return joined_file([*texts, *reports], renames)
 
 
 def joined_file(rules: Sequence[RuleText], renames: Sequence[str]) -> str:
@@ -102,6 +104,9 @@ def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
         # Only directives showed the op, and they stop before its types.
         roles["hole__types"] = "types"
         pattern, template = (text + " $( : $hole__types... )?" for text in (pattern, template))
+    else:
+        pattern, template = _with_open_end(pattern, template, [*lets.values(), *(each.code for each in draft.guards)])
+        roles["hole__others"] = "rest"
     # The engine knows the new form by the template's literals, and would report one that has none.
     literals = "".join([piece for piece in draft.template if isinstance(piece, str)])
     keyword = "only if" if literals.strip() == draft.anchor and draft.expressions else "where"
@@ -115,6 +120,24 @@ def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
     names = _names(_with_keywords(roles, template), match, "\n".join(clauses))
     match, *clauses = (NAME.sub(lambda found: names[found[0]], line) for line in (match, *clauses))
     return RuleText(_rule_name(draft), _example(draft.sites), (match,), tuple(map(_wrapped, clauses)))
+
+
+def _with_open_end(pattern: str, template: str, codes: Sequence[str]) -> tuple[str, str]:
+    """If only an op's first hole is respelt, as `"eq"` to `eq`, a directive need show no more than that."""
+    (old, comma, tail), (new, _, same) = pattern.partition(", "), template.partition(", ")
+    is_respelt = re.fullmatch(r"[\w.]+ \$\w+", old) and NAME.sub("", old) == NAME.sub("", new)
+    if is_respelt and comma and tail == same and set(NAME.findall(tail)).isdisjoint(NAME.findall(" ".join(codes))):
+        return f"{old}, $hole__others...", f"{new}, $hole__others..."
+    return pattern, template
+
+
+def report_text(draft: Draft, pattern: str, guards: Sequence[Guard], limits: Sequence[str], warning: str) -> RuleText:
+    """A rule that warns of text like that which `draft` changes."""
+    match = f"match {'part ' * draft.pattern.is_part}{{ {pattern} }}"
+    clauses = [*limits, *(f"only if {each.code}" for each in guards), f'warning "{warning}"']
+    names = _names({hole.name: hole.role for hole in draft.pattern.holes}, match, "\n".join(clauses))
+    match, *clauses = (NAME.sub(lambda found: names[found[0]], line) for line in (match, *clauses))
+    return RuleText(slug(["like", draft.anchor]), (), (match,), tuple(clauses), "rule")
 
 
 def _template_text(template: Template, lets: dict[str, str], roles: dict[str, str]) -> str:

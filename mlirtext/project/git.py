@@ -42,14 +42,17 @@ def changed_files(arguments: Sequence[str], is_wanted: Callable[[str], bool]) ->
     if base is None:
         raise GitError("there is no earlier commit to compare with")
     options = ["--raw", "-z", "--no-abbrev", "--no-relative", "--find-renames=25%", "--diff-filter=MR"]
-    fields = iter(run_git("diff", *options, base, *filter(None, [revision]), "--", *paths).split(b"\0")[:-1])
+    sides = [base, *filter(None, [revision]), "--"]
+    # With paths, git would not see that a file was moved into them.
+    fields = iter(run_git("diff", *options, *sides).split(b"\0")[:-1])
+    named = set(run_git("diff", "--name-only", "-z", "--no-relative", "--no-renames", *sides, *paths).split(b"\0"))
     changes = []
     for record in fields:
         old_mode, new_mode, old, new, status = decode(record).split()
         name = [next(fields) for _ in range(1 + status.startswith("R"))][-1]
         path = os.path.relpath(os.path.join(top, os.fsdecode(name)))
         # Links and submodules have other modes.
-        if old_mode.startswith(":100") and new_mode.startswith("100") and is_wanted(path):
+        if old_mode.startswith(":100") and new_mode.startswith("100") and name in named and is_wanted(path):
             changes.append((path, old, new))
     blobs = _blobs([blob for _, old, new in changes for blob in ([old, new] if revision else [old])])
     return [(path, blobs[old], blobs[new] if revision else read_text(path)) for path, old, new in changes]

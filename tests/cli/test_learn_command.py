@@ -45,6 +45,7 @@ def test_staged_edits_a_commit_a_moved_file_and_paths(checkout):
     put({"test/ä b.mlir": new("i8")})
     git("add", ".")
     assert RULE in mlirtext("learn", "--git", cwd="test").output
+    assert RULE in mlirtext("learn", "--git", "ä b.mlir", cwd="test").output
     git("commit", "-m", "Second")
     assert mlirtext("learn", "--git")[:2] == (1, "")
     assert RULE in mlirtext("learn", "--git", "HEAD").output
@@ -58,6 +59,12 @@ def test_staged_edits_a_commit_a_moved_file_and_paths(checkout):
 def test_what_git_cannot_show(checkout, arguments, message):
     done = mlirtext("learn", "--git", *arguments)
     assert (done.status, done.output) == (2, "") and message in done.errors
+
+
+def test_documents_that_the_configuration_includes_are_passed_over():
+    put({"mlirtext.toml": 'include = ["*.mlir", "*.md"]\n', "old/a.md": "One.\n", "new/a.md": "Two.\n"})
+    put({"old/a.mlir": old("i8"), "new/a.mlir": new("i8")})
+    assert mlirtext("learn", "old", "new").errors == "1 rule explains 2 of 2 edits\n"
 
 
 def test_outside_a_checkout(tmp_path):

@@ -41,3 +41,22 @@ def test_is_single(text, is_single):
 def test_an_empty_dictionary_takes_no_comma_with_it(template):
     rules = f"migration a {{ match {{ my.f %a {{$rest...}} to %b }} rewrite {{ my.f {template} }} }}"
     assert rewritten(rules, "my.f %x to %y\n") == ("my.f %x, %y\n", [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("memref.store %v, %m[%i] : memref<4xf32>", "memref.store %m[%i] = %v : memref<4xf32>"),
+        ("%r = arith.addf %v, %v : (f32, f32) -> f32", "%r = arith.addf %v, %v : f32"),
+    ],
+)
+def test_a_declared_op_may_get_another_syntax(old, new):
+    text = "func.func @f(%v: f32, %m: memref<4xf32>, %i: index) {{\n  {0}\n  %s = arith.negf {1} : f32\n}}\n"
+    used = "%r" if "%r" in old else "%v"
+    rules = f"migration a {{ match {{ {old} }} rewrite {{ {new} }} }}"
+    assert rewritten(rules, text.format(old, used)) == (text.format(new, used), [])
+
+
+def test_only_is_refused_on_a_part():
+    with pytest.raises(mlirtext.RuleError, match="this rule matches a part"):
+        rewritten("migration a { match part { out($x) } only my.a rewrite { outs($x) } }", "")

@@ -192,6 +192,71 @@ EDITS = {
         my.b : !my.old<2> => my.b : !my.new<2>""",
         "my.a %p, %q : tensor<4x!my.old<3>> => my.a %p to %q : tensor<4x!my.new<3>>",
     ),
+    "an added type that two examples share by chance": (
+        """my.get %a[%i] : !my.array<4xi8> => my.get %a[%i] : !my.array<4xi8>, i2
+        my.get %a[%i] : !my.array<3xi1> => my.get %a[%i] : !my.array<3xi1>, i2""",
+        "my.get %b[%j] : !my.array<16xi1> => reported",
+    ),
+    "an added number that may be a length": (
+        "my.t %a [1, 0] : i1 => my.t %a [1, 0] rank 2 : i1",
+        "my.t %b [0, 1] : i1 => my.t %b [0, 1] rank 2 : i1\nmy.t %a [1, 0, 2] : i1 => reported",
+    ),
+    "a dropped type that may be a default": (
+        "my.cast %a : i32 to index => my.cast %a : i32\nmy.cast %b : i8 to index => my.cast %b : i8",
+        "my.cast %c : i1 to index => my.cast %c : i1\nmy.cast %b : i8 to f32 => reported",
+    ),
+    "a dropped parameter": (
+        "my.a : !my.ptr<f32> => my.a : !my.ptr\nmy.b : !my.ptr<i8> => my.b : !my.ptr",
+        """my.c : !my.ptr<i1> => my.c : !my.ptr
+        my.a : !my.ptr<3> => reported
+        my.a : !my.ptr<f32, 3> => reported""",
+    ),
+    "a short spelling inside a type": (
+        """my.a : !my.list<!my.int> => my.a : !my.list<int>
+        my.a : !my.list<!my.tensor> => my.a : !my.list<tensor>""",
+        "my.b : !my.list<!my.bool> => my.b : !my.list<bool>\nmy.b : !my.int, !my.tensor",
+    ),
+    "an attribute whose parameters are in braces": (
+        "my.a : tensor<4xf32, #my.mma<{v = 2}>> => my.a : tensor<4xf32, #my.mma<{major = 2, minor = 0}>>",
+        "my.b {l = #my.mma<{v = 1}>} => my.b {l = #my.mma<{major = 1, minor = 0}>}",
+    ),
+    "a string becomes a word": (
+        """my.instance @A {name = "a"} : i1 => my.instance a @A : i1
+        my.instance @B {name = "b"} => my.instance b @B""",
+        """my.instance @C {name = "c"} : i8 => my.instance c @C : i8
+        my.instance @C {name = "c d"} : i8 => reported
+        my.instance @C {name = "c", other} : i8 => reported""",
+    ),
+    "a typed number leaves its brackets": (
+        "my.constant(1 : i8) : i8 => my.constant 1 : i8",
+        "my.constant(0 : i3) : i3 => my.constant 0 : i3\nmy.constant(0 : i3) : i4 => reported",
+    ),
+    "a clause of two letters": (
+        "my.a %x at(%i) to(%b) => my.a %x to(%b) at(%i)",
+        "my.a %y at(%j) to(%c) => my.a %y to(%c) at(%j)",
+    ),
+    "ops share a table": (
+        """my.id[0] : i8 => my.id x : i8
+        my.id[1] : i8 => my.id y : i8
+        my.id[0] : i4 => my.id x : i4
+        my.size[1] : i8 => my.size y : i8""",
+        "my.size[0] : i8 => my.size x : i8\nmy.size[2] : i8 => reported",
+    ),
+    "an op that is akin to the edited ones": (
+        """my.a %x : (i1) -> i8 => my.a %x : i1 -> i8
+        my.left %x : (i1) -> i8
+        my.b %x : (i8) -> i1 => my.b %x : i8 -> i1""",
+        """my.c %x : (i8) -> i1 => reported
+        my.c %x : i8 -> i1
+        my.left %x : (i8) -> i1
+        other.c %x : (i8) -> i1""",
+    ),
+    "a key that is akin to the edited one": (
+        "my.a {k = dense<[1, 2]> : tensor<2xi64>} => my.a {k = array<i64: 1, 2>}",
+        """my.a {k = dense<[3]> : tensor<1xi64>} => my.a {k = array<i64: 3>}
+        my.b {j = dense<[3]> : tensor<1xi64>} => reported
+        other.b {j = dense<[3]> : tensor<1xi64>}""",
+    ),
     "dollars and markup stay text": (
         'my.a "$x [b]" %x => my.a %x name("$x [b]")',
         'my.a "${y}" %y => my.a %y name("${y}")',
@@ -243,3 +308,15 @@ def test_a_bare_name_is_changed_only_where_it_is_an_op():
     rules = lesson_from(EDITS["an op gets a dialect"][0]).rules
     text = "// A constant.\nmy.global constant @x\n"
     assert applied(rules, text).text == text
+
+
+@pytest.mark.parametrize(
+    ("edit", "old", "new"),
+    [
+        ('%r = my.cmp "eq", %a, %b : i1 => %r = my.cmp eq, %a, %b : i1', 'my.cmp "lt", %[[A]]', "my.cmp lt, %[[A]]"),
+        ("%r = constant 1 : i8 => %r = arith.constant 1 : i8", "constant 0", "arith.constant 0"),
+    ],
+)
+def test_a_directive_that_is_cut_short_follows(edit, old, new):
+    result = applied(lesson_from(edit).rules, f"// CHECK: %[[R:.*]] = {old}\n")
+    assert (result.text, list(result.diagnostics)) == (f"// CHECK: %[[R:.*]] = {new}\n", [])

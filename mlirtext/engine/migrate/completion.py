@@ -213,6 +213,11 @@ class GapMatcher(Matcher):
             # After a gap, a word may be inside brackets that the gap has opened.
             sure = [*takewhile(lambda spelling: not is_gap(spelling), (spelling for spelling, _ in sequence))]
             ends = [end for end in ends if barred.isdisjoint(sure[index:end])]
+        if self._form.foreign:
+            # Nor may a hole hide a dictionary that has a key of the other form.
+            found = (at for at in range(index, len(sequence)) if self._is_foreign(sequence, at))
+            first = next(found, len(sequence))
+            ends = [end for end in ends if end <= first]
         if not (ends and self._has_gaps):
             return ends
         if element.id in self._form.before_parentheses:
@@ -236,11 +241,15 @@ class GapMatcher(Matcher):
         return spelling in self._form.words or bool(is_dictionary and not self._skippable(sequence, index))
 
     def _skippable(self, sequence: list[Item], index: int) -> int:
-        length, foreign = dictionary_length(sequence, index), self._form.foreign
+        length = dictionary_length(sequence, index)
         # If the text has a dictionary, that is the pattern's. It is not passed over in favour of one in a gap.
         if length and self._has_gaps and self._has_dictionary and sequence[index][0][0] != "<":
             return 0
-        return 0 if length and foreign and foreign & keys_of(sequence[index + length - 1]) else length
+        return 0 if self._is_foreign(sequence, index) else length
+
+    def _is_foreign(self, sequence: list[Item], index: int) -> bool:
+        length = self._form.foreign and dictionary_length(sequence, index)
+        return bool(length and self._form.foreign & keys_of(sequence[index + length - 1]))
 
     def _entries(self, element: Element, entries: dict[str, list[Item]], brace: int) -> bool:
         wanted = self._wanted_entries(element, entries)

@@ -109,6 +109,9 @@ class Forms:
 
     def as_current(self, place: Place) -> Iterator[Completion]:
         for form in self._current:
+            # `!my.ptr` is the start of every `!my.ptr<...>`, and shows none of them to be current.
+            if self.is_part and len(form.fragment.elements) == 1 and self._has_other_content(place):
+                continue
             if completion := self._completed(form, place):
                 yield completion
 

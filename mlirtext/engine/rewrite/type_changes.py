@@ -21,6 +21,7 @@ from .draft import OWN_RANK, NewOp
 from .gate import Gate
 
 _dialect_types = regex(r"![\w.]++").findall
+_type_words = regex(r"[\w!#.?*]++").findall
 
 
 class TypeChange(NamedTuple):
@@ -34,6 +35,8 @@ class TypeChange(NamedTuple):
 
 def type_changes(gate: Gate, *, must_keep: bool) -> list[TypeChange]:
     """Declines if an op is given a value of the wrong type, or with `must_keep` if there is any change."""
+    if gate.rule.migration and _is_respelling(gate):
+        return []
     changes = [*_changed_definitions(gate), *(each for new in gate.draft.new_ops for each in _changed_uses(gate, new))]
     if gate.rule.migration:
         # A migration may give a dialect's type other parameters op by op, and report the ops that it cannot do.
@@ -42,6 +45,17 @@ def type_changes(gate: Gate, *, must_keep: bool) -> list[TypeChange]:
         name = gate.view.name_of(changes[0].value)
         raise Decline(f"`{name}` would be `{changes[0].old}` to one op and have another type in another; use `retype`")
     return changes
+
+
+def _is_respelling(gate: Gate) -> bool:
+    """Whether the root keeps its name, operands and types. Its declaration fits only one of its two spellings."""
+    root, new_ops = gate.draft.root, gate.draft.new_ops
+    if len(new_ops) != 1 or new_ops[0].anchor is not root or gate.replacements:
+        return False
+    new = new_ops[0].op
+    old_types, new_types = (set(_type_words(" ".join(op.form.remembered(types_written_in)))) for op in (root, new))
+    has_same_operands = {gate.draft.real.get(each, each) for each in new.operands} == set(root.operands)
+    return new.form.name == root.name and has_same_operands and old_types == new_types
 
 
 def _keeps_dialect_type(module: Module, change: TypeChange) -> bool:

@@ -89,6 +89,8 @@ class Body:
         written = {
             word for form in forms for word in (form.root.fragment.name, *(form.literals if self.is_part else ()))
         }
+        # The shortest words are not among the literals.
+        written.update(each.text for form in forms if self.is_part for each in form.root.fragment.elements)
         retired = sorted({name for each in compiled if (name := each.root.fragment.name) and name not in written})
         is_local = not adds_ops and all(not each.links and not each.opens_regions for each in compiled)
         is_local &= not self.kinds & {
@@ -140,6 +142,9 @@ class Body:
         is_part = [match.parts[0] == "part" for match in matches]
         if any(is_part) and (self.is_nested or not all(is_part)):
             raise self._fail(matches[is_part.index(True)], "`match part` cannot stand beside or inside a match of ops")
+        if is_part[0] and (only := next((clause for clause in clauses if clause.kind == "only"), None)):
+            help = 'write `only if op_name() == "my.op"`, or `only if starts_with(op_name(), "my.")`'
+            raise self._fail(only, "`only` limits a hole for an op's name, and this rule matches a part", help)
         for clause in self.clauses if is_part[0] else ():
             if clause.kind in (
                 "replace",
