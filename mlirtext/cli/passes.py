@@ -1,5 +1,6 @@
 """`mlirtext passes`."""
 
+import os
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -61,6 +62,8 @@ def command(
         raise click.UsageError("choose one of --diff, --dump and `--format json`")
     if output is not None and dump is None:
         raise click.UsageError("-o goes with --dump")
+    if output is not None and os.path.exists(output) and os.path.exists(log) and os.path.samefile(output, log):
+        raise click.UsageError("-o names the log itself, whose other dumps would be lost")
     activate_dialects(log, dialects)
     file = Input(log, Config(), is_named=True)
     try:

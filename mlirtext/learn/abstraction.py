@@ -169,7 +169,7 @@ class _Abstraction:
             if term.head in ((",",) if opener else (":",)) and (self.folds == 2 or not opener)
         ]
         has_region = any(term.kind == "region" or term.entries is not None for term in terms[len(terms) - same_end :])
-        end = len(terms) if has_region else next((i for i in signs if i >= len(terms) - same_end), len(terms))
+        end = next((i for i in signs if i >= len(terms) - same_end and (opener or not has_region)), len(terms))
         if self.folds < 2:
             return 0, end
         stops = [

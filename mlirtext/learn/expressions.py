@@ -101,7 +101,7 @@ def candidates(holes: Sequence[Hole], seed: Bindings) -> Iterator[Expression]:
     texts = [each for each in plain if not each.is_list]
     yield from plain
     for each in lists:
-        yield from _of_list(each)
+        yield from _of_list(each, seed)
     for each in texts:
         yield from _of_text(each, seed, depth=2)
     for type_, other in permutations(texts + lists, 2):
@@ -109,7 +109,7 @@ def candidates(holes: Sequence[Hole], seed: Bindings) -> Iterator[Expression]:
             yield from _of_two(type_, other, seed)
 
 
-def _of_list(listed: Expression) -> Iterator[Expression]:
+def _of_list(listed: Expression, seed: Bindings) -> Iterator[Expression]:
     is_value = functions.is_value
     yield listed.then(
         "[each for each in {} if is_value(each)]", lambda xs: [*filter(is_value, xs)], "dynamic", is_list=True
@@ -122,10 +122,14 @@ def _of_list(listed: Expression) -> Iterator[Expression]:
     )
     yield listed.then("reversed({})", lambda xs: xs[::-1], "reversed_" + listed.role, is_list=True)._replace(cost=3)
     yield listed.then("len({})", len, "count")
-    for code, index, role in (("{}[0]", 0, "first"), ("{}[-1]", -1, "last")):
-        member = listed.then(code, itemgetter(index), role)
+    for index, role, code, rest in ((0, "first", "{}[1:]", slice(1, None)), (-1, "last", "{}[:-1]", slice(-1))):
+        member = listed.then(f"{{}}[{index}]", itemgetter(index), role)
+        others = listed.then(code, itemgetter(rest), "", is_list=True)
+        seen = others.value(seed) or ()
+        are_seen = others.guard(f"{{}} == [{', '.join(map(quoted, seen))}]", seen.__eq__, "no example drops these")
         is_uniform = listed.guard("len(unique({})) == 1", lambda xs: len(set(xs)) == 1, "no example has a mixed list")
-        yield member._replace(cost=3, doubts=(is_uniform,))
+        is_mixed = member.value(seed) not in seen and seen and "%" not in str(seen)
+        yield member._replace(cost=3, doubts=(is_uniform, are_seen) if is_mixed else (is_uniform,))
 
 
 def _of_text(text: Expression, seed: Bindings, depth: int) -> Iterator[Expression]:

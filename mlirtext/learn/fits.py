@@ -10,6 +10,7 @@ from .patterns import Bindings, Hole
 from .terms import Term, Terms, key_of
 
 _LARGEST_TABLE = 6
+_LONGEST_ROW = 80
 # Data that is not the same in this share of the examples is no constant, but something that was not understood.
 _LEAST_SHARE_OF_A_CONSTANT = 0.8
 # A number is more often a constant that happens to equal some rank or length. A type more often follows from another.
@@ -92,6 +93,8 @@ def as_table(hole: Hole, rows: list[Row]) -> Fit | None:
         if not isinstance(key, str) or not re.fullmatch(r'[\w.]+|"[^"]*"', key) or len(row.terms) != 1:
             return None
         text = row.terms[0].text
+        if len(key + text) > _LONGEST_ROW:
+            return None
         if "%" in text or re.match(r"[0-9]+x", key) or OPAQUE in key + text or table.setdefault(key, text) != text:
             return None
     # Any few numbers make a table. Only one that comes up again shows that it decides.

@@ -151,7 +151,10 @@ def _with_constants(attempt: _Attempt) -> Pattern:
             continue
         others = candidates([each for each in pattern.holes if each != hole], seed)
         may_follow = column[0] and (hole.is_list or hole.is_in_signature)
-        if not (may_follow and any(_key(each.value(seed) or "") == column[0] for each in others)):
+        # A dialect's type may be the member of another, which spells it without the dialect.
+        short = column[0].partition(".")[2] if hole.is_in_signature else ""
+        is_member = short and any(f" {short}" in _key(text) for name, text in seed.items() if name != hole.name)
+        if not is_member and not (may_follow and any(_key(each.value(seed) or "") == column[0] for each in others)):
             pattern = pattern.with_text_for(hole, literal(of_hole(hole).text(seed) or ""))
     return pattern
 

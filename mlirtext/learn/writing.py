@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 from ..engine.language.compiler.grammar import CLAUSES, DECLARATIONS
@@ -39,7 +40,11 @@ class RuleText(NamedTuple):
 
 def rule_file(renamings: Sequence[Renaming], drafts: Sequence[Draft], reports: Sequence[RuleText] = ()) -> str:
     renamer = renamer_of([each for each in renamings if not each.old.isidentifier()])
-    rules = [(draft.anchor, _rule_text(draft, renamer)) for draft in drafts]
+    distinct: dict[object, tuple[str, RuleText]] = {}
+    for draft in drafts:
+        rule = _rule_text(draft, renamer)
+        distinct.setdefault((rule.matches, rule.clauses), (draft.anchor, rule))
+    rules = list(distinct.values())
     texts, renames = merged(rules), list[str]()
     for old, new, sites in renamings:
         if old.isidentifier() and any(site.statement.name == old for site in sites):
@@ -104,7 +109,7 @@ def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
         # Only directives showed the op, and they stop before its types.
         roles["hole__types"] = "types"
         pattern, template = (text + " $( : $hole__types... )?" for text in (pattern, template))
-    else:
+    elif not draft.pattern.is_part:
         pattern, template = _with_open_end(pattern, template, [*lets.values(), *(each.code for each in draft.guards)])
         roles["hole__others"] = "rest"
     # The engine knows the new form by the template's literals, and would report one that has none.
@@ -123,11 +128,18 @@ def _rule_text(draft: Draft, renamer: Renamer) -> RuleText:
 
 
 def _with_open_end(pattern: str, template: str, codes: Sequence[str]) -> tuple[str, str]:
-    """If only an op's first hole is respelt, as `"eq"` to `eq`, a directive need show no more than that."""
-    (old, comma, tail), (new, _, same) = pattern.partition(", "), template.partition(", ")
-    is_respelt = re.fullmatch(r"[\w.]+ \$\w+", old) and NAME.sub("", old) == NAME.sub("", new)
-    if is_respelt and comma and tail == same and set(NAME.findall(tail)).isdisjoint(NAME.findall(" ".join(codes))):
-        return f"{old}, $hole__others...", f"{new}, $hole__others..."
+    """Lets one hole take the unchanged end of an op, where the pattern would otherwise ask too much of it."""
+    same = commonprefix([pattern[::-1], template[::-1]])[::-1]  # noqa: RUF071
+    # A directive need show no more than the `"eq"` that becomes `eq`.
+    is_respelt = NAME.sub("", pattern) == NAME.sub("", template) and re.match(r"[\w.]+ \$\w+, ", pattern)
+    # Of several clauses after the edit, all but the first may well be optional.
+    found = re.search(r", (.+)" if is_respelt else r" \w+\([^()]*\) ((?:\$\( )?\w+\(.+)", same)
+    if not found or (is_respelt and found[1] != pattern.partition(", ")[2]):
+        return pattern, template
+    old, new = (text.removesuffix(found[1]) for text in (pattern, template))
+    is_outside_brackets = all(sum(map(text.count, "([{")) == sum(map(text.count, ")]}")) for text in (old, new))
+    if is_outside_brackets and set(NAME.findall(found[1])).isdisjoint(NAME.findall(" ".join([old, new, *codes]))):
+        return f"{old}$hole__others...", f"{new}$hole__others..."
     return pattern, template
 
 

@@ -197,3 +197,10 @@ def test_locations_can_be_ignored():
     assert mlirtext("diff", "a.mlir", "b.mlir", "--ignore-locations") == (0, "", "")
     put({"a.mlir": 'a.b {at = loc("x")} loc("y")', "b.mlir": 'a.b {at = loc("z")}'})
     assert mlirtext("diff", "a.mlir", "b.mlir", "--ignore-locations").status == 1
+
+
+def test_a_dump_does_not_overwrite_its_log():
+    log = "// -----// IR Dump After CSE (cse) //----- //\nmodule {\n}\n"
+    put({"own.log": log})
+    assert mlirtext("passes", "own.log", "--dump", "1", "-o", "own.log").status == 2
+    assert mlirtext("passes", "own.log", "--dump", "1").output == "module {\n}\n"

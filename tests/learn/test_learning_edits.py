@@ -257,6 +257,15 @@ EDITS = {
         my.b {j = dense<[3]> : tensor<1xi64>} => reported
         other.b {j = dense<[3]> : tensor<1xi64>}""",
     ),
+    "clauses after the edit may be missing": (
+        "my.a at(%i) set(0) slot(1) align(4) : i1 => my.a at(%i) slot(1) align(4) : i1",
+        "my.a at(%j) set(0) slot(2) : i8 => my.a at(%j) slot(2) : i8\nmy.a at(%j) set(1) slot(2) : i8 => reported",
+    ),
+    "a dictionary after the edited parameters": (
+        """my.a {t = #my.t<"a", {x = 1}>} => my.a {t = #my.t<name = "a", {x = 1}>}
+        my.a {t = #my.t<"b", {y = 2}>} => my.a {t = #my.t<name = "b", {y = 2}>}""",
+        'my.b {u = #my.t<"c", {z}>} => my.b {u = #my.t<name = "c", {z}>}',
+    ),
     "dollars and markup stay text": (
         'my.a "$x [b]" %x => my.a %x name("$x [b]")',
         'my.a "${y}" %y => my.a %y name("${y}")',

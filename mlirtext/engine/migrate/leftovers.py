@@ -54,7 +54,10 @@ class Leftovers:
                 return Left(forms.rule.name, reason)
         # A pattern that has matched, and declined without a reason, says that it is not about this text.
         unmatched = [forms for forms, reason in reasons.items() if reason is None and forms.may_be_partway]
-        if not unmatched or any(self._is_current(forms, subject, offset) for forms in migrations):
+        if not unmatched:
+            return None
+        is_current = any(self._is_current(forms, subject, offset) for forms in migrations)
+        if is_current and not any(self._only_a_repeat_differs(forms, subject, offset) for forms in unmatched):
             return None
         place = self._place(subject, offset)
         misses = [(forms, miss(forms, place)) for forms in unmatched]
@@ -98,6 +101,15 @@ class Leftovers:
             if not forms.is_part:
                 self.rules.current_outlines[question] = answer
         return answer
+
+    def _only_a_repeat_differs(self, forms: Forms, subject: Subject, offset: int) -> bool:
+        """Whether an op has all of the old form's literals, some of which the holes of a current one would take."""
+        if forms.is_part or not forms.repeats_a_hole:
+            return False
+        place = self._place(subject, offset)
+        old = forms.as_old(place)
+        current = [each.literals for each in forms.as_current(place)]
+        return bool(old and current and old.literals > max(current))
 
     def _place(self, subject: Subject, offset: int) -> Place:
         return Place(*own_text(subject, offset), self.module.aliases)

@@ -14,7 +14,7 @@ from ..match import patterns
 from ..match.patterns import Element, Fragment, dictionary_keys, is_generic
 from ..match.search import Searcher
 from ..rewrite.rule import Rule
-from .completion import NO_ALIASES, Completion, Form, GapMatcher, levels_at
+from .completion import HOLES, NO_ALIASES, Completion, Form, GapMatcher, levels_at
 
 _BUILTINS = ("affine_map", "affine_set", "array", "complex", "dense", "loc", "memref", "tensor", "tuple", "vector")
 
@@ -54,6 +54,8 @@ class Forms:
         self._is_generic = is_generic(self.old)
         self.keys = dictionary_keys(self.old)
         self.words = frozenset(_words(self.old.elements))
+        holes = [*_holes(self.old.elements)]
+        self.repeats_a_hole = len(set(holes)) < len(holes)
         self._literals = searcher.pattern.literals if not searcher.pattern.links else ()
         self.spare_words = frozenset(_spare_words(self.old.elements))
         # A builtin such as `vector<...>` has many forms, of which a pattern means only some.
@@ -172,6 +174,13 @@ def _words(elements: tuple[Element, ...]) -> Iterator[str]:
         if element.kind in (patterns.WORD, patterns.ENTRY):
             yield element.text
         yield from _words(element.children)
+
+
+def _holes(elements: tuple[Element, ...]) -> Iterator[str]:
+    for element in elements:
+        if element.kind in HOLES and element.text != patterns.UNNAMED:
+            yield element.text
+        yield from _holes(element.children)
 
 
 def _spare_words(elements: tuple[Element, ...]) -> Iterator[str]:
