@@ -116,7 +116,7 @@ def _spirv(name, type, values, operands, clusters=None):
         "ShuffleDown": operator.add,
         "RotateKHR": lambda lane, delta: ((lane + delta) & (size - 1)) + (lane & ~(size - 1)),
     }[name]
-    sources = [-1 if operand is None else source_of(lane, operand) for lane, operand in enumerate(operands)]
+    sources = [source_of(lane, operand) for lane, operand in enumerate(operands)]
     return [values[source] if 0 <= source < len(values) else None for source in sources]
 
 

@@ -1,7 +1,6 @@
 """The lowered text moves what `gpu.shuffle` and `gpu.rotate` are defined to move."""
 
 import random
-from functools import partial
 
 import pytest
 from lane_simulator import bits, simulate, vector
@@ -55,13 +54,12 @@ def lowered(cases, target, lanes, is_stated):
     return result.text, result.text.split("func.func")[1:]
 
 
-def faults(function, lanes, mode, offset, width, values=None, *, may_be_true=False, is_wide=False):
+def faults(function, lanes, mode, offset, width, values=None, *, may_be_true=False):
     """The lanes that get another value, or another `valid`, than the op's definition gives them.
 
-    On ROCDL, or if the target `is_wide`, the definition holds for each group of lanes, whose size is the width
-    rounded up to a power of two.
+    On ROCDL the definition holds for each group of lanes, whose size is the width rounded up to a power of two.
     """
-    has_groups = (is_wide or "rocdl." in function) and mode != "rotate"
+    has_groups = "rocdl." in function and mode != "rotate"
     group = next(size for size in (1, 2, 4, 8, 16, 32, 64) if size >= width) if has_groups else lanes
     values = values or list(range(100, 100 + lanes))
     results, flags = simulate(function, lanes, v=values, offset=offset, width=width)
@@ -87,14 +85,13 @@ def test_every_width_and_offset(target, lanes, is_stated, mode):
     """With the width as a constant and as a value. The offset is a value."""
     widths = range(1, lanes + 1)
     _, (dynamic, *static) = lowered([(mode, None, each, "i32") for each in (None, *widths)], target, lanes, is_stated)
-    check = partial(faults, is_wide=is_stated and lanes > 32)
     for width, function in zip(widths, static, strict=True):
         # The definition lets `xor` and `idx` call a source outside the subgroup valid, and upstream does.
         is_open = is_stated and width == lanes and mode in ("xor", "idx")
         for offset in offsets(lanes):
-            assert not check(function, lanes, mode, offset, width, may_be_true=is_open and offset >= lanes)
+            assert not faults(function, lanes, mode, offset, width, may_be_true=is_open and offset >= lanes)
         for offset in {0, 1, width // 2, width - 1, width, lanes + 1}:
-            assert not check(dynamic, lanes, mode, offset, width), (width, offset)
+            assert not faults(dynamic, lanes, mode, offset, width), (width, offset)
 
 
 @pytest.mark.parametrize(("target", "lanes", "is_stated"), MACHINES)
@@ -104,7 +101,7 @@ def test_constant_offsets_and_every_rotation(target, lanes, is_stated):
     cases += [("rotate", offset, 2**n, "f32") for n in range(lanes.bit_length()) for offset in range(2**n)]
     _, functions = lowered(cases, target, lanes, is_stated)
     for (mode, offset, width, _), function in zip(cases, functions, strict=True):
-        assert not faults(function, lanes, mode, offset, width, is_wide=is_stated and lanes > 32), function
+        assert not faults(function, lanes, mode, offset, width), function
 
 
 def typed_cases():

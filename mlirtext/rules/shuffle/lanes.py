@@ -49,10 +49,9 @@ def plan_shuffle(
     }.get(target, "")
     sizes = subgroup_sizes(target, environments)
     group_size = None if width is None else 1 << (width - 1).bit_length()
-    # Code that assumes 32 lanes, as upstream's expansion of `gpu.all_reduce` does, must work where there are more.
-    has_groups = max(sizes, default=0) > 32 and mode != "rotate" and sizes != {group_size}
+    has_groups = target == "rocdl" and mode != "rotate" and sizes != {group_size}
     is_whole = width == group_size if has_groups else sizes == {width}
-    test = _test(target == "spirv" and not has_groups, mode, offset, width if is_whole else None)
+    test = _test(target, mode, offset, width if is_whole else None)
     mask = None if width is None else -1 if width >= 32 else (1 << width) - 1
     cuts, pieces = cut_up(type, target)
     for piece in pieces if target == "spirv" else ():
@@ -60,7 +59,7 @@ def plan_shuffle(
     return Plan(mode, instruction, test, width, mask, has_groups, group_size, cuts, pieces[:-1], pieces[-1])
 
 
-def _test(trusts_offset: bool, mode: str, offset: int | None, size: int | None) -> str:
+def _test(target: str, mode: str, offset: int | None, size: int | None) -> str:
     """The cheapest test that is exact. `size` is the width, if that is known to be the whole subgroup or group."""
     if mode == "rotate":
         return "all" if size else "lane"
@@ -73,5 +72,5 @@ def _test(trusts_offset: bool, mode: str, offset: int | None, size: int | None) 
         return "sign"
     if offset is None:
         # The op's definition allows either answer for a source outside the subgroup; each is as upstream's.
-        return "all" if trusts_offset else "source"
+        return "all" if target == "spirv" else "source"
     return "all" if 0 <= offset < size and size.bit_count() == 1 else "source"
