@@ -55,8 +55,7 @@ def _read_types(read: Callable[[tree.Op], list[Item]], subject: Subject) -> list
 
 
 def _all_types(op: tree.Op) -> list[Item]:
-    own = own_items(op)
-    return list(types_in(op.code, own[1 : -2 if has_location(own) else None]))
+    return list(types_in(op.code, own_items(op)[1:]))
 
 
 def written_types(subject: Subject) -> list[Item]:
