@@ -172,11 +172,38 @@ def test_mangled_directives_never_fail_unreported(tmp_path):
     assert mangled(tmp_path)[1] == []
 
 
-def test_mangled_directives_without_a_witness_seldom_do(tmp_path):
-    """These gaps may hide anything, so some run into the stated limits."""
-    outcomes, faults = mangled(tmp_path, "// -----\n")
-    assert outcomes["broken"] == 0
-    assert len(faults) < outcomes.total() * 0.015
+def test_mangled_directives_without_a_witness_do_not_either(tmp_path):
+    assert mangled(tmp_path, "// -----\n")[1] == []
+
+
+@pytest.mark.parametrize(
+    ("directive", "op"),
+    [
+        ("!llvm.ptr<", "llvm.func @free(!llvm.ptr<i8>)"),
+        ("arith.addi %n, %n {overflowFlags =", "%e = arith.addi %n, %n {overflowFlags = #arith.overflow<nsw>} : i32"),
+        (
+            "xegpu.dpas %a, %b {",
+            "%0 = xegpu.dpas %a, %b {layout_a = #l} : vector<8xf16>, vector<8xf16> -> vector<8xf32>",
+        ),
+        (
+            "llvm.mlir.global_ctors [[V:.*]], priorities = [0 : i32]}",
+            "llvm.mlir.global_ctors {ctors = [@start], priorities = [0 : i32]}",
+        ),
+        (
+            "bufferization.alloc_tensor(){{.+}}i64,",
+            "%e = bufferization.alloc_tensor() {memory_space = 1 : i64, tag} : tensor<4xf32>",
+        ),
+        (
+            "transform.structured.tile_reduction_using_forall %s by num_threads = [4], tile_sizes = [] : (!a) -> !b",
+            "transform.structured.tile_reduction_using_forall %s by num_threads = [4], tile_sizes = [] : (!a) -> !b",
+        ),
+    ],
+)
+def test_an_old_directive_without_a_witness_is_not_taken_for_current(directive, op):
+    text = f"// RUN: tool --split-input-file | FileCheck %s\n// CHECK: {directive}\n// -----\n{op}\n"
+    result = mlirtext.rewrite(text, mlirtext.load_rules("upgrade", {"llvm": 24}))
+    assert result.applied
+    assert result.mentions.current == 0
 
 
 def test_a_weakened_directive_would_be_noticed(tmp_path):

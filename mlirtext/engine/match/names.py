@@ -125,7 +125,7 @@ class Signs(NamedTuple):
 # The text of an op up to its first comment, string, dictionary or `=`, any of which could hold any word.
 _plain_start = regex(r'(?:[^\n/{"=]++|\{\{[^}\n]*+\}\})*+').match
 # The same, up to a regex that is no value's name too: it could hold the dictionary's `{`.
-_start_outside_braces = regex(r'(?:[^\n/{"=]++|(?<=%)\{\{[^}\n]*+\}\})*+').match
+_start_outside_braces = regex(r'(?:[^\n/{"=\[]++|(?<=%)\[|\[(?!\[\w++:\.)|(?<=%)\{\{[^}\n]*+\}\})*+').match
 
 
 class MentionFinder:

@@ -48,6 +48,8 @@ class Form:
         # The holes that a `(` follows.
         self.before_parentheses = {hole.id for hole, each in pairwise(elements) if each[:2] == (patterns.GROUP, "(")}
         self.words = {each.text for each in elements if each.kind == patterns.WORD} - {","}
+        # The holes that come after the last `=`. They may hold more clauses, each with an `=` of its own.
+        self.after_signs = {each.id for each in takewhile(lambda each: each.text != "=", reversed(elements))}
         self.has_dictionary = any(each.kind == patterns.DICTIONARY and each.text != "<" for each in elements)
 
 
@@ -237,6 +239,8 @@ class GapMatcher(Matcher):
         # A value that follows a guess more likely lies inside the brackets that were guessed.
         if spelling[0] == "%":
             return element.kind != patterns.VALUES and any(_is_guess(step.element) for step in self.trail)
+        if spelling == "=" and element.id in self._form.after_signs:
+            return False
         is_dictionary = dictionary_length(sequence, index)
         return spelling in self._form.words or bool(is_dictionary and not self._skippable(sequence, index))
 

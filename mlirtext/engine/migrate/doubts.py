@@ -40,8 +40,8 @@ def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
         if is_anchored or (forms.is_part and _goes_on_after_a_gap(forms, excerpt)):
             return True
         readings = (old, forms.as_old(excerpt.place, most=True) or old)
-        return not all(
-            any(_shows_no_change(excerpt.place.text, each, forms, new) for new in forms.new) for each in readings
+        return _may_move_the_brace(forms, excerpt) or not all(
+            any(_shows_no_change(excerpt.place.text, each, forms, new) for new in forms.written) for each in readings
         )
     except (Decline, Unreadable) as reason:
         return not forms.is_local or bool(forms.keys and str(reason))
@@ -59,6 +59,12 @@ def _new_text(forms: Forms, excerpt: Excerpt) -> str | None:
             raise
         return excerpt.reading(forms, most=True)
     return rewrite.plain if rewrite else None
+
+
+def _may_move_the_brace(forms: Forms, excerpt: Excerpt) -> bool:
+    """Whether the directive shows a dictionary's `{`, before which the rule may write properties."""
+    old, *new = (any(each.text == "<" for each in form.elements) for form in (forms.old, *forms.written))
+    return any(new) and not old and not forms.is_part and " {" in excerpt.known
 
 
 def _flat(elements: tuple[Element, ...]) -> Iterator[tuple[str, int]]:
@@ -136,10 +142,15 @@ def _may_hide_the_op(forms: Forms, excerpt: Excerpt) -> bool:
     clauses = {
         word.text for form in forms.new for word, sign in pairwise(form.elements) if sign.text in ("=", "(", "<")
     }
+    spellings = [spelling for spelling, _ in items(excerpt.place.text)]
+    # A word between a gap and a comma may be the end of an entry.
+    triples = zip(spellings, spellings[1:], spellings[2:], strict=False)
+    if any(is_gap(gap) and word.isalnum() and sign == "," for gap, word, sign in triples):
+        return True
     return any(
         (sign == "=" and (word.startswith(OPAQUE) or word in forms.keys - clauses))
         or (sign in forms.spare_words and sign.isidentifier() and word != "->")
-        for word, sign in pairwise(spelling for spelling, _ in items(excerpt.place.text))
+        for word, sign in pairwise(spellings)
     )
 
 

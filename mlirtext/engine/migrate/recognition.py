@@ -72,6 +72,8 @@ class Forms:
         self._old = _shared_form(self.old)
         # A form that was worked out from the template has holes that would take anything, the old form included.
         stated, outer = rule.migration.current[: rule.migration.stated], _outer_words(self.old)
+        # What the rule itself may write. A directive about an op that it changes must fit one of these.
+        self.written = [form for form in self.new if form not in stated] or self.new
         self.retired_words = self.words.difference(*(_words(form.elements) for form in current))
         self._current = [
             _shared_form(
