@@ -13,10 +13,11 @@ from ..syntax.regex import regex
 from .alignment import BREAK, INSERT, KEEP, Edit, align, atoms_of, with_words
 from .describing import sections_of
 from .likeness import FEW, Likeness
-from .matching import LABEL, NEXT, Directive, Settings, overlapping, pattern_of
+from .matching import LABEL, NEXT, NOT, Directive, Settings, overlapping, pattern_of
 from .passage import Passage
 from .respelling import Speller, respelled, without_marks
-from .spelling import line_around
+from .spelling import joined, line_around
+from .strength import as_forbidden, vanished_clauses
 
 _NEARBY_LINES = 60
 _MOST_CANDIDATES = 3
@@ -48,10 +49,10 @@ class Candidates:
                     self._used.add((latest.get(name), name))
                 elif name:
                     latest[name] = directive.line
-        self.undroppable: set[Line | None] = set()
         self._usual: set[tuple[str, str]] = set()
         self._new_spellings: dict[str, str] = {}
         self.likeness = Likeness(text, output)
+        self.undroppable = {each.line for each in directives if self.likeness.has_function_of(each)}
 
     @cached_property
     def _function_starts(self) -> list[int]:
@@ -61,6 +62,10 @@ class Candidates:
     def function_start(self, offset: int) -> int:
         """The start of the last function or chunk that starts no later."""
         return self._function_starts[bisect_right(self._function_starts, offset) - 1]
+
+    def function_around(self, offset: int) -> tuple[int, int]:
+        later = bisect_right(self._function_starts, offset)
+        return self.function_start(offset), [*self._function_starts[later : later + 1], len(self.output)][0]
 
     def _used_of(self, passage: Passage) -> set[str]:
         return {name for each in passage.directives for name in each.pattern.defines if (each.line, name) in self._used}
@@ -162,6 +167,12 @@ class Candidates:
         other = self._aligned(passage, reordered, variables, start, end) if reordered != directives else None
         if other and other[0] < aligned[0]:
             directives, aligned = reordered, other
+        # The other lines are aligned again, since one that is gone may have taken some of their tokens.
+        gone = vanished_clauses(aligned[1], self.output)
+        whole, directives = directives, tuple(each for index, each in enumerate(directives) if index not in gone)
+        count = aligned[0]
+        if gone and not (aligned := self._aligned(passage, directives, variables, start, end)):
+            return None
         edits = aligned[1]
         op_cost = self.likeness.other_op_cost(passage.op_name, edits)
         if op_cost is None:
@@ -179,16 +190,25 @@ class Candidates:
             captured = found.captured.items() if found else ()
             if found and all(speller.variables.get(name) == value for name, value in captured if name in used):
                 break
+        shortened = [old for old, new in zip(directives, mended, strict=True) if _has_only_lost(old, new)]
+        if any(each.is_literal for each in shortened):
+            # Only a regex can say that nothing stands where the lost text did.
+            escaped = tuple(self._not_literal(each) if each in shortened else each for each in given)
+            return self.mended(passage, escaped, variables, start, end, match_between)
+        rest = iter(mended)
+        mended = tuple([None if index in gone else next(rest) for index in range(len(whole))])
+        mended = tuple([new or self._forbidding(old) for old, new in zip(whole, mended, strict=True)])
         changed = sum(old is not new for old, new in zip(given, mended, strict=True))
         if not (found and changed):
             return None
-        cost = 1 + 0.3 * (changed - 1) + 0.05 * min(aligned[0], 20) + 0.6 * "".join(sources).count("!\1")
+        cost = 1 + 0.3 * (changed - 1) + 0.05 * min(count, 20) + 0.6 * "".join(sources).count("!\1")
         changes = frozenset(
             ("" if action == INSERT else atom.text.strip(), self.output[start:end].strip())
             for action, atom, start, end in edits
             if action != KEEP
         )
         is_usual = changes <= self._usual and not any("%" in old + new or (old + new).isdigit() for old, new in changes)
+        is_usual &= not gone
         return Mended(cost + op_cost + 0.2 * (not is_usual), mended, changes, is_usual)
 
     def _aligned(
@@ -230,8 +250,20 @@ class Candidates:
         spelt = [self._with_source(each, with_words(each, self._new_spellings)) for each in directives]
         return tuple(spelt) if any(old is not new for old, new in zip(directives, spelt, strict=True)) else None
 
+    def _not_literal(self, directive: Directive) -> Directive:
+        source = joined([directive.source]) if directive.is_literal else directive.source
+        return directive._replace(is_literal=False, source=source)
+
+    def _forbidding(self, directive: Directive) -> Directive:
+        """A `-SAME` line whose clause is gone now says so."""
+        return directive._replace(suffix=NOT, source=as_forbidden(directive))
+
     def _with_source(self, directive: Directive, source: str) -> Directive | None:
         if source == directive.source:
             return directive
         pattern = pattern_of(without_marks(source), directive.is_literal, self.settings.flags)
         return directive._replace(source=source, pattern=pattern) if source else None
+
+
+def _has_only_lost(old: Directive, new: Directive | None) -> bool:
+    return new is not None and new.source != old.source and new.source in old.source

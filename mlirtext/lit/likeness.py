@@ -15,7 +15,14 @@ _long_words = regex(r"[A-Za-z_]\w\w++").findall
 _op_names = regex(r'(?m)^ *+(?:%[^=\n]*+= )?+"?+([a-z_]\w*+(?:\.\w++)++)').findall
 _op_like = regex(r'(?m)(?:^ *+|[={] )"?+([a-z_][\w.]*+)').finditer
 _dotted_words = regex(r"\b\w++(?:\.\w++)++").findall
+_defines_an_alias = regex(r"[#!](?:\[\[.*?\]\]|\{\{.*?\}\}|\w)++ *+= ").match
+_starts_a_function = regex(r"(?:(?:[\w.]*func|[\w.]*module)(?: \w++)?+ ++)@[\w$.-]|@[\w$.-]++(?:\(|$)").match
 _symbols = regex(r"@[\w$.-]++").findall
+
+
+def names_a_function(head: Directive) -> bool:
+    """Many tests start a function with a plain directive, and not with a label."""
+    return bool(_starts_a_function(head.source))
 
 
 class Likeness:
@@ -39,16 +46,29 @@ class Likeness:
         return self._successors[word]
 
     def may_be_about(self, head: Directive, start: int, end: int) -> bool:
-        """A label follows its function to a new name only if the old name is gone and the test lacks the new one."""
-        symbols = _symbols(head.source) if head.suffix == LABEL else []
+        """A label follows its function to a new name only if the old name is gone and the test lacks the new one.
+
+        An alias stays an alias.
+        """
+        if _defines_an_alias(head.source):
+            return self.output.startswith(("#", "!"), line_around(self.output, start)[0])
+        symbols = _symbols(head.source) if head.suffix == LABEL or names_a_function(head) else []
         if not symbols or self.output.find(symbols[0], start, end) >= 0:
             return True
         theirs = _symbols(self.output, start, end)
-        return bool(theirs) and symbols[0] not in _symbols(self.output) and theirs[0] not in self._labelled
+        return bool(theirs) and symbols[0] not in self._output_symbols and theirs[0] not in self._labelled
+
+    def has_function_of(self, head: Directive) -> bool:
+        return names_a_function(head) and _symbols(head.source)[0] in self._output_symbols
+
+    @cached_property
+    def _output_symbols(self) -> set[str]:
+        return set(_symbols(self.output))
 
     @cached_property
     def _labelled(self) -> set[str]:
-        return {symbol for line in self.text.split("\n") if LABEL in line for symbol in _symbols(line)}
+        labels = (line for line in self.text.split("\n") if LABEL in line or ("//" in line and "func @" in line))
+        return {symbol for line in labels for symbol in _symbols(line)}
 
     @cached_property
     def new_ops(self) -> list[str]:

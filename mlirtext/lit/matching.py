@@ -11,6 +11,7 @@ from ..syntax.diagnostics import Locator, Unreadable
 from ..syntax.filecheck import Directives, Line, Options
 from ..syntax.patterns import (
     NUMBER,
+    REGEX,
     TEXT,
     BadPattern,
     Captures,
@@ -22,6 +23,7 @@ from ..syntax.patterns import (
     compiled,
     number_value,
     pieces_of,
+    python_regex,
 )
 from ..syntax.run_lines import Command
 from .sandbox import Refused
@@ -118,6 +120,10 @@ def pattern_of(source: str, is_literal: bool, flags: frozenset[str], line_number
     for index, piece in enumerate(pieces if line_number else ()):
         if piece.kind == NUMBER and (value := number_value(piece.text, {"@LINE": (str(line_number), 0)})):
             pieces[index] = Piece(TEXT, piece.source, value)
+    # A regex that is wrong raises here, where its directive is known, and not when it is first used.
+    for piece in pieces:
+        if piece.kind == REGEX and piece.text not in (".*", ".+"):
+            compiled(f"(?:{python_regex(piece.text)})")
     return Pattern(pieces, is_full_line="match-full-lines" in flags, ignores_case="ignore-case" in flags)
 
 
@@ -149,6 +155,8 @@ def directives_of(text: str, settings: Settings) -> list[Directive]:
                 source = text[line.content : line.end]
                 if bool(source) == (line.suffix == EMPTY):
                     raise BadPattern("it must have no pattern" if source else "it has no pattern")
+                if line.suffix.startswith(COUNT) and not int(line.suffix[len(COUNT) :]):
+                    raise BadPattern("its count is 0")
                 whole = text[text.index(":", line.head) + 1 : line.end] if keeps_margin else source
                 number = locator.line(line.head) if "@LINE" in source else 0
                 pattern = pattern_of(whole, line.is_literal, partial if line.suffix == NOT else flags, number)

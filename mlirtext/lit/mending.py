@@ -5,30 +5,35 @@ import os
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..syntax.filecheck import Line
-from ..syntax.patterns import Variables
+from ..syntax.patterns import Found, Variables
 from ..syntax.regex import regex
 from .candidates import Candidates
 from .editing import Entry
 from .frontier import Placement
-from .matching import DAG, EMPTY, LABEL, NEXT, SAME, Check, Directive, as_dictionary
+from .matching import DAG, EMPTY, LABEL, NEXT, NOT, SAME, Check, Directive, as_dictionary
 from .respelling import Speller, uncaptured
 from .searching import Stuck, place
 from .spelling import ANY_NAME, Special, joined, line_around, op_name_of, reserved_names, results_end, variable_name
 
 _uncaptured_result = regex(r"(?:[%#!]\{\{[^}]*+\}\}|\{\{[%#!.][^}]*+\}\}|\0[^\0]*+\0)(?=\s*+=|:\d)").match
 _leading_wildcard = regex(r"\{\{\.[*+]\}\}\s*+").match
+_starts_a_line = regex(r"[}^]|(?:[%#!]|\[\[|\{\{)[^=]*+= |[a-z_]\w*+(?: [{@%]|$)").match
 _word_goes_on = regex(r"\w").match
 _one_result = regex(r" *+([%#!][\w$.-]++)(?::\d++)?+ = ").match
 
 
 class Mend(NamedTuple):
-    """What stands in the place of each directive that changes, and the directives whose op is gone."""
+    """What stands in the place of each directive that changes, and the directives whose op is gone.
+
+    For each of those, `dropped` has any line of its function that could still be that op.
+    """
 
     entries: dict[Line, list[Entry]]
-    dropped: list[Line]
+    dropped: dict[Line, str]
 
 
 class _Item:
@@ -55,6 +60,8 @@ def mend(path: str, text: str, directives: Sequence[Directive], check: Check) ->
     while wrong := set(_wrongly_dropped(placements, output)):
         candidates.undroppable |= wrong
         placements = place(directives, candidates, settings)
+    if piece := next(_dropped_pieces(placements), None):
+        raise Stuck(piece)
     items, removed = _items(placements)
     items = list(_with_gaps_filled(items, output))
     _capture(items, output, Counter(reserved_names(text)))
@@ -67,15 +74,19 @@ def mend(path: str, text: str, directives: Sequence[Directive], check: Check) ->
             waiting += filter(None, item.entries)
         for home, entry in zip(item.homes, item.entries, strict=False):
             entries[last := home], waiting = [*waiting, *filter(None, [entry])], []
+        if item.entries[-1] and item.entries[-1].suffix == NOT:
+            # The clause is gone from this line, and later lines may well have it.
+            (entries[item.homes[-1]] if item.homes else waiting).append(Entry(SAME, "{{$}}"))
     if last is None:
         raise Stuck(placements[0].passage.head)
     entries[last] += waiting
-    dropped = [
-        old.line
+    placed = [each.found for each in placements if each.directives[0]]
+    dropped = {
+        old.line: _undescribed(each.passage.op_name, output, *candidates.function_around(each.found.start), placed)
         for each in placements
-        for old, new in zip(each.passage.directives, each.directives, strict=True)
-        if old.line and not new
-    ]
+        for old in each.passage.directives
+        if old.line and not each.directives[0]
+    }
     return Mend({line: new for line, new in entries.items() if new != [unchanged(text, line)]}, dropped)
 
 
@@ -118,12 +129,26 @@ def _wrongly_dropped(placements: list[Placement], output: str) -> Iterator[Line 
             continue
         later = (each for each in placements[index:] if each.directives[0] and not each.is_moved)
         end = next((each.found.start for each in later if each.passage.head.suffix != DAG), len(output))
-        while (at := output.find(word, at, end)) >= 0:
-            first, last = line_around(output, at)
-            at += len(word)
-            if not _word_goes_on(output, at) and not any(first <= each.end and each.start <= last for each in placed):
-                yield passage.head.line
-                break
+        if _undescribed(word, output, at, end, placed):
+            yield passage.head.line
+
+
+def _undescribed(word: str, output: str, at: int, end: int, placed: list[Found]) -> str:
+    """The first line between two offsets that has the word, and in which no directive has matched."""
+    while word and (at := output.find(word, at, end)) >= 0:
+        first, last = line_around(output, at)
+        at += len(word)
+        if not _word_goes_on(output, at) and not any(first <= each.end and each.start <= last for each in placed):
+            return output[first:last].strip()
+    return ""
+
+
+def _dropped_pieces(placements: list[Placement]) -> Iterator[Directive]:
+    """Those that name no op, block or value, and so may be about more of the op before them, which is still there."""
+    for before, (passage, directives, *_) in pairwise(placements):
+        is_a_line = passage.op_name or not passage.words or _starts_a_line(passage.head.source)
+        if before.directives[0] and before.passage.op_name and not (directives[0] or is_a_line):
+            yield passage.head
 
 
 def _insert(items: list[_Item], item: _Item) -> None:

@@ -161,7 +161,7 @@ def _widened(output: str, run: list[Edit], left: Edit, right: Edit, written: int
         if word := _through_a_word(output, end, max(end, limit)) if is_whole_line else None:
             return start, word.end(), ""
         is_at_end = right.atom.kind == BREAK and output[limit : limit + 1] in ("\n", "")
-        if (following := tokens(output[end:limit][:200])) and not is_whole_line:
+        if (following := tokens(output[end:limit][:200].rstrip(" "))) and not is_whole_line:
             return start, end + len(following[0]), ""
         if is_at_end:
             return start, limit, "{{$}}"

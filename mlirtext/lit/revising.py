@@ -14,6 +14,7 @@ from .matching import Check, Directive, Matched, Settings, directives_of, live_l
 from .mending import Mend, mend, unchanged
 from .searching import Stuck
 from .spelling import line_around
+from .strength import idle_nots
 from .writing import Written, without_directives, write_missing, write_whole
 
 # A mend may move or add directives, and so change what others match.
@@ -101,9 +102,20 @@ class Revision:
                 self.text = self._with_all(mends) or self._with_one(mends)
         for check in self.checks:
             self._require_true(check)
+        self.diagnostics += dict.fromkeys(each for check in self.checks for each in self._idle_nots(before, check))
         changes = Alignment(before.split("\n"), self.text.split("\n")).get_opcodes()
         count = sum(max(last - first, end - start) for tag, first, last, start, end in changes if tag != "equal")
         self.done.append(f"mended {_counted(count, 'directive')}")
+
+    def _idle_nots(self, before: str, check: Check) -> Iterator[Diagnostic]:
+        old, new = (_matched(text, check.settings, check.output)[0] for text in (before, self.text))
+        for directive, word in idle_nots(old, new, check):
+            what = "this directive" if directive.line else f"`--implicit-check-not={directive.source}`"
+            message = f"{what} may never fail again, since the output no longer has `{word}`"
+            yield self._placed("warning", message, self._offset_of(directive), "give it the new spelling by hand")
+
+    def _offset_of(self, directive: Directive) -> int:
+        return directive.line.head if directive.line else max(0, self.text.find("implicit-check-not"))
 
     def _mends(self) -> dict[int, Mend]:
         """For each run that fails, on its own."""
@@ -118,11 +130,15 @@ class Revision:
                 except Stuck as stuck:
                     raise self._cannot_mend(stuck.args[0], check) from None
                 mends[run] = known[key]
-        for line in dict.fromkeys(line for each in mends.values() for line in each.dropped):
-            self.diagnostics.append(
-                self._placed("note", "this directive goes, since what it checks is gone", line.head)
-            )
+        dropped = {line: alike for each in mends.values() for line, alike in each.dropped.items()}
+        self.diagnostics += [self._dropped(line, alike) for line, alike in dropped.items()]
         return mends
+
+    def _dropped(self, line: Line, alike: str) -> Diagnostic:
+        if not alike:
+            return self._placed("note", "this directive goes, since what it checks is gone", line.head)
+        message = "this directive goes, but its op may only have moved and changed"
+        return self._placed("warning", message, line.head, f"no directive checks `{alike[:200]}`")
 
     def _cannot_mend(self, directive: Directive, check: Check) -> GivenUp:
         message = f"cannot mend this directive: in its place, the output of line {check.line} has nothing like it"
@@ -174,10 +190,8 @@ class Revision:
             what = "this directive" if directive.line else f"`--implicit-check-not={directive.source}`"
             message = f"{what} forbids what is now in the output" if found else f"{what} uses a variable with no value"
             seen = check.output[slice(*line_around(check.output, found.start))].strip()[:200] if found else ""
-            offset = directive.line.head if directive.line else max(0, self.text.find("implicit-check-not"))
-            errors.append(
-                self._placed("error", message, offset, seen and f"the output of line {check.line} has `{seen}`")
-            )
+            help = seen and f"the output of line {check.line} has `{seen}`"
+            errors.append(self._placed("error", message, self._offset_of(directive), help))
         if errors:
             raise GivenUp(*dict.fromkeys(errors))
 

@@ -128,6 +128,9 @@ class _Line:
     def _pipelines(self, pipelines: Sequence[Pipeline], streams: list[IO[bytes]]) -> None:
         failure = None
         for pipeline in pipelines:
+            # lit would go on, but what a failed tool has left behind is nothing to record.
+            if pipeline.after == ";" and failure:
+                break
             if (pipeline.after == "&&" and failure) or (pipeline.after == "||" and not failure):
                 continue
             try:
@@ -179,7 +182,7 @@ class _Line:
 
 
 class _ExitStatus(ToolFailed):
-    """The one kind of failure that `||` and `;` pass over."""
+    """The one kind of failure that `||` passes over."""
 
 
 def first_error(errors: str) -> str:

@@ -59,7 +59,19 @@ class _Search:
                 self.labels[index] = later.pop()
                 start = self.labels[index].found.end
             self.bounds.append((start, later[-1].found.start if later else len(output)))
+        self._bound_by_functions()
         self.frontier = Frontier()
+
+    def _bound_by_functions(self) -> None:
+        """A plain directive that matches only its function's first line bounds those before it, as a label does."""
+        fence = len(self.output)
+        for index in reversed(range(len(self.passages))):
+            head, (start, end) = self.passages[index].head, self.bounds[index]
+            self.bounds[index] = start, min(end, max(start, fence))
+            if not head.suffix and self.candidates.likeness.has_function_of(head):
+                found = head.pattern.search(self.output, start, min(end, max(start, fence)), {})
+                if found and not head.pattern.search(self.output, found.end, end, {}):
+                    fence = found.start
 
     def run(self) -> list[Placement]:
         self.frontier.add(State(0, 0, first_cursor(self.settings)))
@@ -100,6 +112,8 @@ class _Search:
         """The whole of what a passage matches, and the cursor after it."""
         whole = None
         for directive in filter(None, directives):
+            if directive.suffix == NOT:
+                continue
             found = find(directive, self.output, cursor, line_around(self.output, cursor.position)[1] if whole else end)
             if found is None:
                 return None

@@ -59,7 +59,7 @@ def test_the_ways_to_get_the_result():
         "// DEFINE: %{run} = opt %S/../t/in*.txt\n// RUN: %{run} 2>&1 | FileCheck %s\n",
         "// RUN: (not opt %s --fail 2>/dev/null && opt %s) | FileCheck %s\n",
         "// RUN: not --crash opt %s --crash\n// RUN: opt %s --fail || opt %s | FileCheck %s -DX=%%\n",
-        "// RUN: opt %S/input.txt -o %S/input.txt; opt %s -o %s.new\n" + RUN,
+        "// RUN: opt %s -o %S/input.txt; opt %s -o %s.new\n" + RUN,
     ],
 )
 def test_run_lines_are_run_as_by_lit_and_write_no_file_of_the_user(lines):
@@ -104,6 +104,7 @@ def test_nothing_is_allowed_by_default_or_by_configuration(programs):
     ("line", "status", "message"),
     [
         ("opt %s --fail", 2, "help: error: bad input"),
+        ("opt %s --fail; opt %s", 2, "help: error: bad input"),
         ("not opt %s --crash", 2, "`opt` crashed"),
         ("not opt %s", 2, "though `not`"),
         ("other %s | FileCheck %s", 2, "a RUN line that uses it was not run"),

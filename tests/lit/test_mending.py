@@ -157,6 +157,31 @@ CASES = {
         """,
         'my.binary format = "x", data = dense<1>\n',
     ),
+    "a clause is gone": (
+        """\
+         // CHECK-LABEL: func @f(
+         // CHECK-SAME: %[[A:.*]]: i32,
+        -// CHECK-SAME: %[[B:.*]]: f32,
+        +// CHECK-NOT: %{{.*}}: f32,
+         // CHECK-SAME: %[[C:.*]]: i8)
+         // CHECK: return %[[C]]
+        """,
+        "func.func @f(%arg0: i32, %arg1: i8) {\nreturn %arg1\n}\n",
+    ),
+    "the last clause is gone, and a later op has it": (
+        " // CHECK: my.a\n-// CHECK-SAME: {fast}\n+// CHECK-NOT: {fast}\n+// CHECK-SAME: {{$}}\n",
+        "my.a %x : i32\nmy.b {fast}\n",
+    ),
+    "a plain directive starts each function": (
+        """\
+         // CHECK: func @f(
+        -// CHECK: my.a 1 : i32
+        +// CHECK: my.a 2 : i64
+         // CHECK: func @g(
+         // CHECK: func @h(
+        """,
+        "func.func @f() {\nmy.a 2 : i64\n}\nfunc.func @g() {\n}\nfunc.func @h() {\nmy.a 1 : i32\n}\n",
+    ),
     "a count": ("-// CHECK-COUNT-3: my.op\n+// CHECK-COUNT-2: my.op\n", "my.op\nmy.op\n"),
     "a label": (
         """\
@@ -214,6 +239,10 @@ def test_a_dropped_directive_is_named():
         (RUN + "// CHECK-LABEL: @f\n// CHECK-LABEL: @g\n", ["func @g()\nfunc @f()\n"], 3, "cannot mend"),
         (RUN + "// CHECK: my.a\n// CHECK: my.b\n", ["something else\n"], 2, "cannot mend"),
         (RUN * 2 + "// CHECK: my.a 1\n", ["my.a 1\n", "my.a 2\n"], 3, "need different directives"),
+        (RUN + "// CHECK: my.a\n// CHECK: {{(}}\n", ["my.a\n"], 3, "its regex is wrong"),
+        (RUN + "// CHECK: my.a\n// CHECK: tile = [1]\n// CHECK: return\n", ["my.a\nreturn\n"], 3, "cannot mend"),
+        (RUN + "// CHECK: func @f(\n// CHECK: func @g(\n", ["func @g() {\n}\nfunc @f() {\n}\n"], 2, "cannot mend"),
+        (RUN + "// CHECK-COUNT-0: my.b\n// CHECK: my.a\n", ["my.a\n"], 2, "its count is 0"),
         (RUN + "// CHECK: my.a [[1, 2]]\n", ["my.a\n"], 2, "cannot use this directive"),
     ],
 )
@@ -237,11 +266,48 @@ def test_whole_lines():
     assert mended == run + "// CHECK: %{{.+}} = my.a %{{[a-z]+}} : i32\n"
 
 
-def test_a_mended_directive_rejects_the_old_output():
-    old, new = "my.a %x fast : i32\nmy.b {k = 1}\n", "my.a %x : i32\nmy.b\n"
-    text = RUN + "// CHECK: my.a %x fast\n// CHECK: my.b\n// CHECK-SAME: {k = 1}\n"
-    mended = revised(text, new).text
-    assert passes(text, old)
-    assert mended.count("CHECK") == 3
-    assert not passes(mended, "my.a %x fast : i32\nmy.b\n")
-    assert not passes(mended, "my.a %x : i32\nmy.b {k = 1}\n")
+@pytest.mark.parametrize(
+    ("directives", "old", "new"),
+    [
+        (["CHECK: my.a %x fast"], "my.a %x fast : i32", "my.a %x : i32"),
+        (["CHECK: my.a strides: 0"], "my.a strides: 0", "my.a strides: "),
+        (["CHECK{LITERAL}: my.a [[1]] fast"], "my.a [[1]] fast", "my.a [[1]]"),
+        (["CHECK: my.a", "CHECK-SAME: {k = 1}"], "my.a {k = 1}", "my.a"),
+        (["CHECK: my.a", "CHECK-SAME: {fast}"], "my.a %x {fast} : i32", "my.a %x : i32"),
+        (["CHECK: my.a", "CHECK-SAME{LITERAL}: [[1]]"], "my.a [[1]]", "my.a"),
+        (["CHECK: my.a", "CHECK-SAME: a = 1", "CHECK-SAME: b = 1"], "my.a %a {a = 1, b = 1} : i32", "my.a %a : i32"),
+        (
+            ["CHECK: my.a", "CHECK-SAME: a = 1", "CHECK-SAME: fast = true", "CHECK-SAME: z = 2"],
+            "my.a {a = 1, fast = true, z = 2}",
+            "my.a {a = 1, z = 2}",
+        ),
+    ],
+)
+def test_a_mended_directive_rejects_the_old_output(directives, old, new):
+    text = RUN + "".join(f"// {each}\n" for each in directives)
+    revision = revised(text, new + "\n")
+    assert passes(text, old + "\n")
+    assert not passes(revision.text, old + "\n")
+    assert revision.text.count("CHECK") >= len(directives)
+    assert revision.diagnostics == []
+
+
+def test_the_directive_of_an_alias_does_not_take_over_an_op():
+    text = RUN + "// CHECK: #[[M:.*]] = affine_map<(d0) -> (d0)>\n// CHECK: my.b #[[M]]\n"
+    revision = revised(text, "my.b affine_map<(d0) -> (d0)>\n")
+    assert [each.line for each in revision.diagnostics] == [2]
+    assert "// CHECK: my.b affine_map" in revision.text
+
+
+def test_a_dropped_directive_whose_op_may_be_elsewhere_has_a_warning():
+    text = RUN + "// CHECK: my.a\n// CHECK-NEXT: my.b 1\n// CHECK-NEXT: my.c\n"
+    (warning,) = revised(text, "my.a\nmy.c\nmy.b 2\n").diagnostics
+    assert (warning.severity, warning.line, warning.help) == ("warning", 3, "no directive checks `my.b 2`")
+
+
+@pytest.mark.parametrize(("forbidden", "lines"), [("my.old", [3]), ("old", [3]), ("my.other", [])])
+def test_a_not_that_names_a_renamed_op_has_a_warning(forbidden, lines):
+    text = RUN + f"// CHECK: my.old %a : i32\n// CHECK-NOT: {forbidden}\n"
+    revision = revised(text, "my.new %a : i32\n")
+    assert revision.text == text.replace("my.old %a", "my.new %a")
+    assert [each.line for each in revision.diagnostics if each.severity == "warning"] == lines
