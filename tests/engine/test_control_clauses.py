@@ -116,3 +116,10 @@ def test_a_users_define_leaves_that_of_a_built_in_set_alone():
     text = function("%w = arith.constant 8 : i32", "%r, %ok = gpu.shuffle up %a, %a, %w : i32", "my.old %ok")
     own = "define i32(n) = n + 1\n" + rule("rewrite { my.new %x, ${i32(1)} }", match="my.old %x")
     assert rewritten("use shuffle\n" + own, text) == rewritten("use shuffle", text).replace("old %ok", "new %ok, 2")
+
+
+@pytest.mark.parametrize("kind", ["rule", "migration"])
+def test_only_limits_a_part_to_some_ops(kind):
+    rules = kind + " part { only my.a, your.* match part { size($n) } rewrite { extent($n) } }"
+    text = "my.a size(1)\nmy.b size(2)\nyour.c size(3)\n"
+    assert rewritten(rules, text) == "my.a extent(1)\nmy.b size(2)\nyour.c extent(3)\n"

@@ -55,8 +55,3 @@ def test_a_declared_op_may_get_another_syntax(old, new):
     used = "%r" if "%r" in old else "%v"
     rules = f"migration a {{ match {{ {old} }} rewrite {{ {new} }} }}"
     assert rewritten(rules, text.format(old, used)) == (text.format(new, used), [])
-
-
-def test_only_is_refused_on_a_part():
-    with pytest.raises(mlirtext.RuleError, match="this rule matches a part"):
-        rewritten("migration a { match part { out($x) } only my.a rewrite { outs($x) } }", "")

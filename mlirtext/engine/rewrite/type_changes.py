@@ -40,7 +40,7 @@ def type_changes(gate: Gate, *, must_keep: bool) -> list[TypeChange]:
     changes = [*_changed_definitions(gate), *(each for new in gate.draft.new_ops for each in _changed_uses(gate, new))]
     if gate.rule.migration:
         # A migration may give a dialect's type other parameters op by op, and report the ops that it cannot do.
-        changes = [each for each in changes if not (_keeps_dialect_type(gate.module, each) or _is_signature(each))]
+        changes = [each for each in changes if not _keeps_dialect_type(gate.module, each)]
     if changes and must_keep:
         name = gate.view.name_of(changes[0].value)
         raise Decline(f"`{name}` would be `{changes[0].old}` to one op and have another type in another; use `retype`")
@@ -61,11 +61,6 @@ def _is_respelling(gate: Gate) -> bool:
 def _keeps_dialect_type(module: Module, change: TypeChange) -> bool:
     old, *new = [_dialect_types(module.aliases.resolve(each)) for each in (change.old, *change.new)]
     return bool(old) and any(each[:1] == old[:1] for each in new)
-
-
-def _is_signature(change: TypeChange) -> bool:
-    """Whether `: T` has become `: (T, T) -> T`, which the op's old declaration takes for a function's type."""
-    return any(each.startswith("(") and each.endswith(change.old) for each in change.new)
 
 
 def _type_in_draft(gate: Gate, value: Value) -> str | None:

@@ -27,6 +27,13 @@ def _flattened(clauses: list[Node]) -> list[Node]:
     ]
 
 
+def _op_among(names: tuple[str, ...], at: int) -> Node:
+    """The clause `only if is_among(op_name(), NAMES)`."""
+    op_name = Node("call", at, Node("name", at, "op_name"), [])
+    listed = Node("list", at, [Node("string", at, f'"{name}"') for name in names], [])
+    return Node("guard", at, Node("call", at, Node("name", at, "is_among"), [op_name, listed]))
+
+
 class Body:
     """The function for a rule, or for an `each` within one. `constants` must run before `lines`."""
 
@@ -49,6 +56,10 @@ class Body:
         self.alternatives = Alternatives(scope, [(match.parts[1], match.parts[0] == "part") for match in matches])
         compiled = self.alternatives.compiled
         self.is_part = compiled[0].is_part
+        if self.is_part and self.only:
+            # A part is looked for in all ops, so for one `only` is a condition.
+            self.clauses.insert(0, _op_among(self.only, matches[-1].at))
+            self.only = ()
         if scope.is_migration and any(each.root.fragment.parts is not None for each in compiled):
             help = "match the old text as it is written, or make this a `rule`"
             raise self.source.error("a migration is about spelling, so it cannot match with `op`", at, 1, help)
@@ -142,9 +153,6 @@ class Body:
         is_part = [match.parts[0] == "part" for match in matches]
         if any(is_part) and (self.is_nested or not all(is_part)):
             raise self._fail(matches[is_part.index(True)], "`match part` cannot stand beside or inside a match of ops")
-        if is_part[0] and (only := next((clause for clause in clauses if clause.kind == "only"), None)):
-            help = 'write `only if op_name() == "my.op"`, or `only if starts_with(op_name(), "my.")`'
-            raise self._fail(only, "`only` limits a hole for an op's name, and this rule matches a part", help)
         for clause in self.clauses if is_part[0] else ():
             if clause.kind in (
                 "replace",
