@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ...dialects.releases.misfits import Misfit, Target
 from ...syntax.filecheck import Directives
+from ...syntax.regex import regex
 from ...syntax.tree import Chunk
 from ..ir.edits import History
 from ..ir.skips import Skips
@@ -14,6 +15,8 @@ from ..match.names import NameFinder
 from ..rewrite.change import Finding
 
 RULE = "release"
+_without_regexes = regex(r"\{\{.*?\}\}").sub
+_generic_name = regex(r'[\w.$]++"(?:\(|\{\{)').match
 
 
 @lru_cache(maxsize=16)
@@ -25,6 +28,11 @@ def may_misfit(text: str, target: Target) -> bool:
     return target.may_misfit(text) or ("//" in text and any(_removed(target).find(text)))
 
 
+def _is_data(before: str, rest: str) -> bool:
+    """Whether a name in a directive stands in a string, other than that of a generic op."""
+    return _without_regexes("", before).count('"') % 2 == 1 and not (before.endswith('"') and _generic_name(rest))
+
+
 def _in_directives(text: str, target: Target) -> Iterator[Misfit]:
     """A directive that expects a removed name can no longer pass."""
     directives = None
@@ -34,6 +42,8 @@ def _in_directives(text: str, target: Target) -> Iterator[Misfit]:
         is_expected = line and line.prefix and "NOT" not in line.suffix and line.content <= offset
         # `#llvm.alias_scope` outlives the op of that name.
         is_expected = is_expected and text[offset - 1] not in "#!"
+        if line and is_expected and _is_data(text[line.content : offset], text[offset : line.end]):
+            continue
         if line and is_expected and (message := target.absence(name)):
             yield Misfit(offset, len(name), message, range(line.start, line.end))
 
