@@ -8,7 +8,7 @@
   require_serial: true
 - id: mlirtext-check
   name: mlirtext check
-  description: Report syntax errors, undefined names, and what verifier rules find.
+  description: Report syntax errors, undefined names, wrong types, dead directives, and what verifier rules find.
   entry: mlirtext check --hook
   language: python
   files: \.mlir$

@@ -44,8 +44,8 @@ class View:
     """
 
     __slots__ = (
-        "_names", "_stems", "_subjects", "aliases", "answers", "is_repeatable", "known", "module", "payloads",
-        "regions", "values",
+        "_names", "_placed", "_places", "_stems", "_subjects", "aliases", "answers", "is_repeatable", "known",
+        "module", "payloads", "regions", "values",
     )  # fmt: skip
 
     def __init__(self, module: Module, root: Op | None = None, payloads: Payloads = NO_PAYLOADS) -> None:
@@ -59,6 +59,8 @@ class View:
         self.values: dict[str, Value] = {}
         self.regions: list[Region] = []
         self._names: dict[Value, str] = {}
+        self._places: dict[Op | Value, int] = {}
+        self._placed = 0
         self._stems: dict[str, object] = {}
         self._subjects: dict[Op, Subject] = {}
 
@@ -102,10 +104,16 @@ class View:
 
     def place_of(self, thing: Op | Value) -> int:
         """Its place in `known`. One that no guard has led to is added, for this op alone."""
-        if thing not in self.known:
+        known, places = self.known, self._places
+        # The list only grows, and for a function with many arguments it is long.
+        for place in range(self._placed, len(known)):
+            places.setdefault(known[place], place)
+        self._placed = len(known)
+        if thing not in places:
             self.is_repeatable = False
-            self.known.append(thing)
-        return self.known.index(thing)
+            places[thing] = len(known)
+            known.append(thing)
+        return places[thing]
 
     def contents(self, region: Region) -> list[Op]:
         self.is_repeatable = False

@@ -41,6 +41,7 @@ class Gate:
         self.removed = draft.updated + draft.erased
         # For each value of the IR, or fresh one, that the text defines: the op that does.
         self.definers: dict[Value, NewOp] = {}
+        self.definition_indexes: dict[Value, int] = {}
         self.new_values: list[Value] = []
         self.replacements: dict[Value, Value] = {}
 
@@ -90,7 +91,7 @@ class Gate:
                 else:
                     raise self._decline(old, "would be defined twice")
                 draft.real[stand_in] = real
-                self.definers[real] = new
+                self.definers[real], self.definition_indexes[real] = new, index
         for new in draft.new_ops:
             if new.follows and (definer := self.definers.get(new.follows)) and new.rank[0] == OWN_RANK[0]:
                 new.rank = definer.rank + new.rank[2:]

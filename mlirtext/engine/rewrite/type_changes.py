@@ -67,8 +67,7 @@ def _type_in_draft(gate: Gate, value: Value) -> str | None:
     """The type that a value has after the change."""
     if (definer := gate.definers.get(value)) is None:
         return _known_type(gate, value)
-    op = definer.op
-    return known_type_in(gate.module, op.form, [gate.draft.real.get(each) for each in op.values].index(value))
+    return known_type_in(gate.module, definer.op.form, gate.definition_indexes[value])
 
 
 def _known_type(gate: Gate, value: Value) -> str | None:
