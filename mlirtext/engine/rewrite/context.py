@@ -30,7 +30,7 @@ class Context:
         self.keeps_types = False
         self._facts: Facts | None = None
         # Whether `text` has one of some regular expressions.
-        self.searches: dict[tuple[str, ...], bool] = {}
+        self.searches: dict[object, bool] = {}
         # Answers that many ops ask for. The worklist empties this after each change.
         self.memo: dict[tuple[Any, ...], Any] = {}
         # Those that whoever reads them brings up to date.

@@ -125,7 +125,10 @@ def copy_of(site: Site, value: str, name: str, entries: tuple[str, ...] = (), ty
 @query()
 def chunk_has(site: Site, *texts: str) -> bool:
     """Whether any of these texts is in the chunk. As a first `only if`, it spares reading chunks without them."""
-    return any(map(site.view.module.chunk.text.__contains__, texts))
+    searches = site.context.searches
+    if (key := (chunk_has, texts)) not in searches:
+        searches[key] = any(map(site.view.module.chunk.text.__contains__, texts))
+    return searches[key]
 
 
 @query()
