@@ -295,10 +295,10 @@ def print_scaling(word: str, runs: int) -> None:
 
     print("| Work | Size | At ten times the size: time | Memory |\n|---|---|---|---|")
     for work, row_of, size in (
-        ("`collapse`, different generics", of(COLLAPSE, inputs.generics), 10_000),
+        ("`collapse`, different generics", of(COLLAPSE, inputs.generics), 2000),
         ("`collapse`, generics in one function", of(COLLAPSE, inputs.generic_chain), 5000),
         ("`collapse`, MB of constants", of(COLLAPSE, inputs.model), 100),
-        ("`layout`, different kernels", of(LAYOUT, inputs.gemms), 1000),
+        ("`layout`, different kernels", of(LAYOUT, inputs.gemms), 300),
         ("`layout`, ops in one function", of(LAYOUT, inputs.layout_chain), 10_000),
         ("`shuffle`, different kernels", of(SHUFFLE, shuffle_input.kernels), 3000),
         ("rules loaded, each with 20 matches", _many_rules, 200),
