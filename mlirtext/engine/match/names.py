@@ -21,6 +21,11 @@ _NOT_BEFORE = (r"[\w$.%@^]", '@"', 'sym_name = "')
 _Search = tuple[str, re.Pattern[str], list[int]]
 
 
+def is_listed(name: str, names: Iterable[str]) -> bool:
+    """A final `*` in one of `names` stands for any ending."""
+    return any(name == each or (each[-1:] == "*" and name.startswith(each[:-1])) for each in names)
+
+
 class NameFinder:
     """A name that ends in `*` stands for all that start so."""
 
@@ -200,7 +205,7 @@ class Unnamed:
 
     def allows(self, name: str) -> bool:
         only = self._only
-        return not only or name in only or name.startswith(tuple(each[:-1] for each in only if each.endswith("*")))
+        return not only or is_listed(name, only)
 
     def find(self, text: str) -> Iterator[tuple[str, int]]:
         for found in self._finder.find(text):

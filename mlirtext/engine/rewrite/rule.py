@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..ir.forms import ALIAS, LABEL, NOTE
+from ..match.names import is_listed
 from ..match.patterns import Fragment
 from ..match.search import Searcher
 
@@ -83,9 +84,7 @@ class Index(dict[str, Candidates]):
         if name in (LABEL, ALIAS, NOTE):
             return found
         for rule in map(self._rules.__getitem__, sorted(self._numbers[None].union(self._numbers.get(name, ())))):
-            if not rule.only or any(
-                name == each or (each[-1] == "*" and name.startswith(each[:-1])) for each in rule.only
-            ):
+            if not rule.only or is_listed(name, rule.only):
                 searchers = [each for each in rule.searchers if each.name in (None, name) and not each.pattern.is_part]
                 found += [(rule, searchers)] * bool(searchers)
         return found

@@ -6,6 +6,7 @@ from typing import Any
 from ...errors import Decline
 from ...ir.nodes import UNREAD, Op, Value, defining_op, index_of, region_of
 from ...ir.reader import last_op, users_of
+from ...match.names import is_listed
 from ...rewrite.context import Context
 from ...rewrite.site import Site
 from ..functions import function, query
@@ -134,7 +135,7 @@ def _is_used_by(op: Op, search: tuple[_Roles, tuple[int, ...]]) -> bool:
 @function
 def is_among(name: str, names: Names) -> bool:
     """Whether an op's name is in a list, in which a final `*` stands for any ending."""
-    return any(name == each or (each[-1:] == "*" and name.startswith(each[:-1])) for each in names)
+    return is_listed(name, names)
 
 
 @query()
