@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from ..dialects.table import using
 from ..engine.driver.files import rewrite_text
@@ -16,6 +15,7 @@ from ..syntax.document import Document, chunk_spans
 from ..syntax.garbage import uninterrupted
 from ..syntax.run_lines import run_lines
 from ..syntax.tree import Chunk, Span
+from ..tuples import NamedTuple
 from .declared import TypeChecker, unknown_ops
 from .directives import dead_directives
 from .expected import against_expectations

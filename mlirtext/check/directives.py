@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..syntax.filecheck import Directives
 from ..syntax.regex import regex
 from ..syntax.run_lines import run_lines
+from ..tuples import NamedTuple
 
 _SUFFIXES = ("", "-NEXT", "-SAME", "-DAG", "-NOT", "-LABEL", "-EMPTY")
 

@@ -5,11 +5,11 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-from typing import NamedTuple
 
 from ..engine.errors import RuleError
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.encoding import decode, encode
+from ..tuples import NamedTuple
 
 TIME_LIMIT = 600
 

@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import click
 
@@ -17,6 +16,7 @@ from ..find.search import Hit
 from ..rules.loading import load_rules
 from ..rules.one_line import match_rule
 from ..syntax.diagnostics import Diagnostic, Locator
+from ..tuples import NamedTuple
 from . import options
 from .inputs import Input, Inputs, each_result, file_error
 from .output import ACTION_NEEDED, FAILURE, SUCCESS, Reporter, Styled, show, write

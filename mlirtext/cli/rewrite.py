@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
@@ -23,6 +23,7 @@ from ..rules.one_line import rename_rule, rewrite_rule
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit
 from ..syntax.document import refusal
 from ..syntax.garbage import SELDOM
+from ..tuples import NamedTuple
 from ..workers import parallel_map, usable_cores
 from . import options
 from .choosing import RuleChooser

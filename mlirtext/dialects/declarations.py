@@ -1,6 +1,6 @@
 """What a rule file can declare about a dialect. `docs/dialects.md` describes the notation."""
 
-from typing import NamedTuple
+from ..tuples import NamedTuple
 
 EFFECTS = ("none", "read", "write", "buffers", "regions", "unknown")
 FLOWS = ("for", "while", "branch", "yield", "condition")

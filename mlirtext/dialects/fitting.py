@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from ..syntax.attributes import parse_dictionary
 from ..syntax.diagnostics import Unreadable
@@ -11,6 +10,7 @@ from ..syntax.regex import regex
 from ..syntax.tokens import Item
 from ..syntax.tree import Op
 from ..syntax.values import mentions
+from ..tuples import NamedTuple
 from .declarations import Declaration, Part
 from .formats import OPERANDS, REGIONS, RESULTS, SUCCESSORS, parse_format
 from .readings import Reader, Reading, TooAmbiguous, captures_of

@@ -4,10 +4,11 @@ Elements are tuples, so tell them apart with `isinstance` and not with `==`.
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..syntax.diagnostics import Unreadable
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 
 A = TypeVar("A")
 

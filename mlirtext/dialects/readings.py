@@ -4,11 +4,11 @@ MLIR's parser takes one of them. What a `custom` directive reads is not known, s
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from ..syntax.attributes import is_dictionary
 from ..syntax.fields import REGION
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from . import formats
 from .declarations import Definition, Part
 from .formats import Custom, Element, Format, Literal, TypeOf, Variable

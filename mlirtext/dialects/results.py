@@ -4,7 +4,6 @@ A type is given as written, so it may be an alias, and None means that it is not
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ..syntax.aliases import Aliases
 from ..syntax.diagnostics import Unreadable
@@ -12,6 +11,7 @@ from ..syntax.regex import regex
 from ..syntax.tokens import items
 from ..syntax.tree import Op, Value, default_dialect
 from ..syntax.values import mentions
+from ..tuples import NamedTuple
 from . import derived
 from .declarations import Declaration, Part, TypeRule
 from .details import with_details, without_details

@@ -1,6 +1,6 @@
 """How a compiled rule file keeps its declarations."""
 
-from typing import NamedTuple
+from ..tuples import NamedTuple
 
 
 class Unread(NamedTuple):

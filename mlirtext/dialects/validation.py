@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..syntax.diagnostics import Unreadable
+from ..tuples import NamedTuple
 from .declarations import Declaration, Definition
 from .formats import PARAMETERS, Format, Variable, names_in, walk
 from .table import Table

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from ..syntax.aliases import canonical
 from ..syntax.comparison import Alignment
@@ -14,6 +13,7 @@ from ..syntax.regex import regex
 from ..syntax.tokens import without_comments
 from ..syntax.tree import Chunk, Op, Region, lookup, outer_namesake
 from ..syntax.values import key
+from ..tuples import NamedTuple
 
 _MOST_LINES = 40
 

@@ -9,12 +9,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, groupby
-from typing import NamedTuple
 
 from ..engine.errors import Decline
 from ..engine.ir.edits import Edit
 from ..syntax.diagnostics import Unreadable
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from .comments import in_comments
 from .excerpts import Excerpt, newline_of
 from .markdown import Reader, in_markdown

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from ..engine.language.rule_set import RuleSet
 from ..syntax.diagnostics import Unreadable
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from .c_family import in_cpp, in_tablegen
 from .comments import behind
 from .excerpts import Excerpt

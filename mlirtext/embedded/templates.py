@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..engine.errors import Decline
 from ..engine.ir.edits import Edit
 from ..syntax.lexicon import OPAQUE
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from .excerpts import Quoting
 
 _PERCENT = r"%%|%(?:\(\w++\)|[0-9]++\$)?+[#0+-]*+(?:[0-9]++|\*)?+(?:\.[0-9*]++)?+[hlz]*+[a-zA-Z]"

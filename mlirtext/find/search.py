@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..engine.driver.files import fault_in_text
 from ..engine.ir.module import Module
@@ -25,6 +25,7 @@ from ..syntax.document import Document, refusal
 from ..syntax.garbage import uninterrupted
 from ..syntax.hidden import hidden_ops, wrapped_ops
 from ..syntax.tree import Chunk
+from ..tuples import NamedTuple
 
 if TYPE_CHECKING:
     from ..passes.log import Dump

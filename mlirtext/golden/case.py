@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from ..check.tools import run_tool
 from ..diff.lines import unified_diff
@@ -12,6 +11,7 @@ from ..lit.running import Tools, run_test
 from ..syntax.diagnostics import Diagnostic, Unreadable
 from ..syntax.document import Document
 from ..syntax.run_lines import Command, RunLine
+from ..tuples import NamedTuple
 from .names import EXPECTED_DIAGNOSTICS, EXPECTED_TEXT
 
 

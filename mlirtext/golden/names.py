@@ -1,9 +1,9 @@
 """The names and first lines by which golden files are known."""
 
 import os
-from typing import NamedTuple
 
 from ..syntax.run_lines import RunLine, run_lines
+from ..tuples import NamedTuple
 
 EXPECTED_TEXT = ".expected.mlir"
 EXPECTED_DIAGNOSTICS = ".expected.txt"

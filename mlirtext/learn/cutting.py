@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .expressions import Expression
 from .patterns import Bindings, Value
 from .terms import Terms, dictionary_indexes, key_of, members, terms_of

@@ -1,8 +1,8 @@
 """A rule while it is being learnt, and the places in the examples that it is learnt from."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .edits import Edit
 from .expressions import Expression, Guard
 from .fits import Template, written

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from ..syntax.comparison import Alignment
 from ..syntax.diagnostics import Diagnostic, Locator
 from ..syntax.document import Document
+from ..tuples import NamedTuple
 from .statements import Statement, comment_statements, ir_statements
 
 _words = re.compile(r"[%@]?[\w$]++").findall

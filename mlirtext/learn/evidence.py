@@ -1,9 +1,9 @@
 """The examples as a whole: where they leave an op alone, and what that means."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ..syntax.diagnostics import Diagnostic
+from ..tuples import NamedTuple
 from .drafts import Site
 from .edits import Example
 from .statements import Statement

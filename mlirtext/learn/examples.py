@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..dialects.table import UPSTREAM
 from ..engine.driver.job import Mapper
@@ -11,6 +10,7 @@ from ..engine.language.rule_set import RuleSet
 from ..rules.loading import RuleText, load_rules
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.garbage import uninterrupted
+from ..tuples import NamedTuple
 from .drafts import Draft, Site
 from .edits import Edit, Example
 from .evidence import Evidence, Objection

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import permutations
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..engine.errors import Decline
 from ..engine.ir.module import Module
@@ -13,6 +13,7 @@ from ..engine.ir.types import stated_type
 from ..rules.core import functions
 from ..syntax.attributes import is_integer, parse_integer, parse_parametric
 from ..syntax.types import parse_shaped_type
+from ..tuples import NamedTuple
 from .patterns import Bindings, Hole, Value
 from .terms import terms_of
 

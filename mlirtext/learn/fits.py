@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..syntax.lexicon import OPAQUE
+from ..tuples import NamedTuple
 from .expressions import Expression, of_hole, quoted
 from .patterns import Bindings, Hole
 from .terms import Term, Terms, key_of

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 from ..rules.core.functions import is_single, is_value
 from ..syntax.aliases import canonical
 from ..syntax.attributes import is_integer
+from ..tuples import NamedTuple
 from .abstraction import literal, patterns_for
 from .drafts import Draft, Site
 from .expressions import Guard, candidates, of_hole, quoted

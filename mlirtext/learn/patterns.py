@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..engine.errors import RuleError, RunFailure
 from ..engine.language.compiler.matching import Alternative
@@ -13,6 +12,7 @@ from ..engine.match.matcher import Matcher
 from ..engine.match.patterns import LISTS
 from ..syntax.diagnostics import Unreadable
 from ..syntax.tokens import Item, end_of, inside, items, spelled, split_items
+from ..tuples import NamedTuple
 from .statements import Statement
 
 Value = str | tuple[str, ...]

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..dialects.table import UPSTREAM
 from ..engine.language.renaming import Rename, Renamer
 from ..engine.match.words import is_builtin_type
 from ..syntax.lexicon import DOTTED, OPAQUE
+from ..tuples import NamedTuple
 from .drafts import Site
 from .evidence import Evidence, Place, are_slips
 from .terms import terms_of, tokens

@@ -1,13 +1,13 @@
 """Runs a rule file on the examples with the real engine, and compares what comes out with what the user made."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from ..engine.driver.files import rewrite_text
 from ..engine.driver.job import Mapper
 from ..engine.language.rule_set import RuleSet
 from ..syntax.diagnostics import Diagnostic
 from ..syntax.document import Document
+from ..tuples import NamedTuple
 from .edits import Edit, Example
 from .evidence import Evidence, Place
 from .statements import Statement

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from os.path import commonprefix
-from typing import NamedTuple
 
 from ..engine.language.compiler.grammar import CLAUSES, DECLARATIONS
 from ..engine.language.renaming import Renamer
 from ..syntax.fields import REGION
 from ..syntax.lexicon import OPAQUE
+from ..tuples import NamedTuple
 from .abstraction import AFTER_WORDS, literal
 from .drafts import Draft, Site
 from .expressions import DEFINES, Expression, Guard

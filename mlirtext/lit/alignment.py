@@ -7,10 +7,10 @@ bits of an integer. To insert any run of tokens is one edit, so that a new attri
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
-from typing import NamedTuple
 
 from ..syntax.patterns import NUMBER, REGEX, TEXT, USE, Piece, Variables, canonical, compiled, pieces_of, python_regex
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from .matching import Directive
 from .spelling import SIGILS, tokens
 

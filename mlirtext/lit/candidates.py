@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from heapq import nsmallest
 from itertools import pairwise
-from typing import NamedTuple
 
 from ..syntax.filecheck import Line
 from ..syntax.patterns import USE, BadPattern, Found, Variables
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from .alignment import BREAK, INSERT, KEEP, Edit, align, atoms_of, with_words
 from .describing import sections_of
 from .likeness import FEW, Likeness

@@ -7,9 +7,9 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from .editing import Entry
 from .matching import DAG, LABEL, NEXT, SAME
 from .spelling import ANY_NAME, Special, joined, made_up_names, op_name_of, results_end, variable_name

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
 
 from ..syntax.comparison import Alignment
 from ..syntax.filecheck import Line
+from ..tuples import NamedTuple
 
 
 class Entry(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from heapq import heappop, heappush
 from itertools import count, islice
 from math import inf
-from typing import NamedTuple
 
 from ..syntax.patterns import Found, Variables
+from ..tuples import NamedTuple
 from .candidates import Mended
 from .matching import Cursor, Directive
 from .passage import Passage

@@ -5,7 +5,6 @@ import shlex
 from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..syntax.diagnostics import Locator, Unreadable
 from ..syntax.filecheck import Directives, Line, Options
@@ -26,6 +25,7 @@ from ..syntax.patterns import (
     python_regex,
 )
 from ..syntax.run_lines import Command
+from ..tuples import NamedTuple
 from .sandbox import Refused
 
 NEXT, SAME, DAG, NOT, LABEL, EMPTY, COUNT = "-NEXT", "-SAME", "-DAG", "-NOT", "-LABEL", "-EMPTY", "-COUNT-"

@@ -6,11 +6,11 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from ..syntax.filecheck import Line
 from ..syntax.patterns import Found, Variables
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 from .candidates import Candidates
 from .editing import Entry
 from .frontier import Placement

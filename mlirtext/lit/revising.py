@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..check.directives import dead_directives
 from ..syntax.comparison import Alignment
 from ..syntax.diagnostics import Diagnostic, Locator, Severity, Unreadable
 from ..syntax.filecheck import Line
 from ..syntax.garbage import uninterrupted
+from ..tuples import NamedTuple
 from .editing import Entry, Prefixes, Splice, merged, replacement, spliced
 from .matching import Check, Directive, Matched, Settings, directives_of, live_lines, match
 from .mending import Mend, mend, unchanged

@@ -9,11 +9,12 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from time import monotonic
-from typing import IO, NamedTuple
+from typing import IO
 
 from ..engine.errors import RuleError
 from ..syntax.encoding import decode
 from ..syntax.run_lines import Command, Pipeline, RunLine
+from ..tuples import NamedTuple
 from .sandbox import Refused, Sandbox
 
 TIME_LIMIT = 60

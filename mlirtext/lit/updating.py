@@ -1,7 +1,6 @@
 """Runs one test and makes its directives true again. The text changes only if the whole test then passes."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ..engine.ir.skips import skips_file
 from ..engine.user_regex import time_limit
@@ -9,6 +8,7 @@ from ..syntax.diagnostics import Diagnostic, Locator
 from ..syntax.document import refusal
 from ..syntax.filecheck import Options
 from ..syntax.run_lines import keywords, run_lines
+from ..tuples import NamedTuple
 from .filecheck_program import objection
 from .matching import Check, Settings
 from .revising import GivenUp, Revision, Wishes, holds

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from ..engine.ir.skips import Skips
 from ..syntax.comparison import Alignment
@@ -13,6 +12,7 @@ from ..syntax.patterns import Found
 from ..syntax.regex import regex
 from ..syntax.symbols import referenced
 from ..syntax.tree import Op
+from ..tuples import NamedTuple
 from .describing import Describer, Section, function_symbol, sections_of
 from .editing import Entry, Prefixes, Splice, line_start, merged, newline_of, replacement, spliced
 from .matching import LABEL, NEXT, NOT, SAME, Check, Directive, live_lines

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from ..diff.lines import unified_diff
 from ..diff.locations import without_locations
@@ -12,6 +12,7 @@ from ..syntax.document import Document
 from ..syntax.garbage import uninterrupted
 from ..syntax.regex import regex
 from ..syntax.skeleton import read_chunk
+from ..tuples import NamedTuple
 from .history import History, Node, short_name
 from .log import Dump, first_op
 

@@ -5,10 +5,10 @@ MLIR ends each dump with an empty line. So whatever else is printed starts a par
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from ..syntax.lexicon import ALIAS, BARE_OP, DOTTED, RESULTS
 from ..syntax.regex import regex
+from ..tuples import NamedTuple
 
 _TITLE = "IR Dump "
 # Up to LLVM 12 the line has stars. Up to 22 the argument is in parentheses, and after that it follows a colon.

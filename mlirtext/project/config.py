@@ -4,10 +4,11 @@ import os
 import re
 from functools import reduce
 from itertools import compress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..syntax.diagnostics import Locator
+from ..tuples import NamedTuple
 from .files import read_text
 
 if TYPE_CHECKING:

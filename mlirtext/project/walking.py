@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
 from ..syntax.encoding import encode
+from ..tuples import NamedTuple
 from .globs import Globs
 from .repository import Repository, text_of
 

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from .. import cache
 from ..dialects.table import UPSTREAM, Table, using
@@ -16,6 +16,7 @@ from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..engine.language.functions import Function, registry
 from ..engine.language.program import Program, link
 from ..engine.language.rule_set import RuleSet
+from ..tuples import NamedTuple
 from .plugins import is_built_in, load_installed_plugins, load_plugin, visible_functions
 
 if TYPE_CHECKING:

@@ -1,8 +1,8 @@
 """Affine maps. A map keeps its own names for dimensions, and its results keep their spelling."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .diagnostics import Unreadable
 from .regex import regex
 from .tokens import is_group, items, split_list, unwrap

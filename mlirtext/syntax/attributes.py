@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .affine import parse_affine_map
 from .diagnostics import PastLimit, Unreadable
 from .lexicon import STRING, TRIVIA, WORD

@@ -1,8 +1,8 @@
 """Finds brackets that do not match in a chunk that has been read."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .brackets import Mismatch, read_brackets
 from .diagnostics import Unreadable
 from .lexicon import COMMENT, STRING

@@ -1,6 +1,8 @@
 """Messages with a place in a text."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from ..tuples import NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .lexicon import STRING
 from .regex import regex
 from .run_lines import Command, run_lines

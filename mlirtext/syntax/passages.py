@@ -6,8 +6,8 @@ placeholder word for each variable and regex, and a newline between its lines.
 
 import re
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .filecheck import Line
 from .lexicon import OPAQUE, STAND_IN, WILDCARD
 from .regex import regex

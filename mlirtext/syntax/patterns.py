@@ -8,8 +8,9 @@ import re
 import warnings
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from ..tuples import NamedTuple
 from .regex import regex, with_posix_classes
 
 # The value of each variable, and the offset in the output at which it was captured.

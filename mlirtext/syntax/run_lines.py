@@ -5,8 +5,8 @@ with a space in it stays one argument.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .regex import regex
 
 # lit takes the first of these on a line, whatever stands before it.

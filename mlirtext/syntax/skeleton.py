@@ -143,7 +143,7 @@ class _Reader:
             elif last == LABEL:
                 if region is body:
                     raise Unreadable("a block label must stand in a region", step.start(LABEL))
-                region.add_label(Span._make(step.span(LABEL)))
+                region.add_label(Span(*step.span(LABEL)))
                 current = None
                 continue
             elif last == UNUSUAL:

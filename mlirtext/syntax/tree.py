@@ -11,8 +11,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, takewhile
 from operator import attrgetter
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from . import op_syntax
 from .aliases import Aliases
 from .diagnostics import Locator, PastLimit, Unreadable

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .attributes import Parametric, parse_integer, parse_parametric
 from .diagnostics import Unreadable
 from .regex import regex

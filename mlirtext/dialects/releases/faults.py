@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from ...syntax.attributes import is_dictionary, is_integer, parse_dictionary, parse_parametric
 from ...syntax.brackets import end_of_group
@@ -10,6 +9,7 @@ from ...syntax.fields import REGION, own_items
 from ...syntax.lexicon import VALUE
 from ...syntax.regex import regex
 from ...syntax.tree import Op
+from ...tuples import NamedTuple
 from ..declarations import Declaration, Definition, Part
 from ..fitting import fit, outline_of
 from ..formats import names_in

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 from ...syntax.brackets import end_of_group
 from ...syntax.lexicon import COMMENT, STRING
 from ...syntax.op_names import leading_words
 from ...syntax.regex import regex
 from ...syntax.tree import Chunk, Op
+from ...tuples import NamedTuple
 from ..declarations import Definition, dialect_of
 from ..lookup import is_named
 from ..table import Table

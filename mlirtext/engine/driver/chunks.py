@@ -7,11 +7,12 @@ after a change that the IR cannot follow, the chunk is read again and its stage 
 from bisect import bisect_right
 from collections import Counter
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...syntax.diagnostics import Unreadable
 from ...syntax.skeleton import read_chunk
 from ...syntax.tree import Chunk, unmasked
+from ...tuples import NamedTuple
 from ..errors import RunFailure, TypesDisagree
 from ..ir.edits import Edit, History, Revision, apply_edits
 from ..ir.expectations import line_starts

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise, starmap
-from typing import NamedTuple
 
 from ...dialects.table import using
 from ...syntax.diagnostics import Diagnostic, Locator, Unreadable
@@ -14,6 +13,7 @@ from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.splitting import OtherText, chunk_spans
 from ...syntax.tree import Chunk, Span
+from ...tuples import NamedTuple
 from ..ir.payloads import NO_PAYLOADS, Payloads
 from ..ir.skips import Skips, skips_file
 from ..language.rule_set import RuleSet

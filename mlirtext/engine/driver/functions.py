@@ -6,11 +6,12 @@ into a module or changes what is around the functions, this gives up and the chu
 
 import gc
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...syntax import tree
 from ...syntax.garbage import collect_leftovers
 from ...syntax.values import is_function_or_module
+from ...tuples import NamedTuple
 from ..errors import RunFailure, TypesDisagree
 from ..ir.edits import Edit
 from ..ir.module import Module

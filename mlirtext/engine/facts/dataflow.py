@@ -5,8 +5,9 @@ demands the first in the program wins. Forward rules then give facts to the valu
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
+from ...tuples import NamedTuple
 from ..ir.control_flow import is_for_loop, is_loop_or_branch, targets, yields_of
 from ..ir.effects import is_within
 from ..ir.names import Scope

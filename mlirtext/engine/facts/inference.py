@@ -1,9 +1,10 @@
 """Runs `infer` rules. A fact is worked out for a whole function when a rule first reads it there."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...syntax.values import mentions
+from ...tuples import NamedTuple
 from ..errors import Decline
 from ..ir.names import Scope
 from ..ir.nodes import Op, Value

@@ -9,8 +9,9 @@ When an op first asks, all the ops that it is linked to are solved together, by 
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from ...tuples import NamedTuple
 from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.nodes import UNREAD, Op, Value, defining_op, region_of

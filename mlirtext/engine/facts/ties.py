@@ -1,8 +1,9 @@
 """The values that must keep one type between them, and whether the text lets that type change."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from ...tuples import NamedTuple
 from ..ir.control_flow import is_loop_or_branch, is_yield, names_a_target, passes_to_parent, targets, yields_of
 from ..ir.nodes import Op, Value, defining_op, index_of, region_of
 from ..ir.reader import arguments_of, users_of

@@ -1,8 +1,9 @@
 """How structured control flow passes values on, in the custom and the generic form alike."""
 
-from typing import NamedTuple, TypeGuard
+from typing import TypeGuard
 
 from ...syntax.fields import own_items
+from ...tuples import NamedTuple
 from .forms import Form, sample
 from .nodes import Op, Value
 from .reader import arguments_of, last_op, ops_in

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ...syntax.regex import regex
+from ...tuples import NamedTuple
 from .edits import Edit, Revision
 
 _expectation = regex(

@@ -8,7 +8,6 @@ with a group for each thing that the pattern asks for, and then the other attrib
 """
 
 from functools import cached_property
-from typing import NamedTuple
 
 from ...dialects.declarations import Declaration, Part, dialect_of
 from ...dialects.fitting import Fit, fit
@@ -21,6 +20,7 @@ from ...syntax.lexicon import RESULTS as RESULT_LIST
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, items, split_items
 from ...syntax.tree import Span
+from ...tuples import NamedTuple
 from ..errors import Misfit, RunFailure, suggestion
 from .nodes import Op
 from .subject import Outline, Subject

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import repeat, takewhile
 from types import NoneType, UnionType
-from typing import Any, NamedTuple, NewType, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, NewType, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from ...syntax.affine import AffineMap, parse_affine_map
 from ...syntax.aliases import Aliases
@@ -14,6 +14,7 @@ from ...syntax.diagnostics import PastLimit, Unreadable
 from ...syntax.lexicon import OPAQUE
 from ...syntax.tokens import split_list, unwrap
 from ...syntax.types import ShapedType, parse_shaped_type
+from ...tuples import NamedTuple
 from ..errors import Decline, Undecided
 from ..ir.forms import Form
 from ..ir.module import Module

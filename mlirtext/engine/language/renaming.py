@@ -1,10 +1,10 @@
 """`rename old -> new`: whole names of ops, types and attributes, wherever they stand."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from ...syntax.lexicon import DOTTED
 from ...syntax.regex import regex
+from ...tuples import NamedTuple
 from ..ir.edits import Edit, apply_edits
 from ..match.names import NameFinder
 from .data_strings import DataStrings

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ...dialects.table import UPSTREAM, Table
 from ...syntax import tree
 from ...syntax.diagnostics import Unreadable
+from ...tuples import NamedTuple
 from ..errors import RunFailure
 from ..ir.forms import Form
 from ..ir.module import Module

@@ -6,7 +6,6 @@ caller, so a match depends on an op's outline alone and can be remembered.
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from ...syntax.aliases import Aliases
 from ...syntax.attributes import is_dictionary
@@ -15,6 +14,7 @@ from ...syntax.lexicon import CLOSER_OF, OPAQUE, RESULTS, TRIVIA
 from ...syntax.regex import regex
 from ...syntax.tokens import Item, end_of, inside, is_group, items, split_items, without_comments
 from ...syntax.values import MAX_RESULTS
+from ...tuples import NamedTuple
 from ..errors import RunFailure
 from ..ir.subject import VIRTUAL
 from . import patterns

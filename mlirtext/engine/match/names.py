@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from ...syntax.lexicon import DOTTED
 from ...syntax.regex import regex
+from ...tuples import NamedTuple
 from . import patterns
 from .patterns import Fragment, Pattern, dictionary_keys, is_generic, needed_keys
 

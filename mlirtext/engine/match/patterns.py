@@ -1,6 +1,6 @@
 """Compiled patterns. They are plain records, so that `repr` writes them into a rule's compiled form."""
 
-from typing import NamedTuple
+from ...tuples import NamedTuple
 
 # The kinds of element.
 WORD = "word"  # a literal token

@@ -1,7 +1,6 @@
 """The three things that can become of a mention."""
 
-from typing import NamedTuple
-
+from ...tuples import NamedTuple
 from ..rewrite.change import Finding
 
 

@@ -1,9 +1,8 @@
 """Judges a mention that is still in the IR once no rule applies. It is left, unless it is shown to need no change."""
 
-from typing import NamedTuple
-
 from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION_CONTENT
+from ...tuples import NamedTuple
 from ..errors import Objection
 from ..ir.module import Module
 from ..ir.subject import Outline, Subject

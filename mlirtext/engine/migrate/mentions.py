@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from ...syntax.lexicon import OPAQUE, WILDCARD
 from ...syntax.passages import ANY_MEMBERS
 from ...syntax.regex import regex
 from ...syntax.tokens import is_group, items
+from ...tuples import NamedTuple
 from ..errors import Decline, Undecided
 from ..rewrite.spelling import UNKNOWN_TEXT
 from .completion import Completion

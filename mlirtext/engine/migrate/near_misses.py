@@ -1,10 +1,9 @@
 """Finds the token at which text stops fitting a migration's old form."""
 
-from typing import NamedTuple
-
 from ...syntax.diagnostics import Unreadable
 from ...syntax.regex import regex
 from ...syntax.tokens import TOKEN
+from ...tuples import NamedTuple
 from ..match import patterns
 from ..match.matcher import Matcher
 from ..match.patterns import Element

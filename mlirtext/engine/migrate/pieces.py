@@ -6,11 +6,11 @@ piece could be of another name too, so it is reported, and only in a file where 
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ...syntax.filecheck import Directives, Line
 from ...syntax.passages import specials
 from ...syntax.regex import regex
+from ...tuples import NamedTuple
 
 _SHORTEST = 3
 _NAME_PART = r"(?:[\w!#]|\\\.|\[\.\]|\.(?![*+?]|\{[0-9]))"

@@ -7,12 +7,12 @@ text even after a rule has moved both about.
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from ...syntax.lexicon import CLOSER_OF, DOTTED, OPAQUE, WILDCARD
 from ...syntax.passages import ELASTIC, PLACEHOLDER
 from ...syntax.regex import regex
 from ...syntax.tokens import TOKEN, Item, end_of, inside, items
+from ...tuples import NamedTuple
 from ..ir.edits import Edit, apply_edits
 from ..rewrite.spelling import UNKNOWN_TEXT
 

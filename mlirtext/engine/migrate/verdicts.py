@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
 
 from ...syntax.diagnostics import Unreadable
 from ...syntax.lexicon import WILDCARD
+from ...tuples import NamedTuple
 from ..errors import Decline, Undecided
 from ..language.rule_set import RuleSet
 from .completion import Completion

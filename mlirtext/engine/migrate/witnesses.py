@@ -7,13 +7,13 @@ match that op. A test of a pass often has no witness, since its directives are a
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from ...syntax.filecheck import Directives, Line, uses_variable
 from ...syntax.regex import regex
 from ...syntax.symbols import symbol_name
 from ...syntax.tokens import without_comments
 from ...syntax.tree import Chunk, Op, Span
+from ...tuples import NamedTuple
 from ..ir.edits import History
 from ..language.rule_set import RuleSet
 from ..match.search import subjects_at

@@ -1,9 +1,10 @@
 """What one application of a rule wants done, still as text. The gate decides whether it is safe."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...syntax.diagnostics import Severity
+from ...tuples import NamedTuple
 from ..ir.edits import Edit, apply_edits
 from ..ir.module import Module
 from ..ir.nodes import Op, Value

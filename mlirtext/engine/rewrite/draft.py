@@ -1,13 +1,13 @@
 """Reads the text that a change writes into ops that are not yet part of the IR, and says where each is to go."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ...dialects.table import declaration
 from ...syntax import tree
 from ...syntax.diagnostics import Unreadable
 from ...syntax.skeleton import read_chunk, read_region
 from ...syntax.values import key
+from ...tuples import NamedTuple
 from ..errors import Decline
 from ..ir.effects import is_within
 from ..ir.forms import LABEL, NOTE, form_of_text

@@ -1,8 +1,8 @@
 """Compiled rules, and their index by the name of the root op."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from ...tuples import NamedTuple
 from ..ir.forms import ALIAS, LABEL, NOTE
 from ..match.names import is_listed
 from ..match.patterns import Fragment

@@ -4,8 +4,7 @@ A gap is what lies between two tokens of the pattern: spacing, comments, and any
 pattern does not mention.
 """
 
-from typing import NamedTuple
-
+from ...tuples import NamedTuple
 from ..match.captures import AnchoredSpan, Layout
 from ..match.patterns import END
 

@@ -1,8 +1,8 @@
 """Judges, once the rules have settled, whether each change of a type was followed at the value's other end."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
+from ...tuples import NamedTuple
 from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.names import Scope

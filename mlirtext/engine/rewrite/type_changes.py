@@ -6,11 +6,11 @@ judged when no rule applies any more. If the ends then disagree, the rules run a
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from ...dialects.custom_forms import operands_with_written_type
 from ...syntax.fields import signature_of
 from ...syntax.regex import regex
+from ...tuples import NamedTuple
 from ..errors import Decline
 from ..ir.forms import Form, sample
 from ..ir.module import Module

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ...dialects.declarations import Part
 from ...dialects.table import Table
+from ...tuples import NamedTuple
 
 _is_number = re.compile(r"index|[su]?i[0-9]++|b?f[0-9]++").fullmatch
 

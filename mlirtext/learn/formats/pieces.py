@@ -1,11 +1,11 @@
 """An `assemblyFormat` as a flat list of pieces, in which two versions can be compared and a pattern be written."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from ...dialects import formats
 from ...dialects.declarations import Declaration, Definition, Part, dialect_of
 from ...dialects.table import Table
+from ...tuples import NamedTuple
 
 _EVERYTHING = {
     formats.OPERANDS: "operand",

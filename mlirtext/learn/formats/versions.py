@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
 
 from ...dialects.declarations import Declaration, Definition, dialect_of
 from ...dialects.reading import read_statement
 from ...dialects.table import Table
 from ...dialects.unread import Unread
+from ...tuples import NamedTuple
 from ..expressions import quoted
 from ..writing import RuleText, joined_file, merged, slug
 from .keys import for_attributes

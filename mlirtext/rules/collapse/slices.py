@@ -1,11 +1,12 @@
 """Which dimensions of a `tensor.extract_slice` merge."""
 
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...engine.errors import Decline
 from ...engine.language.functions import ignoring_names
 from ...syntax.types import ShapedType
+from ...tuples import NamedTuple
 from .folds import groups_ending_at
 from .loops import unhindered
 

@@ -1,7 +1,6 @@
 """The workers of two `scf.forall` loops: whether they are the same, and how their ids correspond."""
 
 from math import prod
-from typing import NamedTuple
 
 from ...engine.errors import Decline
 from ...engine.language.functions import function
@@ -9,6 +8,7 @@ from ...syntax.affine import AffineMap
 from ...syntax.attributes import is_integer, parse_integer
 from ...syntax.regex import regex
 from ...syntax.tokens import split_list
+from ...tuples import NamedTuple
 
 # In the generic form, this stands for a bound that is an operand.
 _DYNAMIC = -(2**63)

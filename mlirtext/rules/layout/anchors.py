@@ -3,10 +3,9 @@
 `kind` is the option's value, or "written" once layouts are only read. A preset anchor keeps what it has.
 """
 
-from typing import NamedTuple
-
 from ...engine.language.functions import function
 from ...syntax.attributes import parse_attribute
+from ...tuples import NamedTuple
 from . import hardware
 from .hardware import best_block, block_lanes, lane_tile, lanes_divide, last_two, scatter_lanes, with_tile
 from .layouts import LANES, Entries, Layout, Tile, is_preset

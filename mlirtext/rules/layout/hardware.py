@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from math import prod
-from typing import NamedTuple
 
+from ...tuples import NamedTuple
 from .layouts import LANES, Entries, Layout
 
 

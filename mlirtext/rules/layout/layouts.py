@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from math import prod
-from typing import NamedTuple
 
 from ...engine.errors import Decline
 from ...engine.language.functions import function, plain
 from ...syntax.attributes import parse_entry, parse_integer, parse_parametric
 from ...syntax.tokens import split_list, unwrap
 from ...syntax.types import bit_width, parse_shaped_type
+from ...tuples import NamedTuple
 
 Entries = tuple[int, ...]
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import product
 from math import prod
-from typing import NamedTuple
 
+from ...tuples import NamedTuple
 from .layouts import Layout
 
 LEVELS = {"subgroup": ("sg_layout", "sg_data"), "lane": ("lane_layout", "lane_data")}

@@ -1,10 +1,10 @@
 """Layouts across a `shape_cast`. One is accepted only if every element keeps its subgroups and its lanes."""
 
 from math import prod
-from typing import NamedTuple
 
 from ...engine.language.functions import function
 from ...syntax.types import unit_axes
+from ...tuples import NamedTuple
 from .layouts import COUNTS, SIZES, Entries, Layout, Tile
 from .ownership import keeps_owners
 from .reductions import parent_of

@@ -1,9 +1,8 @@
 """How a value is cut into pieces that a target's instruction can move."""
 
-from typing import NamedTuple
-
 from ...engine.errors import Decline
 from ...syntax.types import ShapedType, bit_width, parse_type
+from ...tuples import NamedTuple
 
 WORD = 32
 MOST_PIECES = 256

@@ -1,12 +1,11 @@
 """The slices of a `shuffle_tensor`: whether they fit, and the types of their views."""
 
-from typing import NamedTuple
-
 from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.affine import parse_affine_map
 from ...syntax.attributes import parse_integer
 from ...syntax.types import ShapedType, Size, Strided, parse_strided, spell_size, unit_axes
+from ...tuples import NamedTuple
 
 # In the generic form, this stands for the next operand.
 _DYNAMIC = str(-(2**63))

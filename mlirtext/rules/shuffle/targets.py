@@ -1,12 +1,11 @@
 """What a target allows: how many lanes it has, and which instructions."""
 
-from typing import NamedTuple
-
 from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.attributes import parse_integer, parse_parametric
 from ...syntax.tokens import split_list, unwrap
 from ...syntax.types import ShapedType, parse_type
+from ...tuples import NamedTuple
 
 _CAPABILITIES = {
     "xor": "GroupNonUniformShuffle",

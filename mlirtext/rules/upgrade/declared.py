@@ -1,7 +1,5 @@
 """Dictionary entries as a release declares them, worked out from the op tables of all releases."""
 
-from typing import NamedTuple
-
 from ...dialects.declarations import Declaration, Part
 from ...dialects.releases.history import DECLARED, declared_in, nearest_declared, table_of
 from ...dialects.table import declaration
@@ -10,6 +8,7 @@ from ...engine.language.functions import function
 from ...syntax.attributes import is_integer, parse_entry, parse_integer, parse_string
 from ...syntax.regex import regex
 from ...syntax.tokens import split_list, unwrap
+from ...tuples import NamedTuple
 
 _array = regex(r"(?s)array\s*+<\s*+\w++\s*+:?+(.*)>").fullmatch
 _dense = regex(r"(?s)dense\s*+<(.*)>\s*+:\s*+\w++<([0-9]++)x\w++>").fullmatch

@@ -1,7 +1,6 @@
 """The types and extents that old syntax left implicit and new syntax spells out."""
 
 from math import prod
-from typing import NamedTuple
 
 from ...engine.errors import Decline
 from ...engine.language.functions import function
@@ -9,6 +8,7 @@ from ...syntax.affine import AffineMap
 from ...syntax.attributes import Parametric
 from ...syntax.tokens import items
 from ...syntax.types import ShapedType
+from ...tuples import NamedTuple
 
 
 class Quotient(NamedTuple):

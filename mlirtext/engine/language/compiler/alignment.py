@@ -1,6 +1,6 @@
 """Finds the tokens that a pattern and a template have in common, so that the source's spacing can stay."""
 
-from typing import NamedTuple
+from ....tuples import NamedTuple
 
 
 class Token(NamedTuple):

@@ -1,7 +1,6 @@
 """The lines of Python that a rule file becomes."""
 
-from typing import NamedTuple
-
+from ....tuples import NamedTuple
 from .expressions import Scope
 
 

@@ -1,8 +1,8 @@
 """Compiles the pieces of a `match` into a pattern."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from ....tuples import NamedTuple
 from ...match import patterns
 from ...match.patterns import END, Element, Fragment, Link, OpPattern, Pattern, RegionPattern
 from .alignment import Token, align
