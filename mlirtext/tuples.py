@@ -51,8 +51,9 @@ class _Maker(type):
         if not bases:
             return super().__new__(cls, name, bases, namespace)
         made: Any = type(name, (_Methods,), namespace | {"__slots__": ()})
-        fields = made._fields = made.__match_args__ = tuple(made.__annotations__)
+        fields = made._fields = tuple(made.__annotations__)
         made._field_defaults = {field: namespace[field] for field in fields if field in namespace}
+        type.__setattr__(made, "__match_args__", fields)
         code = _constructor(len(fields)).replace(co_varnames=("_cls", *fields), co_qualname=name)
         made.__new__ = staticmethod(FunctionType(code, _GLOBALS, "__new__", tuple(made._field_defaults.values())))
         for index, field in enumerate(fields):
