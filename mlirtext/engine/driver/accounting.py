@@ -4,7 +4,7 @@ from ...syntax.tree import Span
 from ..language.rule_set import RuleSet
 from ..migrate.counts import Mentions
 from ..rewrite.change import Finding
-from .chunks import Outcome
+from .outcome import Outcome
 
 
 def all_current(text: str, rules: RuleSet) -> Mentions:
@@ -33,19 +33,13 @@ def with_stale_pieces(outcomes: dict[Span, Outcome], text: str, rules: RuleSet) 
     applied = {name for outcome in outcomes.values() for name in outcome.applied}
     if not (applied and rules.edits_text and ("CHECK" in text or "RUN:" in text)):
         return outcomes
-    if not rules.has_migrations and not any(_has_a_word_of(each.old, text) for each in rules.renames):
-        return outcomes
     from ..migrate.outside import stale_pieces
 
     start, end = min(outcomes).start, max(outcomes).end
     reports = stale_pieces(text[start:end], text, rules, applied)
+    if not reports:
+        return outcomes
     return {span: _with(outcome, reports, span.start - start, span.end - start) for span, outcome in outcomes.items()}
-
-
-def _has_a_word_of(name: str, text: str) -> bool:
-    """Whether a word after the name's dialect is also elsewhere. A plain rename is spared the search for pieces."""
-    words = name.partition(".")[2].replace(".", "_").split("_")
-    return name.endswith("*") or any(text.count(word) > text.count(name) for word in words if word)
 
 
 def _with(outcome: Outcome, reports: list[Finding], start: int, end: int) -> Outcome:

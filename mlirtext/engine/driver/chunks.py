@@ -12,7 +12,6 @@ from typing import Any
 from ...syntax.diagnostics import Unreadable
 from ...syntax.skeleton import read_chunk
 from ...syntax.tree import Chunk, unmasked
-from ...tuples import NamedTuple
 from ..errors import RunFailure, TypesDisagree
 from ..ir.edits import Edit, History, Revision, apply_edits
 from ..ir.expectations import line_starts
@@ -21,24 +20,11 @@ from ..language.rule_set import RuleSet
 from ..migrate.counts import Mentions
 from ..rewrite.change import Finding
 from .job import SHORTCUTS, Job
+from .outcome import Outcome
 from .report import Report
 from .rounds import Rounds
 
 _LARGE = 1 << 18
-
-
-class Outcome(NamedTuple):
-    """Findings have offsets into the text as it was given. After a failure, `text` is that text.
-
-    `is_breakdown` says that the rules failed, and not the reading of the text.
-    """
-
-    text: str
-    findings: list[Finding]
-    applied: dict[str, int]
-    failed: bool = False
-    is_breakdown: bool = False
-    mentions: Mentions = Mentions()
 
 
 def rewrite_chunk(chunk: Chunk, job: Job, start: int) -> Outcome:
@@ -201,10 +187,9 @@ class _Run:
             edits, report.changes = migrator.edits, [change[1:] for change in migrator.changes]
             report.in_comments += [(name, self.history.origin(at)[0], rule) for name, at, rule in migrator.changes]
         if not edits:
-            for rename, edit in rules.renamer.edits(self.text):
-                if not module.skips.cover_text(edit[0], ("rename", rename.old, rename.origin)):
-                    edits.append(edit)
-                    report.changes.append((edit[0], rename.name))
+            for rename, edit in rules.renamer.edits(self.text, module.skips):
+                edits.append(edit)
+                report.changes.append((edit[0], rename.name))
             module.needs_check |= not rules.renamer.keeps_structure
         report.applied.update([name for _, name in report.changes])
         return sorted(edits, key=lambda edit: edit[:2])

@@ -1,6 +1,5 @@
 """Rewrites one text: chunk by chunk, reading only those in which a rule's literals occur."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, pairwise, starmap
 
@@ -12,16 +11,17 @@ from ...syntax.hidden import hidden_ops
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.splitting import OtherText, chunk_spans
-from ...syntax.tree import Chunk, Span
+from ...syntax.tree import Chunk, Span, unmasked
 from ...tuples import NamedTuple
+from ..ir.edits import apply_edits
 from ..ir.payloads import NO_PAYLOADS, Payloads
 from ..ir.skips import Skips, skips_file
 from ..language.rule_set import RuleSet
 from ..migrate.counts import Mentions
 from ..rewrite.change import Finding
 from .accounting import all_current, may_hide_a_key, unread, with_stale_pieces
-from .chunks import Outcome, rewrite_chunk
-from .job import Job, Mapper
+from .job import SHORTCUTS, Job, Mapper
+from .outcome import Outcome
 
 # Chunks up to this size are shared among workers. A larger one shares out its functions.
 _LARGE_CHUNK = 1 << 18
@@ -85,7 +85,7 @@ def _rewrite(job: Job) -> Result:
         return Result(text, [], {}, mentions=all_current(text, job.rules))
     # A byte order mark is no part of the first line.
     first = int(text.startswith("\ufeff"))
-    spans = [span._replace(start=max(first, span.start)) for span in chunk_spans(text)]
+    spans = [span._replace(start=first) if span.start < first else span for span in chunk_spans(text)]
     outcomes = with_stale_pieces(_rewrite_chunks(job, spans), text, job.rules)
     return _result(job, spans, outcomes, Locator(job.payloads.whole))
 
@@ -94,11 +94,11 @@ def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator:
     text, rules, payloads = job.text, job.rules, job.payloads
     diagnostics = []
     breakdowns: tuple[Diagnostic, ...] = ()
-    applied: Counter[str] = Counter()
-    mentions = Mentions()
+    applied: dict[str, int] = {}
+    mentions = Mentions(*map(sum, zip(*[outcome.mentions for outcome in outcomes.values()], strict=True)))
     for span, outcome in sorted(outcomes.items()):
-        applied.update(outcome.applied)
-        mentions = mentions.plus(outcome.mentions)
+        for name, count in outcome.applied.items():
+            applied[name] = applied.get(name, 0) + count
         for severity, message, offset, length, help, rule in outcome.findings:
             start, end = (payloads.offset_in_whole(span.start + at) for at in (offset, offset + length))
             diagnostics.append(locator.diagnostic(severity, payloads.restored(message), start, end - start, help, rule))
@@ -111,7 +111,7 @@ def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator:
         texts = [outcomes[span].text if span in outcomes else text[span.start : span.end] for span in spans]
         text = "".join(["\ufeff"] * text.startswith("\ufeff") + texts)
     has_failed = any(outcome.failed for outcome in outcomes.values())
-    return Result(text, diagnostics, dict(applied), has_failed, mentions.left, breakdowns, mentions)
+    return Result(text, diagnostics, applied, has_failed, mentions.left, breakdowns, mentions)
 
 
 def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
@@ -126,6 +126,10 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
             )
         chunk = read_chunk(piece, 0, len(piece))
         if (error := chunk.error) is None:
+            if renamed := _only_renamed(chunk, job.rules):
+                return renamed
+            from .chunks import rewrite_chunk
+
             outcome = rewrite_chunk(chunk, job, span.start)
             if chunk.doubts or chunk.lone_names or chunk.wrapped:
                 outcome.findings.extend(hidden_from(job.rules, chunk))
@@ -150,6 +154,21 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
             if outcomes[span].mentions.current and may_hide_a_key(text[span.start : span.end], text, job.rules):
                 outcomes[span] = rewrite_one(span)
     return outcomes
+
+
+def _only_renamed(chunk: Chunk, rules: RuleSet) -> Outcome | None:
+    """The outcome, if one round of renames is all that there is to do. That takes no IR and no stages."""
+    renamer = rules.renamer
+    if rules.rules or rules.target or not renamer.keeps_structure or "renames alone" not in SHORTCUTS:
+        return None
+    found = list(renamer.edits(chunk.code, Skips(chunk)))
+    text = apply_edits(chunk.code, sorted([edit for _, edit in found]))
+    if renamer.applies(text):
+        return None
+    applied: dict[str, int] = {}
+    for rename, _ in found:
+        applied[rename.name] = applied.get(rename.name, 0) + 1
+    return Outcome(unmasked(text), [], applied, mentions=Mentions(rewritten=len(found)))
 
 
 def hidden_from(rules: RuleSet, chunk: Chunk) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from ..language.rule_set import RuleSet
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 
 # Each of these saves work and changes no result. Tests take them out to show that.
-SHORTCUTS = {"payloads", "prefilter", "unread regions", "replay", "functions apart", "no final check"}
+SHORTCUTS = {"payloads", "prefilter", "unread regions", "replay", "functions apart", "no final check", "renames alone"}
 _LARGE = 1 << 20
 
 
@@ -35,8 +35,8 @@ class Job:
 
     def may_apply(self, text: str) -> bool:
         """Whether anything may be changed or reported."""
-        if self.may_rewrite(text) or not self.rules.target:
-            return self.may_rewrite(text)
+        if (may_rewrite := self.may_rewrite(text)) or not self.rules.target:
+            return may_rewrite
         from .release import may_misfit
 
         return may_misfit(text, self.rules.target)

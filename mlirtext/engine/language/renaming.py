@@ -6,6 +6,7 @@ from ...syntax.lexicon import DOTTED
 from ...syntax.regex import regex
 from ...tuples import NamedTuple
 from ..ir.edits import Edit, apply_edits
+from ..ir.skips import Skips
 from ..match.names import NameFinder
 from .data_strings import DataStrings
 
@@ -46,7 +47,7 @@ class Renamer:
     def renamed(self, text: str) -> str:
         return apply_edits(text, sorted([edit for _, edit in self.edits(text)])) if self.literals else text
 
-    def edits(self, text: str) -> Iterator[tuple[Rename, Edit]]:
+    def edits(self, text: str, skips: Skips | None = None) -> Iterator[tuple[Rename, Edit]]:
         seen, data = set(), DataStrings(text)
         for name, start in self._finder.find(text):
             if start + len(name) not in seen:
@@ -55,6 +56,8 @@ class Renamer:
                     each for each in self._prefixes if name.startswith(each.old[:-1])
                 )
                 if rename.spares_data and data.hold(start, start + len(name)):
+                    continue
+                if skips is not None and skips.cover_text(start, ("rename", rename.old, rename.origin)):
                     continue
                 new = rename.new[:-1] + name[len(rename.old) - 1 :] if rename.old.endswith("*") else rename.new
                 if "." in name or not _is_key_called_like_a_type(text, start, name, new):

@@ -52,17 +52,26 @@ class NameFinder:
         if self._searches is None:
             self._searches = self._compiled()
         for literal, search, heads in self._searches:
-            # This scans faster than a regex does.
             if (first := text.find(literal)) < 0:
                 continue
-            if literal.isidentifier():
+            if literal == ".":
+                for found in search.finditer(text, first):
+                    start = found.start() - heads[(found.lastindex or 1) - 1]
+                    yield text[start : found.end()], start
+            elif literal.isidentifier():
                 from .words import whole_words
 
-                yield from whole_words(text, ((found[0], found.start()) for found in search.finditer(text, first)))
-                continue
-            for found in search.finditer(text, first):
-                start = found.start() - heads[(found.lastindex or 1) - 1]
-                yield text[start : found.end()], start
+                yield from whole_words(text, _matches_at(literal, search, text, first))
+            else:
+                yield from _matches_at(literal, search, text, first)
+
+
+def _matches_at(literal: str, search: re.Pattern[str], text: str, start: int) -> Iterator[tuple[str, int]]:
+    """`literal` is first at `start`. `str.find` gets to the next three times as fast as a regex does."""
+    while start >= 0:
+        if found := search.match(text, start):
+            yield found[0], start
+        start = text.find(literal, max(found.end() if found else 0, start + 1))
 
 
 def _branches(rests: list[tuple[str, str]], heads: list[int]) -> str:

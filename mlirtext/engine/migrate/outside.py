@@ -18,9 +18,8 @@ _goes_on_as_ir = regex(r"[ (\[]*+(?:[%@<{]|\w++ ?+\(?+[%@])|[ (]*+\[\[").match
 def in_unread_text(text: str, rules: RuleSet) -> tuple[Mentions, list[Finding]]:
     """Each mention is judged by its own line, and is left if a migration would change that."""
     skips, reports = Skips(read_chunk(text, 0, len(text))), {}
-    for rename, (start, end, _) in rules.renamer.edits(text):
-        if not skips.cover_text(start, ("rename", rename.old, rename.origin)):
-            reports[start] = report_of(rename.name, text[start:end], start, _UNREAD)
+    for rename, (start, end, _) in rules.renamer.edits(text, skips):
+        reports[start] = report_of(rename.name, text[start:end], start, _UNREAD)
     for name, offset in list(rules.mentions.find(text)):
         if not rules.exempts(skips, name, offset) and (rule := _changing_rule(text, name, offset, rules)):
             reports[offset] = report_of(rule, name, offset, _UNREAD)
