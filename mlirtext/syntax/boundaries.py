@@ -7,7 +7,7 @@ from .brackets import end_of_group
 from .lexicon import ALIAS, BARE_OP, DOTTED, NOT_A_REGION, RESULTS, STRING, SUFFIX, TRIVIA, VALUE, WORD
 from .op_syntax import OpSyntax
 from .regex import regex
-from .tree import Alias, Op, Span, default_dialect
+from .tree import Alias, Op, Span, appended, default_dialect
 
 BUILTIN_TYPE = r"(?:[su]?i[0-9]++|(?:b|t)?f[0-9]\w*+|index|none|tensor|memref|vector|complex|tuple)(?![\w$.])"
 # These come between two parts of an op, and so neither start nor end one.
@@ -152,7 +152,7 @@ class Gap:
             return False
         if self._is_unfinished:
             if text.endswith("wraps", 0, self.after):
-                self.chunk.wrapped.append(start)
+                self.chunk.wrapped = appended(self.chunk.wrapped, start)
             return False
         if syntax.is_declared:
             return name not in syntax.keywords and not (self._follows_the_name and not syntax.stands_alone)
@@ -161,7 +161,7 @@ class Gap:
             return False
         if self.has_line_break or self._has_its_types or _like_an_op(text, start):
             return True
-        self.chunk.doubts.append(Span(start, start + len(name)))
+        self.chunk.doubts = appended(self.chunk.doubts, Span(start, start + len(name)))
         return False
 
     def _is_bare_op(self, word: str) -> bool:
@@ -202,7 +202,7 @@ class Gap:
         if self._has_its_types and not is_known_region and not _before_a_clause(text, start):
             return True
         if is_like_an_op:
-            self.chunk.doubts.append(Span(start, start + len(word)))
+            self.chunk.doubts = appended(self.chunk.doubts, Span(start, start + len(word)))
         return False
 
 

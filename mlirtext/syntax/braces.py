@@ -4,7 +4,7 @@ from .brackets import Open, end_of_group
 from .lexicon import BARE_OP, DOTTED, RESULTS, STRING, TRIVIA, WORD
 from .regex import regex
 from .tokens import token_before
-from .tree import Op, Span, default_dialect
+from .tree import Op, Span, appended, default_dialect
 
 # What follows a `{` that surely opens a region: a label, results, or an op's name and then more of the op.
 SURELY_A_REGION = (
@@ -70,7 +70,7 @@ def is_region_of(op: Op, brace: int) -> bool:
     if not is_alone and _line_with_an_op(text, brace, end_of_group(text, brace, end)):
         return True
     if syntax.most_regions:
-        chunk.lone_names.append(Span(*first.span(2)))
+        chunk.lone_names = appended(chunk.lone_names, Span(*first.span(2)))
     return False
 
 

@@ -14,8 +14,10 @@ _WORTH_COLLECTING = 5000
 
 def collect_leftovers() -> None:
     """Free the trees of the work before, while they are still in the processor's cache."""
-    if gc.get_count()[0] > _WORTH_COLLECTING and gc.isenabled():
-        gc.collect(0)
+    # A tree that a collection has met while it was in use is in the second generation.
+    young, collections, _ = gc.get_count()
+    if (young > _WORTH_COLLECTING or collections) and gc.isenabled():
+        gc.collect(1)
 
 
 def uninterrupted(work: Callable[P, R]) -> Callable[P, R]:

@@ -21,7 +21,7 @@ from .lexicon import (
 from .regex import regex
 from .steps import ALIAS_NAME, CLOSE, LABEL, LINE, NAME, QUOTED_NAME, REGION, UNUSUAL, steps_for
 from .tokens import token_before
-from .tree import Alias, Chunk, Op, Region, Span
+from .tree import Alias, Chunk, Op, Region, Span, appended
 
 MAX_REGIONS = 10_000
 
@@ -143,14 +143,14 @@ class _Reader:
             elif last == LABEL:
                 if region is body:
                     raise Unreadable("a block label must stand in a region", step.start(LABEL))
-                region.add_label(Span(*step.span(LABEL)))
+                region.labels = appended(region.labels, Span(*step.span(LABEL)))
                 current = None
                 continue
             elif last == UNUSUAL:
                 return self._label_or_resources(current, step.end())
             elif step[ALIAS_NAME] and region is body and not (current and text.endswith(UNFINISHED, 0, current.end)):
                 current = Alias(step[ALIAS_NAME], start, end, chunk)
-                chunk.alias_definitions.append(current)
+                chunk.alias_definitions = appended(chunk.alias_definitions, current)
             elif current is None or Gap(current, current.end, start).next_start() == start:
                 current = self._bare_op(start)
 
@@ -269,12 +269,12 @@ class _Reader:
             resources = _resources(text, start, end)
             if resources is None:
                 raise Unreadable("this `{-#` is never closed", start)
-            self.chunk.resources.append(Span(start, resources.end()))
+            self.chunk.resources = appended(self.chunk.resources, Span(start, resources.end()))
             return None, resources.end()
         if label_end := end_of_label(text, start, end, self.chunk.slashes):
             if self.region is self.chunk.body:
                 raise Unreadable("a block label must stand in a region", start)
-            self.region.add_label(Span(start, label_end))
+            self.region.labels = appended(self.region.labels, Span(start, label_end))
             return None, label_end
         if current is None:
             raise Unreadable("expected a block label, such as `^bb0(%x: i32):`", start)

@@ -11,6 +11,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, takewhile
 from operator import attrgetter
+from typing import TypeVar
 
 from ..tuples import NamedTuple
 from . import op_syntax
@@ -34,6 +35,8 @@ from .values import (
     tied_result,
 )
 
+T = TypeVar("T")
+
 _results = regex(RESULTS).match
 _result = regex(rf"({NAME})(?:{TRIVIA}:{TRIVIA}([0-9]++))?|{COMMENT}")
 _equals = regex(rf"{TRIVIA}=").match
@@ -54,6 +57,14 @@ def masked(text: str, slashes: list[int]) -> str:
 
 def unmasked(code: str) -> str:
     return code.replace("/" + MASKED_SLASH, "//") if MASKED_SLASH in code else code
+
+
+def appended(items: Sequence[T], item: T) -> list[T]:
+    """For what is mostly empty, and so starts as the shared `()`. Each list would cost the garbage collector time."""
+    if not isinstance(items, list):
+        return [item]
+    items.append(item)
+    return items
 
 
 class Span(NamedTuple):
@@ -252,13 +263,6 @@ class Region:
         self._arguments: list[Value] | None = None
         self._definitions: dict[str, Value] | None = None
 
-    def add_label(self, label: Span) -> None:
-        # Most regions have no label, and share the empty tuple.
-        if isinstance(self.labels, list):
-            self.labels.append(label)
-        else:
-            self.labels = [label]
-
     @property
     def arguments(self) -> list[Value]:
         """The arguments of all blocks, those that the op's header names included."""
@@ -339,12 +343,12 @@ class Chunk:
         self.body = Region(self, parent, start)
         self.body.end = end
         self.ops: list[Op] = []
-        self.alias_definitions: list[Alias] = []
-        self.resources: list[Span] = []
+        self.alias_definitions: Sequence[Alias] = ()
+        self.resources: Sequence[Span] = ()
         self.slashes: list[int] = []
-        self.doubts: list[Span] = []
-        self.lone_names: list[Span] = []
-        self.wrapped: list[int] = []
+        self.doubts: Sequence[Span] = ()
+        self.lone_names: Sequence[Span] = ()
+        self.wrapped: Sequence[int] = ()
         self.error: Unreadable | None = None
         self._code: str | None = None
         self._aliases: Aliases | None = None

@@ -10,6 +10,7 @@ from mlirtext.dialects.results import known_result_types
 from mlirtext.engine.driver import job
 from mlirtext.engine.ir import forms, reader, types
 from mlirtext.engine.ir.module import Module
+from mlirtext.rules.one_line import rename_rule
 from mlirtext.syntax.document import chunk_spans
 from mlirtext.syntax.skeleton import read_chunk
 
@@ -51,6 +52,14 @@ def test_a_model(name, monkeypatch):
 def test_the_corpus(name, options, monkeypatch):
     texts = [text for folder in ("corpus", "layout", "shuffle", "outdated") for text in texts_in(folder).values()]
     assert_same_without_shortcuts(texts, mlirtext.load_rules(name, options), monkeypatch)
+
+
+def test_renames_over_the_corpus(monkeypatch):
+    """The second makes a name that the third renames."""
+    renames = [("linalg.pack", "tensor.pack"), ("vector.print", "a.print"), ("a.print", "b.print")]
+    texts = [text for text in texts_in("corpus").values() if any(old in text for old, _ in renames)]
+    texts.append("a.b {\n  linalg.pack %a // mlirtext: skip\n  linalg.pack %b : !n.route<a // b>\n}\n")
+    assert_same_without_shortcuts(texts, mlirtext.load_rules([rename_rule(*each) for each in renames]), monkeypatch)
 
 
 def test_ops_that_share_the_places_of_their_types_have_their_own_types():
