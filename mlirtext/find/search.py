@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..engine.driver.files import fault_in_text
 from ..engine.ir.module import Module
 from ..engine.ir.nodes import Op
-from ..engine.ir.searching import nodes_where, regions_around
+from ..engine.ir.searching import nodes_where, with_outer_regions
 from ..engine.ir.view import View
 from ..engine.language.rule_set import RuleSet
 from ..engine.match.patterns import Pattern
@@ -111,7 +111,7 @@ def _candidates(module: Module, rule: Rule, searcher: Searcher, rules: RuleSet) 
     if searcher.pattern.is_part:
         return nodes_with_parts(module.body, [searcher], chunk.start, chunk.end)
     sources, is_wanted = _sources(chunk, rule, searcher, rules), partial(_is_root, rule, searcher, rules)
-    return nodes_where(module.body, is_wanted, regions_around(sources)) if sources else []
+    return nodes_where(module.body, is_wanted, with_outer_regions([op.region for op in sources])) if sources else []
 
 
 def _hits_in_ir(chunk: Chunk, rule: Rule, rules: RuleSet) -> Iterator[Hit]:

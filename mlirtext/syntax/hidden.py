@@ -26,5 +26,5 @@ def wrapped_ops(chunk: Chunk) -> Iterator[Op]:
             inner = read_chunk(chunk.text, start, outer.end, None, chunk.locator)
             inner.code, inner.aliases = chunk.code, chunk.aliases
             # What its regions hold is in the tree already.
-            inner.ops = inner.body.ops
+            inner.first_ops, inner.repeats = inner.body.ops, []
             yield from inner.ops

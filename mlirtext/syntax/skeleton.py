@@ -19,6 +19,7 @@ from .lexicon import (
     WORD,
 )
 from .regex import regex
+from .repeated import LONGEST_REPEAT, RepeatedRegion
 from .steps import ALIAS_NAME, CLOSE, LABEL, LINE, NAME, QUOTED_NAME, REGION, UNUSUAL, steps_for
 from .tokens import token_before
 from .tree import Alias, Chunk, Op, Region, Span, appended
@@ -74,7 +75,9 @@ def read_region(text: str) -> Region:
 
 
 class _Reader:
-    __slots__ = ("checked", "checks_every_token", "chunk", "depth", "end", "open_brackets", "region", "steps", "text")
+    __slots__ = (
+        "checked", "checks_every_token", "chunk", "depth", "end", "models", "open_brackets", "region", "steps", "text",
+    )  # fmt: skip
 
     def __init__(self, chunk: Chunk, *, checks_every_token: bool = False) -> None:
         self.chunk = chunk
@@ -88,6 +91,8 @@ class _Reader:
         self.steps = steps_for(chunk.text, chunk.start, chunk.end)
         # For a region inside brackets, such as the generic form's `({...})`, the brackets around it.
         self.open_brackets: dict[Region, list[Open]] = {}
+        # By their text, short regions that the regex read by itself. Such a text reads the same wherever it stands.
+        self.models: dict[str, Region] = {}
 
     def read(self) -> None:
         chunk = self.chunk
@@ -104,7 +109,9 @@ class _Reader:
         `current` is what the next line may continue. This loop is most of the time that reading takes.
         """
         chunk, region, text = self.chunk, self.region, self.text
-        ops, body = chunk.ops, chunk.body
+        ops, body = chunk.first_ops, chunk.body
+        # The text of the open region up to its first `}`, while only the regex has read it.
+        content = ""
         whole_line, sure_region = (0, 0) if self.checks_every_token else (LINE, REGION)
         for step in self.steps(text, position, self.end):
             last = step.lastindex
@@ -122,6 +129,12 @@ class _Reader:
                 if last == sure_region and step[NAME] and self.depth < MAX_NESTING:
                     # `_open_region`, less its checks, for an op's first region.
                     self.depth += 1
+                    closer = text.find("}", op.end, min(op.end + LONGEST_REPEAT, self.end))
+                    if model := self.models.get(content := text[op.end : closer + 1]):
+                        self.region = region = RepeatedRegion(op, model)
+                        op.regions = (region,)
+                        chunk.repeats.append(region)
+                        return None, closer
                     self.region = region = Region(chunk, op, op.end)
                     op.regions, current = (region,), None
                     continue
@@ -133,6 +146,9 @@ class _Reader:
                 if owner is None or region is body:
                     raise Unreadable("this `}` closes nothing", start)
                 region.end = start + 1
+                if content and len(content) == region.end - region.start:
+                    self.models[content] = region
+                content = ""
                 self.region = owner.region
                 self.depth -= 1
                 if self.open_brackets and region in self.open_brackets:
@@ -152,12 +168,14 @@ class _Reader:
                 current = Alias(step[ALIAS_NAME], start, end, chunk)
                 chunk.alias_definitions = appended(chunk.alias_definitions, current)
             elif current is None or Gap(current, current.end, start).next_start() == start:
-                current = self._bare_op(start)
+                current, content = self._bare_op(start), ""
+            else:
+                content = ""
 
             if last == whole_line:
                 current.end = end
             elif last == sure_region and isinstance(current, Op):
-                region, current = self._open_region(current, end), None
+                region, current, content = self._open_region(current, end), None, ""
             else:
                 return self._obstacle(current, end)
         return None, -1
@@ -182,7 +200,7 @@ class _Reader:
         op = Op()
         op.name, op.start, op.end, op.region = found[1], start, found.end(), self.region
         op.regions, op._results = (), None
-        chunk.ops.append(op)
+        chunk.first_ops.append(op)
         self.region.ops.append(op)
         return op
 

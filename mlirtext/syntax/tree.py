@@ -250,13 +250,18 @@ class Block(NamedTuple):
 
 
 class Region:
-    """`text[start:end]`, braces included, and the ops directly in it. `op` owns it."""
+    """`text[start:end]`, braces included, and the ops directly in it. `op` owns it.
 
-    __slots__ = ("_arguments", "_definitions", "chunk", "end", "labels", "op", "ops", "start")
+    `model` is the region itself, or an earlier one with the same text. What does not depend on offsets is quicker to
+    ask of that.
+    """
+
+    __slots__ = ("_arguments", "_definitions", "chunk", "end", "labels", "model", "op", "ops", "start")
 
     def __init__(self, chunk: Chunk, op: Op | None, start: int) -> None:
         self.chunk = chunk
         self.op = op
+        self.model = self
         self.start = self.end = start
         self.ops: list[Op] = []
         self.labels: Sequence[Span] = ()
@@ -326,11 +331,12 @@ class Chunk:
 
     `doubts` are the words that were read as part of an op, but may be another op on the same line, and
     `lone_names` those in braces that may be a region. `wrapped` has the offset of each op that follows a `wraps`.
+    `repeats` are the regions that have an earlier `model`, and `first_ops` the ops outside those.
     """
 
     __slots__ = (
-        "_aliases", "_code", "alias_definitions", "body", "doubts", "end", "error", "locator", "lone_names", "ops",
-        "resources", "slashes", "start", "table", "text", "wrapped",
+        "_aliases", "_code", "_ops", "alias_definitions", "body", "doubts", "end", "error", "first_ops", "locator",
+        "lone_names", "repeats", "resources", "slashes", "start", "table", "text", "wrapped",
     )  # fmt: skip
 
     def __init__(
@@ -342,7 +348,9 @@ class Chunk:
         self.table = op_syntax.in_force
         self.body = Region(self, parent, start)
         self.body.end = end
-        self.ops: list[Op] = []
+        self.first_ops: list[Op] = []
+        self.repeats: list[Region] = []
+        self._ops: list[Op] | None = None
         self.alias_definitions: Sequence[Alias] = ()
         self.resources: Sequence[Span] = ()
         self.slashes: list[int] = []
@@ -353,6 +361,14 @@ class Chunk:
         self._code: str | None = None
         self._aliases: Aliases | None = None
         self.locator = locator or Locator(text)
+
+    @property
+    def ops(self) -> list[Op]:
+        """All at any depth, in source order, parents first."""
+        if self._ops is None:
+            repeated = [op for region in self.repeats for op in region.ops]
+            self._ops = sorted(self.first_ops + repeated, key=_start_of) if repeated else self.first_ops
+        return self._ops
 
     @property
     def code(self) -> str:

@@ -13,7 +13,7 @@ from ..ir.names import Scope
 from ..ir.nodes import NOWHERE, Op, Region, Value
 from ..ir.reader import nodes_in, walk
 from ..ir.replay import Decisions, Known
-from ..ir.searching import nodes_where, regions_around, sources_between
+from ..ir.searching import nodes_where, regions_with, with_outer_regions
 from ..language.rule_set import RuleSet
 from ..match.search import nodes_with_parts
 from ..rewrite.change import placed
@@ -133,8 +133,8 @@ class Worklist:
         chunk, by_name = module.chunk, rules.by_name
         if "unread regions" not in SHORTCUTS:
             list(walk([region]))
-        sources = [each for each in sources_between(chunk, start, end) if by_name[each.name]]
-        self._ops.due = nodes_where(region, by_name.__getitem__, regions_around(sources))
+        worth_reading = with_outer_regions(regions_with(chunk, start, end, by_name.__getitem__))
+        self._ops.due = nodes_where(region, by_name.__getitem__, worth_reading)
         if rules.parts:
             parts = [part for _, part in rules.parts]
             self._parts.due = nodes_with_parts(region, parts, start, end, has_changed=bool(report.applied))

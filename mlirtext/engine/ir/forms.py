@@ -241,7 +241,7 @@ def _form_by_roles(
 
 
 def has_labelled_arguments(region: tree.Region) -> bool:
-    labels, ops = region.labels, region.ops
+    labels, ops = region.model.labels, region.model.ops
     if not (labels and ops):
         return False
     end = labels[0].end

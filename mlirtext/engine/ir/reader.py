@@ -243,7 +243,7 @@ def _add_regions(outer: Region, ops: list[Op], *, reads_all: bool) -> list[Regio
                 text = code[region.source.start : region.source.end]
                 if text in by_text and not region.definitions:
                     by_text[text].append(region)
-                elif region.definitions or any(inner.regions for inner in region.source.ops):
+                elif region.definitions or any(inner.regions for inner in region.source.model.ops):
                     eager.append(region)
                 else:
                     by_text[text] = [region]

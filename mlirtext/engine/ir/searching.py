@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
+from typing import TypeVar
 
 from ...syntax import tree
 from .module import Module
@@ -10,20 +11,28 @@ from .nodes import Op, Region
 from .reader import read
 from .view import check_unsealed
 
-_start_of = attrgetter("start")
+N = TypeVar("N", tree.Op, tree.Region)
+
+_start_of, _model_of = attrgetter("start"), attrgetter("model")
 # A region of this length is searched sooner than an answer is looked up.
 _SHORT = 1 << 10
 
 
-def sources_between(chunk: tree.Chunk, start: int, end: int) -> Sequence[tree.Op]:
-    """The ops of the syntax tree, at any depth, that start there."""
-    first = bisect_left(chunk.ops, start, key=_start_of)
-    return chunk.ops[first : bisect_left(chunk.ops, end, first, key=_start_of)]
+def _between(nodes: list[N], start: int, end: int) -> list[N]:
+    first = bisect_left(nodes, start, key=_start_of)
+    return nodes[first : bisect_left(nodes, end, first, key=_start_of)]
 
 
-def regions_around(sources: Iterable[tree.Op]) -> set[tree.Region]:
-    """The regions that have one of `sources`, at any depth."""
-    regions = {source.region for source in sources}
+def regions_with(chunk: tree.Chunk, start: int, end: int, is_wanted: Callable[[str], object]) -> set[tree.Region]:
+    """The regions of the syntax tree that directly have an op which starts there, and whose name is wanted."""
+    regions = {op.region for op in _between(chunk.first_ops, start, end) if is_wanted(op.name)}
+    repeats = _between(chunk.repeats, start, end)
+    models = {each for each in set(map(_model_of, repeats)) if any(is_wanted(op.name) for op in each.ops)}
+    return regions.union([region for region in repeats if region.model in models] if models else ())
+
+
+def with_outer_regions(inner: Iterable[tree.Region]) -> set[tree.Region]:
+    regions = set(inner)
     for region in list(regions):
         while region is not region.chunk.body and region.op and (region := region.op.region) not in regions:
             regions.add(region)
@@ -87,9 +96,7 @@ def _search(region: Region, stem: str, fits: Callable[[str], bool]) -> Iterator[
     head, source = region.head, region.source
     if head is None:
         span = source.start, source.end
-        if source.chunk.text.find(stem, *span) >= 0 and any(
-            fits(op.name) for op in sources_between(source.chunk, *span)
-        ):
+        if source.chunk.text.find(stem, *span) >= 0 and regions_with(source.chunk, *span, fits):
             yield region
         return
     node = head.next

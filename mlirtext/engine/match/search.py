@@ -21,7 +21,7 @@ from ..ir.module import newline_of
 from ..ir.nodes import Op, Region
 from ..ir.payloads import MARK
 from ..ir.reader import nodes_in, users_of
-from ..ir.searching import nodes_where, regions_around
+from ..ir.searching import nodes_where, with_outer_regions
 from ..ir.subject import Outline, Subject
 from ..ir.view import View
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
@@ -269,7 +269,7 @@ class _Search:
     def _spend(self, steps: int) -> None:
         self._steps += steps
         # A few passes over a region, however long, are no fault of the pattern.
-        if self._steps > MAX_STEPS + 8 * len(self.view.module.chunk.ops):
+        if self._steps > MAX_STEPS and self._steps > MAX_STEPS + 8 * len(self.view.module.chunk.ops):
             raise RunFailure("matching took too many steps", help="use fewer ops, or holes for ops, in the pattern")
 
     def whole(self, root: Op) -> Iterator[None]:
@@ -428,7 +428,8 @@ def nodes_with_parts(
     if not (offsets or has_changed):
         return []
     sources = {*filter(None, map(chunk.op_at, offsets))}
-    worth_reading = regions_around(sources) | {inner for op in sources for inner in op.regions if inner.labels}
+    worth_reading = with_outer_regions([op.region for op in sources])
+    worth_reading.update([inner for op in sources for inner in op.regions if inner.labels])
     nodes = nodes_where(region, NOTE.__ne__, worth_reading)
     forms = {node.form for node in nodes}
     # Most parts are in no op, which one search tells.

@@ -413,7 +413,7 @@ class Site(Budget):
 def _has_op_among(op: Op, names: frozenset[str | None], number: int) -> bool:
     region = op.regions[number]
     if region.head is None:
-        for source in region.source.ops:
+        for source in region.source.model.ops:
             if source.name in names:
                 return True
         return None in names
