@@ -152,7 +152,7 @@ def test_aliases_and_resources_belong_to_their_chunk():
     text = f"#a = 1\n#b = [#a, #b]\n{resources}\n// -----\n#b = [#a]\n"
     first, second = mlirtext.parse(text).chunks
     assert (first.aliases.resolve("#b"), second.aliases.resolve("#b")) == ("[1, #b]", "[#a]")
-    assert ([text[start:end] for start, end in first.resources], second.resources) == ([resources], [])
+    assert ([text[start:end] for start, end in first.resources], [*second.resources]) == ([resources], [])
 
 
 def test_a_long_chain_of_aliases():
