@@ -1,9 +1,9 @@
 // RUN: mlirtext rewrite %s -r collapse --explain
 
 func.func @three_digits(%out: tensor<2x3x4xindex>) -> tensor<2x3x4xindex> {
-  %collapsed = tensor.collapse_shape %out [[0, 1, 2]] : tensor<2x3x4xindex> into tensor<24xindex>
   %c4 = arith.constant 4 : index
   %c3 = arith.constant 3 : index
+  %collapsed = tensor.collapse_shape %out [[0, 1, 2]] : tensor<2x3x4xindex> into tensor<24xindex>
   %flat = linalg.generic {
     indexing_maps = [affine_map<(i) -> (i)>],
     iterator_types = ["parallel"]
@@ -27,24 +27,24 @@ func.func @three_digits(%out: tensor<2x3x4xindex>) -> tensor<2x3x4xindex> {
 
 // `k` is not merged, but its number changes.
 func.func @dynamic_divisor(%a: tensor<4xf32>, %out: tensor<2x?x4xindex>) -> tensor<2x?x4xindex> {
+  %c1 = arith.constant 1 : index
+  %dim = tensor.dim %out, %c1 : tensor<2x?x4xindex>
   %collapsed = tensor.collapse_shape %out [[0, 1], [2]] : tensor<2x?x4xindex> into tensor<?x4xindex>
-  %c1_1 = arith.constant 1 : index
-  %dim_1 = tensor.dim %out, %c1_1 : tensor<2x?x4xindex>
   %flat = linalg.generic {
     indexing_maps = [affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i, k)>],
     iterator_types = ["parallel", "parallel"]
   } ins(%a : tensor<4xf32>) outs(%collapsed : tensor<?x4xindex>) {
   ^bb0(%x: f32, %acc: index):
     %index = linalg.index 0 : index
-    %i = arith.divsi %index, %dim_1 : index
+    %i = arith.divsi %index, %dim : index
     %index_1 = linalg.index 0 : index
-    %j = arith.remsi %index_1, %dim_1 : index
+    %j = arith.remsi %index_1, %dim : index
     %k = linalg.index 1 : index
     %ij = arith.muli %i, %j : index
     %ijk = arith.addi %ij, %k : index
     linalg.yield %ijk : index
   } -> tensor<?x4xindex>
-  %r = tensor.expand_shape %flat [[0, 1], [2]] output_shape [2, %dim_1, 4] : tensor<?x4xindex> into tensor<2x?x4xindex>
+  %r = tensor.expand_shape %flat [[0, 1], [2]] output_shape [2, %dim, 4] : tensor<?x4xindex> into tensor<2x?x4xindex>
   return %r : tensor<2x?x4xindex>
 }
 
@@ -65,8 +65,8 @@ func.func @zero_divisor(%out: tensor<2x0x4xindex>) -> tensor<2x0x4xindex> {
 }
 
 func.func @affine_static(%out: tensor<2x3xf32>, %table: memref<9xf32>) -> tensor<2x3xf32> {
-  %collapsed = tensor.collapse_shape %out [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
   %c3 = arith.constant 3 : index
+  %collapsed = tensor.collapse_shape %out [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
   %flat = linalg.generic {
     indexing_maps = [affine_map<(i) -> (i)>],
     iterator_types = ["parallel"]
@@ -96,8 +96,8 @@ func.func @affine_dynamic(%out: tensor<2x?xf32>, %table: memref<9xf32>) -> tenso
 
 // The inner op's index is its own.
 func.func @nested(%out: tensor<2x3xindex>, %row: tensor<5xindex>) -> tensor<2x3xindex> {
-  %collapsed = tensor.collapse_shape %out [[0, 1]] : tensor<2x3xindex> into tensor<6xindex>
   %c3 = arith.constant 3 : index
+  %collapsed = tensor.collapse_shape %out [[0, 1]] : tensor<2x3xindex> into tensor<6xindex>
   %flat = linalg.generic {
     indexing_maps = [affine_map<(i) -> (i)>],
     iterator_types = ["parallel"]

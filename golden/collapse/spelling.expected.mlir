@@ -25,8 +25,8 @@ func.func @aliases(%a: !matrix, %out: !matrix) -> !matrix {
 
 // The names that the rules like are taken.
 func.func @names(%collapsed: tensor<2x3xindex>, %c3: index) -> tensor<2x3xindex> {
-  %collapsed_1 = tensor.collapse_shape %collapsed [[0, 1]] : tensor<2x3xindex> into tensor<6xindex>
   %c3_1 = arith.constant 3 : index
+  %collapsed_1 = tensor.collapse_shape %collapsed [[0, 1]] : tensor<2x3xindex> into tensor<6xindex>
   %flat_1 = linalg.generic {iterator_types = ["parallel"], indexing_maps = [affine_map<(row) -> (row)>]}
       outs(%collapsed_1 : tensor<6xindex>) {
   ^bb0(%index: index):
@@ -41,8 +41,8 @@ func.func @names(%collapsed: tensor<2x3xindex>, %c3: index) -> tensor<2x3xindex>
 
 func.func @generic_form(%a: tensor<2x3xf32>) -> tensor<2x3xindex> {
   %0 = "tensor.empty"() : () -> tensor<6xindex>
-  %collapsed = tensor.collapse_shape %a [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
   %c3 = arith.constant 3 : index
+  %collapsed = tensor.collapse_shape %a [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>
   %flat = "linalg.generic"(%collapsed, %0) <{
     indexing_maps = [affine_map<(row) -> (row)>, affine_map<(row) -> (row)>],
     iterator_types = [#linalg.iterator_type<parallel>],
@@ -58,8 +58,8 @@ func.func @generic_form(%a: tensor<2x3xf32>) -> tensor<2x3xindex> {
 }
 
 func.func @generic_form_without_properties(%out: memref<2x3xindex>) {
-  %collapsed = memref.collapse_shape %out [[0, 1]] : memref<2x3xindex> into memref<6xindex>
   %c3 = arith.constant 3 : index
+  %collapsed = memref.collapse_shape %out [[0, 1]] : memref<2x3xindex> into memref<6xindex>
   "linalg.generic"(%collapsed) ({
   ^bb0(%old: index):
     %index = "linalg.index"() {dim = 0} : () -> index

@@ -51,7 +51,7 @@ gpu.module @kernels [#xevm.target<chip = "pvc">] {
 
 // -----
 
-// Near miss for `annotate-nowhere`: a caller relies on this signature.
+// Near miss for `annotate-types`: a caller relies on this signature.
 // Unlike upstream: which leaves the call mismatched.
 gpu.module @kernels [#xevm.target<chip = "pvc">] {
   func.func @callee(%in: !xegpu.tensor_desc<16x16xf32>) {

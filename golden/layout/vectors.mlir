@@ -227,11 +227,24 @@ gpu.module @kernels [#xevm.target<chip = "pvc">] {
 // -----
 
 // This op has its dictionary last.
-// Near miss for `annotate-declared-op`: the first gives no vector.
+// Near miss for `annotate-cast`: the first gives no vector.
 gpu.module @kernels [#xevm.target<chip = "pvc">] {
   gpu.func @casts(%out: !xegpu.tensor_desc<16x16xf32>, %x: i32) {
     %n = builtin.unrealized_conversion_cast %x : i32 to index
     %v = builtin.unrealized_conversion_cast %n : index to vector<16x16xf32>
+    xegpu.store_nd %v, %out[0, 0] : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+// This op's declaration has its dictionary first.
+// Near miss for `annotate-declared-op`: the first gives no vector.
+gpu.module @kernels [#xevm.target<chip = "pvc">] {
+  gpu.func @declared(%out: !xegpu.tensor_desc<16x16xf32>) {
+    %n = ub.poison : index
+    %v = ub.poison <#ub.poison> : vector<16x16xf32>
     xegpu.store_nd %v, %out[0, 0] : vector<16x16xf32>, !xegpu.tensor_desc<16x16xf32>
     gpu.return
   }

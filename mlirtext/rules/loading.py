@@ -109,9 +109,8 @@ class _Library:
         return self.read(relative if is_path else _path_of(reference, may_be_file=False))
 
     def function(self, name: str) -> Function | None:
-        if name not in self.function_names() and not self._has_looked_further:
-            self._has_looked_further = True
-            load_installed_plugins()
+        if name not in self.function_names():
+            self._look_further()
         # A file may borrow a set's functions without taking in its rules.
         return visible_functions(_set_modules(self.texts)).get(name) or visible_functions(
             _set_modules(map(_set_path, built_in_sets()))
@@ -119,6 +118,15 @@ class _Library:
 
     def function_names(self) -> Iterable[str]:
         return visible_functions(_set_modules(self.texts))
+
+    def is_users_function(self, name: str) -> bool:
+        self._look_further()
+        return name in visible_functions((), general=())
+
+    def _look_further(self) -> None:
+        if not self._has_looked_further:
+            self._has_looked_further = True
+            load_installed_plugins()
 
 
 @lru_cache(maxsize=1)

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from mlirtext.engine.errors import Decline
-from mlirtext.rules.collapse.folds import all_sizes, compose_reshapes, factors_of
-from mlirtext.rules.collapse.loops import loop_nest, merge_loops
+from mlirtext.rules.collapse.folds import all_sizes, factors_of, one_reshape
+from mlirtext.rules.collapse.loops import loop_nest, merge_nest
 from mlirtext.rules.collapse.reshapes import locate_loop, reshape_operands
 from mlirtext.syntax.affine import parse_affine_map
 from mlirtext.syntax.types import parse_shaped_type
@@ -18,7 +18,7 @@ def loops(maps, iterators, policy="full", outputs=1):
     """`maps` are results between semicolons, over the loops a, b, c..."""
     names = ", ".join("abcdef"[: len(iterators)])
     parsed = [parse_affine_map(f"affine_map<({names}) -> ({results})>") for results in maps.split(";")]
-    return merge_loops(loop_nest(parsed, [KINDS[kind] for kind in iterators], outputs, policy))
+    return merge_nest(loop_nest(parsed, [KINDS[kind] for kind in iterators], outputs, policy))
 
 
 def groups(*arguments, **options):
@@ -64,7 +64,7 @@ def test_a_loop_that_any_output_lacks_keeps_its_order():
 def test_groups_are_numbered_by_their_first_member():
     dimensions = "affine_map<(d0, d1, d2, d3, d4, d5)"
     maps = [f"{dimensions} -> (d3, d0, d1, d5)>", f"{dimensions} -> (d2, d3, d0, d1, d4, d5)>"]
-    assert merge_loops(loop_nest(list(map(parse_affine_map, maps)), [KINDS["P"]] * 6, 1, "full")).maps == (
+    assert merge_nest(loop_nest(list(map(parse_affine_map, maps)), [KINDS["P"]] * 6, 1, "full")).maps == (
         "affine_map<(d0, d1, d2, d3) -> (d1, d3)>",
         "affine_map<(d0, d1, d2, d3) -> (d0, d1, d2, d3)>",
     )
@@ -72,7 +72,7 @@ def test_groups_are_numbered_by_their_first_member():
 
 def test_loops_inside_an_expression_are_renumbered():
     maps = [f"affine_map<(d0, d1, d2, d3) -> ({results})>" for results in ("d0, d1, d2 * 2 + d3", "d3", "d0, d1, d2")]
-    merged = merge_loops(loop_nest(list(map(parse_affine_map, maps)), [KINDS[kind] for kind in "PPPR"], 1, "full"))
+    merged = merge_nest(loop_nest(list(map(parse_affine_map, maps)), [KINDS[kind] for kind in "PPPR"], 1, "full"))
     assert merged.maps[0] == "affine_map<(d0, d1, d2) -> (d0, d1 * 2 + d2)>"
 
 
@@ -159,9 +159,9 @@ FINE, COARSE = [[0], [1, 2], [3]], [[0, 1, 2], [3]]
         ("2x3", [[0, 1]], "6", [[0, 1]], "3x2", None),
     ],
 )
-def test_compose_reshapes(source, first, middle, second, result, expected):
+def test_one_reshape(source, first, middle, second, result, expected):
     source, middle, result = (parse_shaped_type(f"tensor<{shape}xf32>") for shape in (source, middle, result))
     try:
-        assert compose_reshapes(source, first, middle, second, result) == expected
+        assert one_reshape(source, first, middle, second, result) == expected
     except Decline:
         assert expected is None

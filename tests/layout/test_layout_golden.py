@@ -108,4 +108,5 @@ def test_each_rule_has_a_case_that_changes_without_it(folder):
                 others = [each for each in rules.rules if each is not rule]
                 fewer = RuleSet(others, table=rules.table, facts=list(rules.facts.values()))
                 (idle if outcome(path, fewer) == whole else needed).add(name)
-    assert {name for name, _ in idle - needed} == (ELSEWHERE if folder == "layout" else set())
+    # Without `annotate-types`, a function is retyped too, once the rules for any op have been tried on it.
+    assert {name for name, _ in idle - needed} == ({*ELSEWHERE, "annotate-types"} if folder == "layout" else set())

@@ -46,6 +46,7 @@ class Inference:
         is_traced: bool = False,
     ) -> None:
         self.context = context
+        self.rules = rules
         self.stopped = stopped
         self.findings: list[Finding] = []
         self.solutions = {

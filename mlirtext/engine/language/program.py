@@ -6,13 +6,12 @@ from typing import Any
 
 from ...dialects.table import Table
 from ...dialects.unread import Unread
-from ...syntax.attributes import is_integer, parse_integer
 from ..errors import Decline, RuleError, suggestion
 from ..rewrite.rule import Fact, Rule
 from ..rewrite.spelling import spell
 from .functions import Function, linked
 from .renaming import Rename
-from .rule_set import Option, RuleSet
+from .rule_set import Option, RuleSet, option_value
 
 # What a file needs that has only options, facts and plain renames. Compiled rules have no builtins.
 _DECLARATIONS: dict[str, Any] = {"__builtins__": {}, "Fact": Fact, "Option": Option, "Rename": Rename}
@@ -65,10 +64,7 @@ class Program:
             if value is not None and option.values and value not in option.values:
                 help = "it can be " + ", ".join(f"`{each}`" for each in option.values)
                 raise RuleError.unplaced(f"option `{option.name}` cannot be `{value}`", help)
-            truth = {"true": True, "false": False}
-            self._globals[f"o_{option.name}"] = (
-                parse_integer(value) if value and is_integer(value) else truth.get(value or "", value)
-            )
+            self._globals[f"o_{option.name}"] = option_value(value)
 
 
 def link(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...dialects.table import UPSTREAM, Table
 from ...syntax import tree
+from ...syntax.attributes import is_integer, parse_integer
 from ...syntax.diagnostics import Unreadable
 from ...tuples import NamedTuple
 from ..errors import RunFailure
@@ -37,6 +38,11 @@ class Option(NamedTuple):
     default: str | None
     required: bool
     release_of: str = ""
+
+
+def option_value(text: str | None) -> int | str | None:
+    """What rules get for an option that is set to `text`."""
+    return parse_integer(text) if text and is_integer(text) else {"true": True, "false": False}.get(text or "", text)
 
 
 def _generality(rule: Rule) -> int:

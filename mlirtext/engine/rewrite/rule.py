@@ -79,6 +79,10 @@ class Index(dict[str, Candidates]):
             for searcher in rule.searchers:
                 self._numbers.setdefault(searcher.name, set()).add(number)
 
+    def op_names(self) -> list[str]:
+        """Those that the rules give, in a pattern or after `only`."""
+        return [*filter(None, self._numbers), *(name for rule in self._rules for name in rule.only)]
+
     def __missing__(self, name: str) -> Candidates:
         found = self[name] = []
         if name in (LABEL, ALIAS, NOTE):

@@ -101,9 +101,13 @@ class Site(Budget):
         """The value that a define gives. `template` writes its ops, given the value's name."""
         if self.match.layout.is_part:
             raise Decline("a rule that matches a part cannot add ops")
+        stem = spell(stem)
+        if stem.startswith("%") and self.parent is not None:
+            # A name from `fresh` is one value in all the nested rewrites, so its ops go before the outermost root.
+            return self.parent.defined(call, stem, template)
         definitions = self._definitions = self._definitions or Definitions()
         if (name := definitions.by_call.get(spelling := repr(call))) is None:
-            name = definitions.by_call[spelling] = self.fresh(spell(stem))
+            name = definitions.by_call[spelling] = stem if stem.startswith("%") else self.fresh(stem)
             definitions.unwritten[name] = template(name)
         return name
 

@@ -13,9 +13,7 @@ Groups = list[list[int]]
 
 
 @function
-def compose_reshapes(
-    source: ShapedType, first: Groups, middle: ShapedType, second: Groups, result: ShapedType
-) -> Groups:
+def one_reshape(source: ShapedType, first: Groups, middle: ShapedType, second: Groups, result: ShapedType) -> Groups:
     """The groups of the one reshape that does the work of two. Declines if there is none."""
     shapes = [each.shape or () for each in (source, middle, result)]
     before, between, after = map(len, shapes)
@@ -24,11 +22,25 @@ def compose_reshapes(
     if before < between < after or before > between > after:
         coarse, fine = (first, second) if before < after else (second, first)
         return [[axis for member in group for axis in fine[member]] for group in coarse]
-    if between > before != after < between:
-        few, many = sorted((list(accumulate(map(len, groups))) for groups in (first, second)), key=len)
-        if set(few) <= set(many):
-            return groups_ending_at([many.index(end) + 1 for end in few])
+    if between > before != after < between and (groups := _refinement(first, second)) is not None:
+        return groups
     return _groups_by_size(*sorted(shapes[::2], key=len))
+
+
+@function
+def compose_reshapes(expanded: Groups, collapsed: Groups, result: ShapedType) -> Groups:
+    """As `one_reshape`, from the groups alone of an expansion and the collapse after it."""
+    if len(collapsed) > len(expanded) and None in (result.shape or ()):
+        raise Decline("an expansion would need the dynamic extents")
+    if len(collapsed) == len(expanded) or (groups := _refinement(expanded, collapsed)) is None:
+        raise Decline("neither reshape's groups refine the other's")
+    return groups
+
+
+def _refinement(first: Groups, second: Groups) -> Groups | None:
+    """If each of the fewer groups is made of some of the others: which those are."""
+    few, many = sorted((list(accumulate(map(len, groups))) for groups in (first, second)), key=len)
+    return groups_ending_at([many.index(end) + 1 for end in few]) if set(few) <= set(many) else None
 
 
 def groups_ending_at(ends: list[int]) -> Groups:
@@ -69,6 +81,13 @@ def factors_of(groups: Groups, sizes: list[str]) -> list[list[str | int]]:
         static = prod([int(size) for size in members if size.isdecimal()])
         products.append([*values, *[static] * (static != 1 or not values)])
     return products
+
+
+@ignoring_names
+def dynamic_factors(wide: ShapedType, groups: Groups, sizes: list[str]) -> list[list[str | int]]:
+    """As `factors_of`, for each dynamic extent after a collapse. `sizes` has one value for each `?` of `wide`."""
+    products = factors_of(groups, list(map(str, all_sizes(wide, sizes))))
+    return [factors for factors in products if isinstance(factors[0], str)]
 
 
 class Sized(NamedTuple):

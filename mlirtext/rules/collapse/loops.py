@@ -151,7 +151,7 @@ def unhindered(joints: list[int], obstacles: Any) -> list[int]:
 
 
 @function
-def merge_loops(nest: Nest, obstacles: Any = ()) -> Loops:
+def merge_nest(nest: Nest, obstacles: Any = ()) -> Loops:
     """The `.groups` of loops that merge in spite of `obstacles`, and the new op's `.maps` and `.iterators`."""
     if not nest.pairs:
         raise Decline(nest.reason)
@@ -166,6 +166,12 @@ def merge_loops(nest: Nest, obstacles: Any = ()) -> Loops:
     return Loops(
         groups, nest.positions, maps, tuple([nest.iterators[loop] for loop in firsts]), permutation, dimensions
     )
+
+
+@function
+def merge_loops(maps: list[AffineMap], iterators: list[str], output_count: int, policy: str) -> Loops:
+    """As `merge_nest`, for an op with these maps whose neighbours do not matter."""
+    return merge_nest(loop_nest(maps, iterators, output_count, policy))
 
 
 def _kind(iterator: str) -> str:

@@ -17,6 +17,7 @@ from ...syntax.types import (
     parse_shaped_type,
     parse_strided,
     parse_type,
+    spell_size,
 )
 from .loops import Loops, Positions
 
@@ -30,12 +31,13 @@ Runs = tuple[tuple[int, ...], ...]
 
 
 class Reshape(NamedTuple):
-    """How one operand changes. All is empty for one that does not. `shape` is the old one, as text, if it is static."""
+    """How one operand changes. All is empty for one that does not. `shape` is the old one, as text."""
 
     groups: str = ""
     type: str = ""
     dialect: str = ""
     shape: str = ""
+    dynamic_axes: tuple[int, ...] = ()
 
 
 @function
@@ -50,7 +52,7 @@ def reshape_operands(
         raise Decline("its results have no names")
     if isinstance(result_types, str):
         result_types = split_list(result_types[1:-1]) if result_types.startswith("(") else [result_types]
-    _check_results(types[len(types) - result_count :], list(result_types))
+    _check_results(types[len(types) - result_count :], list(result_types or ()))
     sizes = _sizes(loops, types)
     for group in loops.groups:
         if prod([sizes.get(loop) or 1 for loop in group]) > LARGEST_INDEX:
@@ -105,7 +107,8 @@ def _reshape(text: str, positions: Positions, groups: Runs, policy: str) -> Resh
         raise Decline(f"an extent of 0 in `{text}` would merge with a dynamic one")
     merged = tuple([_product(shape[run[0] : run[-1] + 1]) for run in runs])
     new = ShapedType(old.kind, merged, old.element, old.attributes and _collapsed_attributes(old, shape, runs))
-    return Reshape(spelled, str(new), old.kind, "" if None in shape else str(list(shape)))
+    dynamic_axes = tuple([axis for axis, size in enumerate(shape) if size is None])
+    return Reshape(spelled, str(new), old.kind, f"[{', '.join(map(spell_size, shape))}]", dynamic_axes)
 
 
 def _product(sizes: Sequence[Size]) -> Size:

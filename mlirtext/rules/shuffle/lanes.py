@@ -33,9 +33,18 @@ class Plan(NamedTuple):
 
 @function
 def plan_shuffle(
-    target: str, environments: list[str], mode: str, type: str, offset: int | None, width: int | None
+    target: str,
+    environments: list[str],
+    mode: str,
+    type: str,
+    offset: int | None,
+    width: int | None,
+    in_groups: bool = False,
 ) -> Plan:
-    """How to lower a shuffle, or a `rotate`. An offset or a width is none if it is not a constant."""
+    """How to lower a shuffle, or a `rotate`. An offset or a width is none if it is not a constant.
+
+    With `in_groups`, the lanes beyond the width take part too.
+    """
     if fault := target_fault(target, environments, mode, width):
         raise Decline(fault)
     mode = read_mode(mode)
@@ -49,7 +58,7 @@ def plan_shuffle(
     }.get(target, "")
     sizes = subgroup_sizes(target, environments)
     group_size = None if width is None else 1 << (width - 1).bit_length()
-    has_groups = target == "rocdl" and mode != "rotate" and sizes != {group_size}
+    has_groups = in_groups and sizes != {group_size}
     is_whole = width == group_size if has_groups else sizes == {width}
     test = _test(target, mode, offset, width if is_whole else None)
     mask = None if width is None else -1 if width >= 32 else (1 << width) - 1

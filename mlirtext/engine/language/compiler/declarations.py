@@ -11,10 +11,10 @@ from ...rewrite.failures import COMPILED
 from ...rewrite.rule import Stage
 from ..data_strings import is_built_in
 from ..functions import Function
-from ..rule_set import Option
+from ..rule_set import Option, option_value
 from .clauses import Body
 from .code import Line, indented, with_frame
-from .expressions import Functions, Globals, Scope, key_of_define
+from .expressions import Functions, Globals, Scope, key_of
 from .grammar import parse_file
 from .snippets import read_snippet
 from .source import Node, Source
@@ -47,7 +47,7 @@ class Declaration(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         kind, name = self.node.kind, self.name.text
-        return kind, key_of_define(name, self.source) if kind == "define" else name
+        return kind, name if kind == "fact" else key_of(name, self.source)
 
 
 def compile_rules(source: Source, library: Library) -> tuple[CodeType, dict[str, Function]]:
@@ -112,9 +112,10 @@ class _Compiler:
             settings["disputed"][0].text if "disputed" in settings else "",
             tuple((each.parts[0].text, each.parts[1].text) for each in listed if each.kind == "assume"),
         )
-        if listed and self.stages.get(name.text, stage) != stage:
+        key = key_of(name.text, source)
+        if listed and self.stages.get(key, stage) != stage:
             raise source.error(f"stage `{name.text}` has other settings already", name.at, len(name.text))
-        return self.stages.setdefault(name.text, stage)
+        return self.stages.setdefault(key, stage if listed else self.stages.get(name.text, stage))
 
     def _use(self, node: Node, source: Source, conditions: Conditions, stage: Stage | None) -> None:
         reference, without, when = node.parts
@@ -137,7 +138,8 @@ class _Compiler:
         if used.path not in self.docs:
             self.gather(used, conditions if when.kind == "absent" else (*conditions, (source, when)), stage)
         for name in without:
-            if self.declarations.pop(("rule", name.text), None) is None:
+            keys = [("rule", key_of(name.text, used)), ("rule", name.text), ("rule", key_of(name.text, source))]
+            if not any(self.declarations.pop(key, None) for key in keys):
                 raise self._no_such("rule", name, source)
 
     def _no_such(self, kind: str, name: Node, source: Source) -> RuleError:
@@ -153,6 +155,8 @@ class _Compiler:
         is_conditional = kind == "rename" and (declaration.conditions or declaration.node.parts[2].kind != "absent")
         key = (kind, f"{name.text} {len(self.declarations)}") if is_conditional else declaration.key
         earlier = self.declarations.get(key)
+        if kind == "fact" and is_built_in(declaration.source.path):
+            self.globals.built_in_facts.add(name.text)
         if earlier and kind == "fact" and earlier.node.parts[1] == declaration.node.parts[1]:
             return
         if earlier:
@@ -177,8 +181,7 @@ class _Compiler:
         by_kind: dict[str, list[Declaration]] = {kind: [] for kind in ("option", "fact", "define", "rename", "rule")}
         for (kind, _), declaration in self.declarations.items():
             by_kind[kind].append(declaration)
-        options = [self._option(declaration) for declaration in by_kind["option"]]
-        self.globals.options = {option.name for option in options}
+        options = self._options()
         self.globals.facts = {each.name.text: each.node.parts[1] == "backward" for each in by_kind["fact"]}
         for where, name in self._fact_names:
             Scope(where, self.globals, "").fact(name)
@@ -201,6 +204,16 @@ class _Compiler:
         for declaration in by_kind["rule"]:
             lines += self._rule(declaration, [])
         return lines
+
+    def _options(self) -> list[Option]:
+        """Those that can be set. One of a built-in set keeps its default if the user has another of that name."""
+        options = {key: self._option(each) for (kind, key), each in self.declarations.items() if kind == "option"}
+        settable = {option.name: option for key, option in options.items() if key == option.name}
+        settable |= {option.name: option for key, option in options.items() if key != option.name}
+        for key, option in options.items():
+            is_settable = settable[option.name] is option
+            self.globals.options[key] = f"o_{option.name}" if is_settable else repr(option_value(option.default))
+        return list(settable.values())
 
     def _option(self, declaration: Declaration) -> Option:
         settings = {setting.kind: setting for setting in declaration.node.parts[1]}
@@ -332,7 +345,8 @@ def _valued(body: Node, scope: Scope, call: list[str]) -> str:
     """The code for `-> %x named STEM { OPS }`."""
     result, named, snippet = body.parts
     name, pieces = result.text[1:], read_snippet(scope.source, snippet)
-    if name in scope.variables or not defines_value(pieces, name):
+    # A name that a call gives may be written by another define.
+    if name in scope.variables or not (defines_value(pieces, name) or named.kind == "call"):
         help = f"end the template with `%{name} = ...`, and give no parameter that name"
         raise scope.source.error(f"no op here defines `{result.text}`", result.at, len(result.text), help)
     stem = repr(name) if named.kind == "absent" else scope.compile(named)

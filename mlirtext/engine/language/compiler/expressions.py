@@ -22,6 +22,7 @@ _USERS = "0"
 class Functions(Protocol):
     def function(self, name: str) -> Function | None: ...
     def function_names(self) -> Iterable[str]: ...
+    def is_users_function(self, name: str) -> bool: ...
 
 
 class Variable(NamedTuple):
@@ -39,18 +40,21 @@ class Globals:
     """What every rule of a program can name. A `define` without parentheses has None for its parameters."""
 
     library: Functions
-    options: set[str] = field(default_factory=set)
+    # The code for each option's value.
+    options: dict[str, str] = field(default_factory=dict)
     defines: dict[str, list[str] | None] = field(default_factory=dict)
     # The expression of each `define` that no option can override.
     bodies: dict[str, tuple[Node, Source]] = field(default_factory=dict)
     # For each fact, whether it is a backward one.
     facts: dict[str, bool] = field(default_factory=dict)
+    # Those that a built-in set declares.
+    built_in_facts: set[str] = field(default_factory=set)
     used: dict[str, Function] = field(default_factory=dict)
     numbers: "count[int]" = field(default_factory=count)
 
 
-def key_of_define(name: str, source: Source) -> str:
-    """Users' defines are kept apart from those of built-in sets, so that a set can gain one of any name."""
+def key_of(name: str, source: Source) -> str:
+    """Users' names are kept apart from those of built-in sets, so that a set can gain one of any name."""
     return name if is_built_in(source.path) else _USERS + name
 
 
@@ -77,8 +81,12 @@ class Scope:
 
     def define_key(self, name: str) -> str:
         """The key in `Globals.defines` of what `name` means here."""
-        key = key_of_define(name, self.source)
-        return key if key in self.globals.defines else name
+        key = key_of(name, self.source)
+        if key in self.globals.defines or name not in self.globals.defines:
+            return key
+        # The user's own function comes before a built-in define.
+        is_function = self.globals.defines[name] is not None and self.globals.library.is_users_function(name)
+        return key if is_function else name
 
     @property
     def _define_names(self) -> list[str]:
@@ -94,7 +102,7 @@ class Scope:
         return code
 
     def unbound(self, name: str, spelling: str, at: int) -> RuleError:
-        known = [*self.variables, *self.globals.options, *self._define_names]
+        known = [*self.variables, *(key.removeprefix(_USERS) for key in self.globals.options), *self._define_names]
         sigil = spelling[0] if spelling[0] in "$%" else ""
         help = suggestion(name, known, "it binds", sigil)
         if not sigil and self.globals.library.function(name):
@@ -113,8 +121,11 @@ class Scope:
     def lookup(self, name: str, spelling: str, at: int) -> str:
         if name in self.variables:
             return self.variables[name].code
-        if name in self.globals.options:
-            return f"o_{name}"
+        if option := self.globals.options.get(key_of(name, self.source)):
+            return option
+        is_users_define = not is_built_in(self.source.path) and _USERS + name in self.globals.defines
+        if name in self.globals.options and not is_users_define:
+            return self.globals.options[name]
         if self.globals.defines.get(key := self.define_key(name), []) is None:
             self.calls.add(key)
             return f"d_{key}(site, view)"
@@ -233,8 +244,10 @@ class Scope:
     def _call(self, callee: Node, arguments: list[Node]) -> str:
         name = callee.text
         compiled = [self.compile(argument) for argument in arguments]
-        self.calls.add(key := self.define_key(name))
-        if name in self.globals.facts and self.has_site:
+        key = self.define_key(name)
+        self.calls.add(key if key in self.globals.defines else name)
+        facts = self.globals.built_in_facts if is_built_in(self.source.path) else self.globals.facts
+        if name in facts and self.has_site:
             self._check_arity(callee, len(arguments), ["value"], (1, 1))
             return f"site.fact({name!r}, {compiled[0]})"
         if (parameters := self.globals.defines.get(key)) is not None:

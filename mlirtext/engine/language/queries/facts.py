@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from ....dialects.declarations import dialect_of
+from ....dialects.lookup import upstream_text
+from ....dialects.table import declaration
 from ...facts.dataflow import Solution
 from ...facts.inference import Inference
 from ...facts.ties import Tie, Ties
 from ...ir.control_flow import is_for_loop, is_loop_or_branch, yields_of
+from ...ir.forms import Form
 from ...ir.nodes import Op, Value, defining_op, index_of
 from ...ir.reader import arguments_of, users_of
 from ...rewrite.context import Context
@@ -24,6 +28,16 @@ def _solution(context: Context, op: Op, fact: str) -> Solution:
     if fact not in inference.solutions:
         raise NameError(f"there is no fact `{fact}`")
     return inference.usable(fact, op)
+
+
+@query()
+def is_taught(context: Context, form: Form, fact: str) -> bool:
+    """Whether the matched op is undeclared, in a dialect that is not built in but has a rule that infers `fact`."""
+    dialect = dialect_of(form.name)
+    if not dialect or upstream_text(dialect) or declaration(form.name).syntax:
+        return False
+    names = [name for index in _inference(context).rules.get(fact, ()) for name in index.op_names()]
+    return dialect in map(dialect_of, names)
 
 
 @query()
