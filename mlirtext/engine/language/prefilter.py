@@ -45,11 +45,16 @@ class Prefilter:
             # A search finds one mnemonic at each dot, so `extract` must stand for `extract_slice` too.
             starts = (mnemonic[:length] for length in range(len(mnemonic)))
             groups.setdefault(next(filter(known.__contains__, starts), mnemonic), []).append(literals)
+
+        def rest_of(mnemonic: str) -> str:
+            """The `add` of `arith.addf` is no reason to look for `tosa.add`."""
+            dialects = sorted({literals[0].partition(".")[0] for literals in groups[mnemonic]})
+            behind = "|".join(f"(?<={re.escape(f'{dialect}.{mnemonic}')})" for dialect in dialects)
+            return f"{re.escape(mnemonic[1:])}(?:{behind})"
+
         # `re` tries alternatives one by one, so they are grouped by their first letter.
         by_letter = groupby(sorted(filter(None, groups)), key=lambda mnemonic: mnemonic[0])
-        branches = (
-            f"{re.escape(first)}(?:{'|'.join(re.escape(each[1:]) for each in some)})" for first, some in by_letter
-        )
+        branches = (f"{re.escape(first)}(?:{'|'.join(map(rest_of, some))})" for first, some in by_letter)
         return regex(rf"\.(?=({'|'.join(branches)}))"), groups
 
     def may_match(self, text: str, *, explain: bool = False) -> bool:
