@@ -7,7 +7,7 @@ from . import cache
 from .syntax.regex import programs
 
 # It names their form, so that a release with another form does not read them.
-_KEY = "regex programs: flags, words and groups"
+_KEY = "regex programs: flags, compressed words and groups"
 _MOST_PROGRAMS = 500
 
 

@@ -45,9 +45,9 @@ exit_status.__code__ = exit_status.__code__.replace(co_stacksize=1 << 15)
 
 def main() -> NoReturn:
     status = exit_status()
-    from ..rules.plugins import has_plugins
+    from ..rules.plugins import loaded_plugins
 
-    if has_plugins():
+    if loaded_plugins:
         sys.exit(status)
     # All is written, and taking the interpreter apart would add a fortieth to a small run.
     os._exit(status)

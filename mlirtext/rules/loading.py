@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 from .. import cache
 from ..dialects.table import UPSTREAM, Table, using
 from ..engine.errors import RuleError, refuse_utf16, suggestion
-from ..engine.language.functions import Function, registry
 from ..engine.language.program import Program, link
 from ..engine.language.rule_set import RuleSet
 from ..tuples import NamedTuple
@@ -21,6 +20,7 @@ from .plugins import is_built_in, load_installed_plugins, load_plugin, visible_f
 
 if TYPE_CHECKING:
     from ..engine.language.compiler.source import Source
+    from ..engine.language.functions import Function
 
 MAX_RULE_FILE = 4_000_000
 
@@ -159,6 +159,10 @@ def _cached(key: str, files: RuleFiles) -> tuple[CodeType, dict[str, Function]] 
             return None
     except RuleError:
         return None
+    if not signatures:
+        return code, {}
+    from ..engine.language.functions import registry
+
     # Only the modules that these rules call are imported.
     built_in = {name: module for name, (module, *_) in signatures.items() if module}
     try:

@@ -1,12 +1,17 @@
 """Finds the Python functions that rule files may call."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from ..engine.errors import RuleError
-from ..engine.language.functions import Function, registry
+
+if TYPE_CHECKING:
+    from ..engine.language.functions import Function
 
 ENTRY_POINTS = "mlirtext.plugins"
 
@@ -18,18 +23,17 @@ GENERAL = (
         for name in ("context", "values", "forms", "facts", "copying", "chains")
     ),
 )
+# The names that `load_plugin` has been given.
+loaded_plugins: set[str] = set()
 
 
 def is_built_in(function: Function) -> bool:
     return function.module.startswith(_BUILT_IN)
 
 
-def has_plugins() -> bool:
-    return not all(module.startswith(_BUILT_IN) for module in registry)
-
-
 def load_plugin(name: str) -> None:
     """Import a module, or run a `.py` file, for the functions that it registers."""
+    loaded_plugins.add(name)
     try:
         if not name.endswith(".py"):
             _import_from_here(name)
@@ -66,6 +70,8 @@ def load_installed_plugins() -> None:
 
 def visible_functions(set_modules: Iterable[str], general: Iterable[str] = GENERAL) -> dict[str, Function]:
     """The general functions, those of the built-in sets in use, and the user's, each over those before."""
+    from ..engine.language.functions import registry
+
     packages = dict.fromkeys([*general, *set_modules])
     for package in packages:
         import_module(package)

@@ -7,6 +7,7 @@
 import _sre  # type: ignore[import-not-found]
 import re
 import sys
+import zlib
 from re import _compiler, _parser  # type: ignore[attr-defined]
 
 programs: dict[str, tuple[int, bytes, int]] = {}
@@ -56,10 +57,10 @@ def regex(pattern: str) -> re.Pattern[str]:
         parsed = _parser.parse(pattern, re.ASCII.value)
         if _IS_FAULTY:
             _make_atomic(parsed)
-        # As bytes, the programs that a run does not use cost nothing to load.
+        # Packed, the programs that a run does not use cost next to nothing to load.
         words = b"".join([word.to_bytes(4, sys.byteorder) for word in _compiler._code(parsed, re.ASCII.value)])
-        program = programs[pattern] = (parsed.state.flags, words, parsed.state.groups)
-    flags, words, groups = program
-    code = memoryview(words).cast("I").tolist()
+        program = programs[pattern] = (parsed.state.flags, zlib.compress(words), parsed.state.groups)
+    flags, packed, groups = program
+    code = memoryview(zlib.decompress(packed)).cast("I").tolist()
     compiled: re.Pattern[str] = _sre.compile(pattern, flags, code, groups - 1, {}, (None,) * groups)
     return compiled

@@ -117,9 +117,14 @@ def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator:
 def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
     text = job.text
 
-    @uninterrupted
-    def rewrite_one(span: Span) -> Outcome:
+    def outcome_of(span: Span) -> Outcome:
         piece = text[span.start : span.end]
+        if len(spans) > 1 and not job.may_apply(piece):
+            return Outcome(piece, [], {}, mentions=all_current(piece, job.rules))
+        return rewrite_one(span, piece)
+
+    @uninterrupted
+    def rewrite_one(span: Span, piece: str) -> Outcome:
         if isinstance(span, OtherText):
             return unread(
                 Outcome(piece, [Finding("note", "this part is not MLIR, and stays as it is", 0)], {}), job.rules
@@ -139,20 +144,16 @@ def _rewrite_chunks(job: Job, spans: list[Span]) -> dict[Span, Outcome]:
             return unread(Outcome(piece, [], {}), job.rules)
         return unread(Outcome(piece, [Finding("error", error.message, error.offset)], {}, failed=True), job.rules)
 
-    passed = {}
-    for span in spans if len(spans) > 1 else ():
-        if not job.may_apply(piece := text[span.start : span.end]):
-            passed[span] = Outcome(piece, [], {}, mentions=all_current(piece, job.rules))
-    small = [span for span in spans if span not in passed and span.end - span.start <= _LARGE_CHUNK]
-    is_much = sum(end - start for start, end in small) > _LARGE_CHUNK
-    outcomes = dict(zip(small, (job.mapper if is_much else map)(rewrite_one, small), strict=True))
-    outcomes = {span: passed.get(span) or outcomes.get(span) or rewrite_one(span) for span in spans}
+    small = [span for span in spans if span.end - span.start <= _LARGE_CHUNK]
+    is_much = len(text) > _LARGE_CHUNK and sum(end - start for start, end in small) > _LARGE_CHUNK
+    outcomes = dict(zip(small, (job.mapper if is_much else map)(outcome_of, small), strict=True))
+    outcomes = {span: outcomes.get(span) or outcome_of(span) for span in spans}
     # In a file with an old form, a directive may hide in a gap the key that only another chunk shows.
     if job.rules.has_migrations and any(each.applied or each.mentions.left for each in outcomes.values()):
         job.has_old_form = True
         for span in spans if len(spans) > 1 else ():
             if outcomes[span].mentions.current and may_hide_a_key(text[span.start : span.end], text, job.rules):
-                outcomes[span] = rewrite_one(span)
+                outcomes[span] = outcome_of(span)
     return outcomes
 
 

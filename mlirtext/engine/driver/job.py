@@ -31,7 +31,9 @@ class Job:
         # What migrations know of the file's comments, once they have looked.
         self.comments: Any = None
         self.has_old_form = False
-        self._screened: dict[str, bool] = {}
+        self._latest: tuple[str | None, bool] = None, False
+        # Set if no rule is for the file, and so none for any chunk of it.
+        self._is_passed_over = False
 
     def may_apply(self, text: str) -> bool:
         """Whether anything may be changed or reported."""
@@ -47,6 +49,8 @@ class Job:
         if self.is_test or "prefilter" not in SHORTCUTS:
             return True
         # A chunk is asked about when it is chosen, and again when it is run.
-        if text not in self._screened:
-            self._screened[text] = self.rules.may_apply(text, explain=self.explain)
-        return self._screened[text]
+        if text is not self._latest[0]:
+            is_wanted = not self._is_passed_over and self.rules.may_apply(text, explain=self.explain)
+            self._latest = text, is_wanted
+            self._is_passed_over |= text is self.text and not is_wanted
+        return self._latest[1]

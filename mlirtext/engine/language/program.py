@@ -1,17 +1,21 @@
 """A compiled rule file, and how it is given its options and functions."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from types import CodeType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...dialects.table import Table
 from ...dialects.unread import Unread
 from ..errors import Decline, RuleError, suggestion
 from ..rewrite.rule import Fact, Rule
 from ..rewrite.spelling import spell
-from .functions import Function, linked
 from .renaming import Rename
 from .rule_set import Option, RuleSet, option_value
+
+if TYPE_CHECKING:
+    from .functions import Function
 
 # What a file needs that has only options, facts and plain renames. Compiled rules have no builtins.
 _DECLARATIONS: dict[str, Any] = {"__builtins__": {}, "Fact": Fact, "Option": Option, "Rename": Rename}
@@ -22,11 +26,12 @@ class Program:
 
     def __init__(self, code: CodeType, functions: Mapping[str, Function]) -> None:
         self.functions = functions
-        self._globals: dict[str, Any] = _DECLARATIONS | {f"f_{name}": linked(each) for name, each in functions.items()}
-        if any(isinstance(constant, CodeType) for constant in code.co_consts):
+        self._globals: dict[str, Any] = dict(_DECLARATIONS)
+        if functions or any(isinstance(constant, CodeType) for constant in code.co_consts):
+            from .functions import linked
             from .runtime import RUNTIME
 
-            self._globals |= RUNTIME
+            self._globals |= RUNTIME | {f"f_{name}": linked(each) for name, each in functions.items()}
         # The compiler wrote this code from a checked syntax tree; no text of the rule file is code in it.
         exec(code, self._globals)
         self.doc: str = self._globals["DOC"]

@@ -1,5 +1,7 @@
 """The set of rules that a run uses."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -11,19 +13,17 @@ from ...syntax.diagnostics import Unreadable
 from ...tuples import NamedTuple
 from ..errors import RunFailure
 from ..ir.forms import Form
-from ..ir.module import Module
 from ..ir.skips import Skips
-from ..ir.view import View
 from ..match.names import MentionFinder, Signs, Unnamed
 from ..match.patterns import Pattern
-from ..match.roots import matching_roots
-from ..match.search import Searcher
 from ..rewrite.rule import Candidates, Fact, Index, Rule
 from .prefilter import BARE, Prefilter
 from .renaming import Rename, Renamer
 
 if TYPE_CHECKING:
     from ...dialects.releases.misfits import Target
+    from ..ir.module import Module
+    from ..match.search import Searcher
 
 
 class Option(NamedTuple):
@@ -159,6 +159,9 @@ class RuleSet:
 
     def may_match_an_op(self, module: Module) -> bool:
         """Whether the root of some pattern fits anywhere in a module. This makes no IR."""
+        from ..ir.view import View
+        from ..match.roots import matching_roots
+
         chunk, view = module.chunk, View(module)
         ops: dict[str, list[tree.Op]] = {}
         for op in chunk.ops:
@@ -184,7 +187,7 @@ class RuleSet:
         """The rules for parts that may be in an op of this form."""
         return [(rule, [part]) for rule, part in self.parts if part.fits(form.template)]
 
-    def verifiers(self) -> "RuleSet":
+    def verifiers(self) -> RuleSet:
         """The rules that report and change nothing."""
         return RuleSet(
             [rule for rule in self.rules if rule.is_verifier or rule.infers], (), self.table, [*self.facts.values()]

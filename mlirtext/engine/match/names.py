@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from operator import itemgetter
 
 from ...syntax.lexicon import DOTTED
 from ...syntax.regex import regex
@@ -13,7 +14,7 @@ from .patterns import Fragment, Pattern, dictionary_keys, is_generic, needed_key
 _REST_OF_NAME = r"(?:\.?+[\w$]++)*+"
 _END_OF_NAME = r"(?![\w$]|\.[\w$])"
 _FARTHEST_SIGN = 1000
-_LONGEST_KEPT = 1 << 20
+_LONGEST_KEPT, _MOST_KEPT = 1 << 20, 32
 # A value, a symbol or a block may be called like an op.
 _NOT_BEFORE = (r"[\w$.%@^]", '@"', 'sym_name = "')
 
@@ -149,18 +150,18 @@ class MentionFinder:
         self.names = NameFinder(signs)
         self._signs = signs
         self._unnamed = unnamed
-        self._latest: tuple[str, list[tuple[str, int]]] = ("", [])
+        self._kept = lru_cache(maxsize=_MOST_KEPT)(self._every)
         self._earlier: tuple[str, dict[Signs, bool]] = ("", {})
 
     def every(self, text: str) -> list[tuple[str, int]]:
         """The name and the offset of each mention, in order. Several steps of a run ask about one text."""
-        if text == self._latest[0]:
-            return self._latest[1]
+        if not (self._signs or self._unnamed):
+            return []
+        return self._kept(text) if len(text) < _LONGEST_KEPT else self._every(text)
+
+    def _every(self, text: str) -> list[tuple[str, int]]:
         found = [*self.names.find(text), *(mention for each in self._unnamed for mention in each.find(text))]
-        found = sorted(set(found), key=lambda mention: mention[::-1])
-        if len(text) < _LONGEST_KEPT:
-            self._latest = (text, found)
-        return found
+        return sorted(set(found), key=itemgetter(1, 0))
 
     def _was_about(self, earlier: str, signs: Signs) -> bool:
         """Each piece of a large chunk asks about the whole of it."""

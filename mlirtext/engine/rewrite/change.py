@@ -1,13 +1,17 @@
 """What one application of a rule wants done, still as text. The gate decides whether it is safe."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...syntax.diagnostics import Severity
 from ...tuples import NamedTuple
 from ..ir.edits import Edit, apply_edits
-from ..ir.module import Module
-from ..ir.nodes import Op, Value
+
+if TYPE_CHECKING:
+    from ..ir.module import Module
+    from ..ir.nodes import Op, Value
 
 # The offset of a finding that is about the matched op, wherever that is.
 AT_ROOT = -1

@@ -1,12 +1,17 @@
 """Compiled rules, and their index by the name of the root op."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from ...tuples import NamedTuple
 from ..ir.forms import ALIAS, LABEL, NOTE
 from ..match.names import is_listed
 from ..match.patterns import Fragment
-from ..match.search import Searcher
+
+if TYPE_CHECKING:
+    from ..match.search import Searcher
 
 
 class Fact(NamedTuple):
@@ -65,7 +70,7 @@ class Rule(NamedTuple):
     erases_aliases: bool = False
 
 
-Candidates = list[tuple[Rule, list[Searcher]]]
+Candidates = list[tuple[Rule, list["Searcher"]]]
 
 
 class Index(dict[str, Candidates]):
