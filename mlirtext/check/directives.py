@@ -26,7 +26,9 @@ _is_switched_off = regex(
 ).search
 _reads_no_directives = regex(r"[\w./-]*-(?:opt|translate|compile|runner)(?:-\d++)?+").fullmatch
 _used = regex(r"\[\[(\$?+[A-Za-z_]\w*+)\]\]")
-_defined = regex(r"(?:\[\[(?:#(?:%[^,\]]*+,)?+ *+)?+|-D#?+)(\$?+[A-Za-z_]\w*+) *+[:=]").findall
+_DEFINITION = r"(\$?+[A-Za-z_]\w*+) *+[:=]"
+_captured = regex(rf"\[\[(?:#(?:%[^,\]]*+,)?+ *+)?+{_DEFINITION}").findall
+_given = regex(rf"-D#?+{_DEFINITION}").findall
 
 
 class Finding(NamedTuple):
@@ -92,6 +94,7 @@ def _is_a_pattern(text: str) -> bool:
     return ("[[" in text or "{{" in text) and not _is_prose(text)
 
 
+@lru_cache(maxsize=4096)
 def _parts(word: str) -> tuple[str, str]:
     found = _split(word)
     return (found[1], found[2] or "") if found else (word, "")
@@ -166,8 +169,10 @@ def _distance(ours: str, theirs: str, most: int = 2) -> int:
 
 
 def _undefined(text: str, directives: Directives) -> Iterator[Finding]:
-    if "[[" not in text or not (undefined := set(_used.findall(text)) - (defined := set(_defined(text)))):
+    if not (used := set(_used.findall(text))) or used <= (defined := set(_captured(text))):
         return
+    defined.update(_given(text))
+    undefined = used - defined
     # Without RUN lines, or with a substitution in FileCheck's arguments, a `-D` may be anywhere.
     checks = [each for line in run_lines(text) for each in line.commands if each.is_filecheck]
     if any(word.startswith("%") and word != "%s" for each in checks for word in each.invocation[1:]):

@@ -51,6 +51,8 @@ class _Misfit(Exception):
 
 def outline_of(op: OpText) -> str:
     """The text of an op from its name on, with `REGION` for each region."""
+    if not op.regions:
+        return op.code[op.name_start : op.end]
     starts = [op.name_start, *(region.end for region in op.regions)]
     ends = [*(region.start for region in op.regions), op.end]
     return REGION.join([op.code[start:end] for start, end in zip(starts, ends, strict=True)])

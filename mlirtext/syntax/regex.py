@@ -8,6 +8,7 @@ import _sre  # type: ignore[import-not-found]
 import re
 import sys
 import zlib
+from functools import lru_cache
 from re import _compiler, _parser  # type: ignore[attr-defined]
 
 programs: dict[str, tuple[int, bytes, int]] = {}
@@ -50,6 +51,7 @@ def _make_atomic(node: object) -> None:
             _make_atomic(child)
 
 
+@lru_cache(maxsize=256)
 def regex(pattern: str) -> re.Pattern[str]:
     """Compile `pattern` with ASCII classes. Groups are numbered, never named."""
     program = programs.get(pattern)
