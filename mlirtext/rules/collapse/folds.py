@@ -2,12 +2,13 @@
 
 from itertools import accumulate
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...engine.errors import Decline
 from ...engine.language.functions import function, ignoring_names, plain
 from ...syntax.tokens import split_list
 from ...syntax.types import ShapedType
+from ...tuples import NamedTuple
 
 Groups = list[list[int]]
 

@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.affine import AffineMap
 from ...syntax.types import ShapedType, parse_type
+from ...tuples import NamedTuple
 
 # For each result of a map, the loop that it is, or None for any other expression.
 Positions = tuple[int | None, ...]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...engine.errors import Decline
 from ...engine.language.functions import function
@@ -19,6 +19,7 @@ from ...syntax.types import (
     parse_type,
     spell_size,
 )
+from ...tuples import NamedTuple
 from .loops import Loops, Positions
 
 LARGEST_INDEX = 2**63 - 1

@@ -1,9 +1,8 @@
 """Every decision about one `gpu.shuffle` or `gpu.rotate`, in one remembered call."""
 
-from typing import NamedTuple
-
 from ...engine.errors import Decline
 from ...engine.language.functions import function
+from ...tuples import NamedTuple
 from .payloads import Cut, Piece, cut_up
 from .targets import check_type, read_mode, subgroup_sizes, target_fault
 

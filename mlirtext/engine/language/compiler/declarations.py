@@ -2,10 +2,11 @@
 
 from pathlib import PurePath
 from types import CodeType
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from ....dialects.table import active_table, using
 from ....syntax.attributes import parse_string
+from ....tuples import NamedTuple
 from ...errors import RuleError, suggestion
 from ...rewrite.failures import COMPILED
 from ...rewrite.rule import Stage

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from keyword import iskeyword
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from ....tuples import NamedTuple
 from ...errors import RuleError, suggestion
 from ..data_strings import is_built_in
 from ..functions import Function

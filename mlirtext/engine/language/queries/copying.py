@@ -1,9 +1,10 @@
 """New names, and copies of regions."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from ....syntax.skeleton import read_region
 from ....syntax.values import key, rename_values
+from ....tuples import NamedTuple
 from ...errors import Decline
 from ...ir.dominance import obstacle_to_use
 from ...ir.nodes import Value
