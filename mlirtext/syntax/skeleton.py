@@ -79,7 +79,7 @@ class _Reader:
         "checked", "checks_every_token", "chunk", "depth", "end", "models", "open_brackets", "region", "steps", "text",
     )  # fmt: skip
 
-    def __init__(self, chunk: Chunk, *, checks_every_token: bool = False) -> None:
+    def __init__(self, chunk: Chunk, checks_every_token: bool = False) -> None:
         self.chunk = chunk
         self.checks_every_token = checks_every_token
         # Up to here, no token needs to be looked at again. It lies outside all brackets.
@@ -129,12 +129,14 @@ class _Reader:
                 if last == sure_region and step[NAME] and self.depth < MAX_NESTING:
                     # `_open_region`, less its checks, for an op's first region.
                     self.depth += 1
-                    closer = text.find("}", op.end, min(op.end + LONGEST_REPEAT, self.end))
-                    if model := self.models.get(content := text[op.end : closer + 1]):
-                        self.region = region = RepeatedRegion(op, model)
-                        op.regions = (region,)
-                        chunk.repeats.append(region)
-                        return None, closer
+                    # At the top it is a function or a module, which seldom comes twice.
+                    if region is not body:
+                        closer = text.find("}", op.end, op.end + LONGEST_REPEAT)
+                        if (model := self.models.get(content := text[op.end : closer + 1])) and closer < self.end:
+                            self.region = region = RepeatedRegion(op, model)
+                            op.regions = (region,)
+                            chunk.repeats = appended(chunk.repeats, region)
+                            return None, closer
                     self.region = region = Region(chunk, op, op.end)
                     op.regions, current = (region,), None
                     continue

@@ -349,7 +349,7 @@ class Chunk:
         self.body = Region(self, parent, start)
         self.body.end = end
         self.first_ops: list[Op] = []
-        self.repeats: list[Region] = []
+        self.repeats: Sequence[Region] = ()
         self._ops: list[Op] | None = None
         self.alias_definitions: Sequence[Alias] = ()
         self.resources: Sequence[Span] = ()
@@ -365,9 +365,11 @@ class Chunk:
     @property
     def ops(self) -> list[Op]:
         """All at any depth, in source order, parents first."""
+        if not self.repeats:
+            return self.first_ops
         if self._ops is None:
             repeated = [op for region in self.repeats for op in region.ops]
-            self._ops = sorted(self.first_ops + repeated, key=_start_of) if repeated else self.first_ops
+            self._ops = sorted(self.first_ops + repeated, key=_start_of)
         return self._ops
 
     @property

@@ -28,13 +28,15 @@ def test_real_files_read_alike_without_copies(monkeypatch):
 
 def test_a_text_that_depends_on_the_op_around_it_is_read_each_time():
     body = " {\n  a.first\n  second %x\n}\n"
-    text = f"a.outer{body}b.outer{body}"
+    text = f"a.top {{\na.outer{body}b.outer{body}}}"
     assert not skeleton.read_chunk(text, 0, len(text)).repeats
 
 
 def test_a_copy_has_values_of_its_own():
     body = " {\n^bb0(%x: f32):\n  a.use %x\n}\n"
-    text = f"a.first{body}a.second{body}"
+    text = f"a.top {{\na.first{body}a.second{body}}}"
     chunk = skeleton.read_chunk(text, 0, len(text))
     assert len(chunk.repeats) == 1
-    assert [op.operands[0].value.offset for op in chunk.ops[1::2]] == [text.index("%x"), text.rindex("%x:")]
+    assert [op.operands[0].value.offset for op in chunk.ops[2::2]] == [text.index("%x"), text.rindex("%x:")]
+    # The end of the chunk cuts the second one short.
+    assert skeleton.read_chunk(text, 0, text.rindex("a.use")).error.offset == text.rindex("{")

@@ -18,7 +18,7 @@ _start_of, _model_of = attrgetter("start"), attrgetter("model")
 _SHORT = 1 << 10
 
 
-def _between(nodes: list[N], start: int, end: int) -> list[N]:
+def _between(nodes: Sequence[N], start: int, end: int) -> Sequence[N]:
     first = bisect_left(nodes, start, key=_start_of)
     return nodes[first : bisect_left(nodes, end, first, key=_start_of)]
 
