@@ -11,6 +11,7 @@ from ..syntax.tokens import Item
 from ..syntax.tree import Op
 from ..syntax.values import mentions
 from ..tuples import NamedTuple
+from . import formats
 from .declarations import Declaration, Part
 from .formats import OPERANDS, REGIONS, RESULTS, SUCCESSORS, parse_format
 from .readings import Reader, Reading, TooAmbiguous, captures_of
@@ -100,7 +101,14 @@ def fit(text: str, start: int = 0, result_count: int | None = None, table: Table
                 fits.append(_counted(_collected(text, reading, op), op, result_count))
             except _Misfit:
                 continue
-    return _agreed(fits) if fits else None
+    if not fits:
+        return None
+    found = _agreed(fits)
+    if op.attributes and not (found.dictionaries or found.properties):
+        # With no known place for a dictionary, an attribute may be anywhere in the text that only C++ reads.
+        placed = {each for elements in alternatives for each in formats.names_in(elements)}
+        return found._replace(unknown=found.unknown | ({part.name for part in op.attributes} - placed))
+    return found
 
 
 def _nothing_known(op: Declaration) -> Fit:

@@ -14,6 +14,8 @@ A = TypeVar("A")
 
 # The names of the variables that a format writes without a `$`.
 OPERANDS, RESULTS, REGIONS, SUCCESSORS, PARAMETERS = "*operands", "*results", "*regions", "*successors", "*params"
+# The directive that reads no text, and names attributes that the op's parser works out from the rest.
+IMPLIED = "Implied"
 _MAX_DEPTH = 32
 _tokens = regex(r'`[^`]*+`|"(?:[^"\\]++|\\.)*+"|\$\w++|[\w-]++|\S').findall
 
@@ -202,6 +204,8 @@ class _Parser:
             name = self._rest.pop() if self._rest[-1].isidentifier() else ""
             self._expect(">")
         arguments = tuple(self._separated(self._argument, ","))
+        if name == IMPLIED:
+            return Custom(name, arguments, ())
         parameters, alternatives = self._directives(name) or ([], ())
         # With other arguments it is another overload.
         if not alternatives or any(arguments[len(parameters) :]):
@@ -229,7 +233,8 @@ def walk(elements: Format) -> Iterator[Element]:
         elif isinstance(element, Each):
             yield from walk(element.elements)
         elif isinstance(element, Custom):
-            yield from walk(tuple(filter(None, element.arguments)) if element.body is None else element.body)
+            has_body = element.body is not None and element.name != IMPLIED
+            yield from walk(element.body or () if has_body else tuple(filter(None, element.arguments)))
 
 
 def names_in(elements: Format) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from .declarations import Declaration, Definition, Part, TypeRule, dialect_of
+from .formats import IMPLIED
 from .records import Record, Records, is_a, syntax_of
 from .table import UPSTREAM
 
@@ -36,7 +37,8 @@ class _Op:
         self._trait_names = {re.sub(r"^.*OpTrait::|::Trait$", "", each.get("trait") or "") for each in self._traits}
         self._cpp = " ".join(record.get(field) or "" for field in ("extraClassDeclaration", "extraClassDefinition"))
         self._decorators: list[Record] = []
-        self._nested: list[str] = []
+        # Each list of lists, and the attribute that has their lengths.
+        self._nested: dict[str, str] = {}
         self._parts: dict[str, list[Part]] = {}
         for field in ("arguments", "results", "regions", "successors"):
             for reference, name in record[field]["args"]:
@@ -61,7 +63,7 @@ class _Op:
         is_list = is_a(constraint, "Variadic", "VariadicRegion", "VariadicSuccessor")
         arity = "..." if is_list else "?" if is_a(constraint, "Optional") else ""
         if is_a(constraint, "VariadicOfVariadic"):
-            self._nested.append(name)
+            self._nested[name] = constraint["segmentAttrName"]
         is_value = field in ("operands", "results")
         kind = self._records.type_of(get(constraint["baseType"]) if arity else constraint) if is_value else ""
         parts.append(Part(name, arity, kind))
@@ -111,9 +113,11 @@ class _Op:
 
     def _with_groups(self, text: str) -> str:
         """A list of lists is written in a way of its own, unless a directive has it anyway."""
-        for name in self._nested:
+        for name, lengths in self._nested.items():
             listed = rf"(custom<\w+>\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))|(type\(\${name}\)|\${name}\b)"
             text = re.sub(listed, lambda found: found[1] or f"custom<Groups>({found[2]})", text)
+            if not re.search(rf"\${lengths}\b", text):
+                text += f" custom<{IMPLIED}>(${lengths})"
         return text
 
     def _kinds_of_effect(self) -> set[str] | None:

@@ -59,8 +59,11 @@ def _cases(text: str, enum: Definition) -> list[str]:
 def plain_value(text: str, part: Part, table: Table) -> str:
     """`text` is as an op has it, in a dictionary or in its own syntax."""
     kind = part.kind
-    if kind == "unit" or not text:
-        return "true" if kind == "unit" else "unit"
+    if kind == "unit":
+        # A property that is not set is printed as `false`.
+        return "" if text == "false" else "true"
+    if not text:
+        return "unit"
     if enum := _enum_of(part, table):
         return enum.separator.replace(",", ", ").join(_cases(without_comments(text).strip(), enum)) or text
     if _is_number(kind):
@@ -68,6 +71,8 @@ def plain_value(text: str, part: Part, table: Table) -> str:
         return {"0": "false", "1": "true", "-1": "true"}.get(number, number) if kind == "i1" else number
     if kind.startswith("array<") and (array := _array(text)):
         return f"[{array[1] or array[2] or ''}]"
+    if kind == "list" and text[0] == "(":
+        return f"[{text[1:-1]}]"
     if kind == "name" and text[0] == '"':
         return "@" + (text[1:-1] if _is_word(text[1:-1]) else text)
     if kind == "string" and _is_word(text):
@@ -135,7 +140,7 @@ def in_place_of(old: str, value: str, part: Part, table: Table) -> str | None:
     if enum or old.startswith("array"):
         entry = dictionary_entry(plain, part, table)
         return entry and entry.partition(" = ")[2]
-    if part.kind.startswith("array<"):
+    if part.kind.startswith("array<") or (part.kind == "list" and old[0] == "("):
         return {"[": plain, "#": plain, "(": f"({plain[1:-1]})"}.get(old[0])
     if part.kind.startswith("#") and not old.startswith("#"):
         return plain.removeprefix(part.kind) if old.startswith("<") else None

@@ -27,6 +27,8 @@ from .table import Table
 _MOST_READINGS = 256
 _ALL = {formats.OPERANDS: "operand", formats.RESULTS: "result", formats.REGIONS: "region"}
 _ALL[formats.SUCCESSORS] = "successor"
+# The kinds of attribute that such text as `[1, 2]` can stand for. A bound of `affine.for` is a list of one.
+_LISTS = ("array<", "list", "affine_map")
 _continues_word = regex(r"[\w$.]").match
 _alias = regex(r"#[\w$\-]++(?![.<])").match
 # Without the op's declaration, these braces could also be a dictionary.
@@ -100,6 +102,10 @@ class Reader:
                 return self._oilist(clauses, (end, last))
             case formats.Each(elements):
                 return self._each(elements, (end, last))
+            case Custom(formats.IMPLIED):
+                for name in formats.names_in((element,)):
+                    last = Capture("piece?", name, end, end, last)
+                return [(end, last)]
             case Custom(body=body) if body is not None:
                 return self.advance(body, [(end, last)])
         assert isinstance(element, Custom)
@@ -237,15 +243,26 @@ class Reader:
             current = following
         self._is_in_list = was_in_list
         attributes = dict.fromkeys(name for name in formats.names_in(elements) if self._parts[name][0] == "attribute")
-        return [self._with_list(attributes, reading[0], *each) for each in found or [reading]]
+        is_plain = not any(isinstance(each, Literal | TypeOf) for each in formats.walk(elements))
+        # What an unknown directive reads has been noted where it was.
+        unknown = (each for each in formats.walk(elements) if isinstance(each, Custom) and each.body is None)
+        for name in formats.names_in(tuple(unknown)):
+            attributes.pop(name, None)
+        return [self._with_list(attributes, is_plain, reading[0], *each) for each in found or [reading]]
 
-    def _with_list(self, attributes: Iterable[str], before: int, end: int, last: Capture | None) -> Reading:
-        """An attribute that is written member by member has the whole list for its text, with any brackets."""
+    def _with_list(
+        self, attributes: Iterable[str], is_plain: bool, before: int, end: int, last: Capture | None
+    ) -> Reading:
+        """An attribute that is written member by member has the whole list for its text, with any brackets.
+
+        That is only so if the list `is_plain`, with nothing but members.
+        """
         span = min(end, skip_trivia(self._text, before)), end
         if end_of_brackets(self._text, before - 1, "[(") == skip_trivia(self._text, end) + 1:
             span = before - 1, skip_trivia(self._text, end) + 1
         for name in attributes:
-            last = Capture("piece", name, *span, last)
+            is_list = is_plain and self._parts[name][1].kind.startswith(_LISTS)
+            last = Capture("piece" if is_list else "piece?", name, *span, last)
         return end, last
 
     def _unknown(self, arguments: tuple[Element | None, ...], end: int, last: Capture | None) -> list[Reading]:

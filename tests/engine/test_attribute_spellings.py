@@ -6,6 +6,9 @@ import pytest
 from references import run as run_tool
 from references import verify
 from rewriting import reasons, rewritten, rule, run
+from setting_attributes import faults, hosts
+
+from mlirtext.dialects.table import UPSTREAM
 
 PROGRAM = """\
 #id = affine_map<(d0) -> (d0)>
@@ -130,3 +133,67 @@ def test_a_region_may_hold_other_ops_than_the_pattern_names():
     pattern = "op scf.execute_region(region = {\n %r = op arith.negf(%operand)\n $_... })"
     text = "scf.execute_region {\n  %c = arith.constant 1 : i8\n  scf.yield\n}\n"
     assert run(rule('warning "found"', match=pattern), text).diagnostics == []
+
+
+OWN_SPELLINGS = """\
+func.func @f(%i: index {my.mark}, %n: i32, %p: !llvm.ptr, %x: f32) {
+  affine.parallel (%j) = (0) to (8) step (2) {
+  }
+  %sum = affine.apply affine_map<(d0)[s0] -> (d0 + s0)>(%i)[%i]
+  affine.for %k = affine_map<(d0) -> (d0)>(%i) to 4 {
+  }
+  %flat = affine.linearize_index [%i, %i] by (2, 4) : index
+  %field = llvm.getelementptr %p[%n] : (!llvm.ptr, i32) -> !llvm.ptr, i8
+  llvm.call_intrinsic "llvm.donothing"() : () -> ()
+  %fast = llvm.call %p(%x) {fastmathFlags = #llvm.fastmath<nnan>} : !llvm.ptr, (f32) -> f32
+  return
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value", "reason"),
+    [
+        ("op func.func(arg_attrs = $x)", '"[{}, {}, {}, {}]"', "only C++ can tell which text is its `arg_attrs`"),
+        ("op func.func(function_type = $x)", '"() -> ()"', "only C++ can tell"),
+        ("op affine.parallel(upperBoundsGroups = $x)", '"dense<1> : tensor<1xi32>"', "only C++ can tell"),
+        ("op llvm.call_intrinsic(op_bundle_sizes = $x)", "[0]", "only C++ can tell"),
+        ("op llvm.call_intrinsic(arg_attrs = $x)", '"[{}]"', "cannot be added or removed"),
+        ("op llvm.call(fastmathFlags = $x)", '"fast"', "only C++ can tell"),
+        ("op llvm.getelementptr(rawConstantIndices = $x)", "[2]", "since the op writes their types"),
+        ("op affine.apply(map = $x)", '"affine_map<(d0, d1) -> (d0 + d1)>"', "must keep its numbers"),
+        ("op affine.for(lowerBoundMap = $x)", '"affine_map<(d0) -> (d0, 1)>"', "must keep its numbers"),
+    ],
+)
+def test_what_the_custom_form_spells_in_its_own_way_is_left(pattern, value, reason):
+    assert reason in reasons(rule(f"set x = {value}", match=pattern), OWN_SPELLINGS)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value", "old", "new"),
+    [
+        ("op affine.parallel(steps = $x)", "[4]", "step (2)", "step (4)"),
+        ("op affine.apply(map = $x)", '"affine_map<(d0)[s0] -> (d0 - s0)>"', "d0 + s0", "d0 - s0"),
+    ],
+)
+def test_what_can_be_spelt_in_that_way_is_set(pattern, value, old, new):
+    text = rewritten(rule(f"set x = {value}", match=pattern), OWN_SPELLINGS)
+    assert text == OWN_SPELLINGS.replace(old, new)
+    verify(text)
+
+
+def test_a_unit_property_that_is_printed_as_false_is_absent():
+    generic = run_tool("mlir-opt-22", "--mlir-print-op-generic", text=OWN_SPELLINGS)[1]
+    assert "disjoint = false" in generic
+    rules = rule('warning "is ${x}"', match="op affine.linearize_index(disjoint = $x)")
+    assert [each.message for each in run(rules, generic).diagnostics] == ["is "]
+
+
+def test_set_gives_one_op_in_both_forms_throughout_the_corpus():
+    def has_own_spelling(name):
+        # In the generic form, a named linalg op also has a region that follows from its attributes.
+        return "custom<" in "".join(UPSTREAM.declaration(name).syntax) and not name.startswith("linalg.")
+
+    wrong, tried = faults(hosts(has_own_spelling))
+    assert tried > 300
+    assert [case[0] for case in wrong] == []

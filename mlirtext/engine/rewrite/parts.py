@@ -1,14 +1,14 @@
 """`set` for a pattern that names parts: it edits the laid-out text, and carries that back to the op's own."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from ...dialects.declarations import Part
-from ...dialects.formats import Dictionary, walk
+from ...dialects.formats import Dictionary, Each, names_in, walk
 from ...dialects.plain_values import dictionary_entry, in_place_of
 from ...syntax.attributes import parse_entry
-from ...syntax.tokens import Item, end_of, split_list
+from ...syntax.tokens import Item, end_of, items, split_list
 from ..errors import Decline
 from ..ir.edits import Edit, apply_edits
 from ..ir.lines import reindented
@@ -20,6 +20,8 @@ from ..match.search import Match
 from .dictionaries import changed_dictionary, entry_spans, new_dictionary
 from .holes import hole_edits, outside_aliases, part_replacement
 from .spelling import EMPTY, spell, spread
+
+_AFFINE = ("affine_map", "affine_set")
 
 
 def check_all_named(subject: Subject, view: View) -> None:
@@ -54,7 +56,7 @@ def part_edits(match: Match, values: dict[int, Any], view: View, newline: Callab
         elif asked in parts.entries or parts.op.form.is_generic or asked not in parts.in_syntax:
             entries[asked] = _entry(parts, attribute, text, view)
         else:
-            edits.add(_syntax_edit(parts, attribute, text))
+            edits.add(_syntax_edit(parts, attribute, text, view))
     if (others := changed(*subject.others)) is not None:
         written = [others[start:end] for start, end in entry_spans(others)] if others else []
         given = {parse_entry(each)[0]: each for each in written}
@@ -112,13 +114,36 @@ def _entry(parts: Parts, attribute: Part, plain: str, view: View) -> str | None:
     return entry
 
 
-def _syntax_edit(parts: Parts, attribute: Part, plain: str) -> Edit:
+def _syntax_edit(parts: Parts, attribute: Part, plain: str, view: View) -> Edit:
     old = parts.members(attribute.name)
     if not old or not plain or attribute.kind == "unit":
         raise Decline(f"`{attribute.name}` cannot be added or removed, since the op's own syntax has it")
     if (new := in_place_of(old[0][0], plain, attribute, parts.table)) is None:
         raise _not_of_its_kind(attribute, plain)
+    _check_operands(parts, attribute, view.aliases.resolve(parts.plain(attribute, view) or ""), plain, view)
     return old[0][1], end_of(old[0]), new
+
+
+def _check_operands(parts: Parts, attribute: Part, old: str, new: str, view: View) -> None:
+    """The text around an attribute may have operands and types that go with its value, and those do not change."""
+    elements = [each for syntax in parts.table.formats(parts.op.name) for each in walk(syntax)]
+    lists = [names for each in elements if isinstance(each, Each) and attribute.name in (names := [*names_in(each[0])])]
+    if old.startswith(_AFFINE):
+        before, after = (_inputs_and_results(each) for each in (old, view.aliases.resolve(new)))
+        # `affine.for` needs a `min` or a `max` before several results.
+        if before[:2] != after[:2] or (lists and before != after):
+            raise Decline(f"in this form, `{attribute.name}` must keep its numbers of dimensions, symbols and results")
+    elif any(role == "operand" and not part.kind for role, part in map(parts.declared.__getitem__, chain(*lists))):
+        values = [each for each in split_list(new[1:-1]) if each.startswith("%")]
+        if values != parts.values_in(attribute):
+            raise Decline(f"the values in `{attribute.name}` must stay as they are, since the op writes their types")
+
+
+def _inputs_and_results(affine: str) -> list[int]:
+    """The lengths of the dimensions, the symbols and the last list of a map or a set."""
+    groups = [text for text, _ in items(affine, affine.find("<") + 1, len(affine) - 1) if text[0] in "(["]
+    lengths = [len(split_list(text[1:-1])) for text in groups]
+    return lengths if len(lengths) == 3 else [*lengths[:1], 0, *lengths[1:]]
 
 
 def _place_for(key: str, parts: Parts) -> int:
