@@ -129,6 +129,11 @@ def token_before(text: str, offset: int) -> str:
     return ""
 
 
+def may_have_comments(text: str) -> bool:
+    """A printed model has none, and a search for one character is many times as quick as one for a word."""
+    return "/" in text and "//" in text
+
+
 def comments(text: str, start: int = 0, end: int | None = None) -> Iterator[Item]:
     for found in _comment_or_string.finditer(text, start, len(text) if end is None else end):
         if found[1]:

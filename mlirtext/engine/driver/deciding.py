@@ -53,8 +53,6 @@ class Attempt:
         module = view.module
         for rule, searchers in candidates:
             try:
-                if module.skips:
-                    view.compare_values()
                 if module.skips and view.ask(is_skipped, module, op, (rule.name, rule.origin)):
                     if not searchers[0].pattern.is_part:
                         self._note(rule, "skipped", "a `mlirtext: skip` comment exempts it")

@@ -11,6 +11,7 @@ from ...syntax.hidden import hidden_ops
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.splitting import OtherText, chunk_spans
+from ...syntax.tokens import may_have_comments
 from ...syntax.tree import Chunk, Span, unmasked
 from ...tuples import NamedTuple
 from ..ir.edits import apply_edits
@@ -104,7 +105,8 @@ def _result(job: Job, spans: list[Span], outcomes: dict[Span, Outcome], locator:
             diagnostics.append(locator.diagnostic(severity, payloads.restored(message), start, end - start, help, rule))
         if outcome.is_breakdown:
             breakdowns += (diagnostics[-1],)
-    if any(rule.kind == "rule" and rule.name in applied for rule in rules.rules) and (check := _check_line(text)):
+    has_changed_ops = any(rule.kind == "rule" and rule.name in applied for rule in rules.rules)
+    if has_changed_ops and may_have_comments(text) and (check := _check_line(text)):
         message = "this file's CHECK lines may need updating"
         diagnostics.append(locator.diagnostic("note", message, payloads.offset_in_whole(check.start()), len(check[0])))
     if applied:

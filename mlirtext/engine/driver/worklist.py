@@ -212,7 +212,7 @@ class Worklist:
     def _decide(self, queue: _Queue, op: Op) -> tuple[Decision, Known]:
         attempt = Attempt(op, self.context, explain=self.job.explain, is_once=self._is_once)
         decision = attempt.run(queue.candidates(op.form))
-        queue.decisions.remember(op.form, attempt.view, decision)
+        queue.decisions.remember(attempt.view, decision)
         if attempt.notes:
             notes = [placed(note, self.module, op) for note in attempt.notes]
             self._report.add_notes(notes, is_new=self.module.is_new(op), is_applied=decision.plan is not None)

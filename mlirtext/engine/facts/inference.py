@@ -18,7 +18,8 @@ from ..rewrite.rule import Candidates, Fact, Index
 from ..rewrite.site import Site
 from ..rewrite.spelling import spell
 from .dataflow import Solution, Visit, ops_of_scope
-from .links import Links, Statement
+from .links import Links, wiring_of
+from .wiring import Wiring
 
 
 class _Inferred(NamedTuple):
@@ -55,14 +56,14 @@ class Inference:
         }
         for name, other in assumptions.items():
             self.solutions[name] = Solution(facts[name], self.solutions[other], is_traced=is_traced)
-        self._decisions: list[Decisions[_Inferred]] = []
+        self._decisions: list[Decisions[Any]] = []
         self._visitors = {
             name: [self._visitor(solution, index, replays=replays) for index in rules[name]]
             for name, solution in self.solutions.items()
         }
         for name, solution in self.solutions.items():
             if isinstance(solution, Links):
-                solution.infer = self._stater(solution, rules[name][1], replays=replays)
+                self._connect(solution, rules[name][1], replays=replays)
         self._checks = {name: lambda op, name=name: self._is_usable(name, op) for name in facts}
         self._running = 0
         # Whether facts have been worked out, so that the IR must stay as it is until `clear`.
@@ -146,7 +147,9 @@ class Inference:
                 known: Known = [op, *op.values]
                 inferred = find(op, known)
                 if inferred is None:
-                    inferred, known = self._infer(op, candidates, solution, decisions)
+                    inferred, view = self._infer(op, candidates, solution)
+                    decisions.remember(view, inferred)
+                    known = view.known
                 for place, fact in inferred[0]:
                     state(op, known[place], fact)
                 for finding in inferred[1]:
@@ -154,26 +157,23 @@ class Inference:
 
         return visit
 
-    def _stater(self, links: Links, index: Index, *, replays: bool) -> Callable[[Op], Statement]:
-        decisions: Decisions[_Inferred] = Decisions(is_on=replays)
-        self._decisions.append(decisions)
-        find, trees = decisions.find, decisions.trees
+    def _connect(self, links: Links, index: Index, *, replays: bool) -> None:
+        links.decisions = Decisions(is_on=replays)
+        self._decisions.append(links.decisions)
 
-        def statement(op: Op) -> Statement:
+        def infer(op: Op) -> tuple[Wiring, Known]:
+            inferred, view = self._infer(op, index[op.form.name], links)
+            links.decisions.remember(view, wiring := wiring_of(op, inferred.facts))
+            return wiring, view.known
+
+        def on_use() -> None:
             self.is_in_use = True
-            known: Known = [op, *op.values]
-            inferred = find(op, known)
-            if inferred is None:
-                inferred, known = self._infer(op, index[op.form.name], links, decisions)
-            return known, inferred[0], trees.get(op.form) is inferred
 
-        return statement
+        links.infer, links.on_use = infer, on_use
 
-    def _infer(
-        self, op: Op, candidates: Candidates, solution: Solution, decisions: Decisions[_Inferred]
-    ) -> tuple[_Inferred, Known]:
+    def _infer(self, op: Op, candidates: Candidates, solution: Solution) -> tuple[_Inferred, View]:
         view, inferred = self.context.view(op), _NOTHING
-        known, solution.visiting = view.known, op
+        solution.visiting = op
         for rule, searchers in candidates if op.form.is_op else ():
             try:
                 if (match := first_match(searchers, op, view)) is None:
@@ -185,13 +185,10 @@ class Inference:
             except Exception as error:
                 raise rule_failure(error, rule, view.module.name_span(op)[0]) from error
             facts = [(view.place_of(value), _with_values(fact, view)) for value, fact in change.inferred]
-            inferred = _Inferred(
-                solution.prepared(facts) if isinstance(solution, Links) else facts, change.findings_of(rule.name)
-            )
+            inferred = _Inferred(facts, change.findings_of(rule.name))
             break
         solution.visiting = None
-        decisions.remember(op.form, view, inferred)
-        return inferred, known
+        return inferred, view
 
     def _report(self, finding: Finding, op: Op) -> None:
         """One error is enough for a function: the rest may follow from it."""

@@ -8,164 +8,171 @@ When an op first asks, all the ops that it is linked to are solved together, by 
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any
 
-from ...tuples import NamedTuple
 from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.nodes import UNREAD, Op, Value, defining_op, region_of
 from ..ir.reader import users_of
-from ..ir.replay import Known
+from ..ir.replay import Decisions, Known
 from ..rewrite.rule import Fact
+from ..rewrite.spelling import spell
 from .dataflow import Solution
+from .wiring import Cell, Members, Wiring, join, wiring_for
 
 _EXEMPT = "a `mlirtext: skip` comment exempts an op that it is linked to"
-# Members that are linked share a cell. It holds None while nothing is known, text, or the cell that it was joined to.
-Cell = list[Any]
+# The list of a value that links nothing at all, and its cells.
 _NO_LINK = (None,)
-
-
-class Given(NamedTuple):
-    """A list, taken apart: the index of each unknown with its number, and of each text with that text.
-
-    `rest` is the text that it ends in, if any.
-    """
-
-    members: tuple[Any, ...]
-    unknowns: tuple[tuple[int, int], ...]
-    texts: tuple[tuple[int, Any], ...]
-    rest: str | None
-
-
-@lru_cache(maxsize=4096)
-def _given(members: tuple[Any, ...]) -> Given:
-    stated = [(index, member) for index, member in enumerate(members) if member is not None]
-    unknowns = tuple([pair for pair in stated if pair[1].__class__ is int])
-    rest = members[-1] if isinstance(members[-1], str) else None
-    return Given(members, unknowns, tuple([pair for pair in stated if pair not in unknowns]), rest)
-
-
-# Ops and values; the lists that an op gives to those at some places among them; and whether its form alone decides.
-Statement = tuple[Known, Sequence[tuple[int, Given]], bool]
+# An op is linked after the definitions of its operands, to this depth. That only saves work.
+_DEEPEST = 32
 
 
 class Links(Solution):
-    """`infer` tries the rules on an op."""
+    """`infer` tries the rules on an op, and `decisions` has what they have said. `on_use` is called before that."""
 
-    infer: Callable[[Op], Statement]
+    infer: Callable[[Op], tuple[Wiring, Known]]
+    decisions: Decisions[Wiring]
+    on_use: Callable[[], None]
 
     def __init__(self, fact: Fact, module: Module) -> None:
         super().__init__(fact)
         self._skips = module.skips or None
-        self._statements: dict[Op, Statement] = {}
-        # For each op that is solved, or about to be, the cell of each unknown.
-        self._unknowns: dict[Op, dict[int, Cell]] = {}
+        # For each op that is linked or being linked: its list `known`, its wiring, its pool, and the unknowns in that.
+        self._linked: dict[Op, tuple[Known, Wiring, list[Any], Sequence[tuple[int, int]]]] = {}
         # The forms whose one value is known to link nothing, as an empty tensor may.
         self._unlinking: set[Form] = set()
+        # While ops are being solved: the cells of each value, with None for a member that links nothing; the ops that
+        # are due; and each list that ends in text, by its value, its length and that text.
+        self._cells: dict[Value, Sequence[Any]] = {}
+        self._due: list[Op] = []
+        self._endings: list[tuple[Value, int, Cell]] = []
 
     def clear(self) -> None:
-        self._statements.clear()
-        self._unknowns.clear()
-
-    def prepared(self, facts: list[tuple[int, Any]]) -> list[tuple[int, Given]]:
-        return [(place, _given(fact if fact.__class__ is tuple else (fact,))) for place, fact in facts if fact != ()]
+        self._linked.clear()
 
     def unknowns(self, op: Op) -> Any:
         """Each unknown of an op that is linked to a text, with that text. For an op that is exempt, just a text."""
-        if op not in self._unknowns:
+        if op not in self._linked:
             self._solve(op)
         if self._skips and self._skips.cover_any(int(op.order)):
             return _EXEMPT
+        _, _, pool, unknowns = self._linked[op]
         found: tuple[Any, ...] = ()
-        for number, cell in self._unknowns[op].items():
-            held = cell[0]
+        for number, index in unknowns:
+            held = pool[index][0]
             while held.__class__ is list:
                 # Nothing joins these cells any more, so this one need not lead to its root.
-                held = cell[0] = held[0]
+                held = pool[index][0] = held[0]
             if held:
                 found += ((number, held),)
         return found
 
-    def stated(self, value: Value) -> Any:
+    def stated(self, value: Value) -> Members | None:
         """The list that a value's definition gives it. The arguments of a function have none."""
-        given = self._given_by(_definer(value), value)
-        return given and given.members
-
-    def _given_by(self, op: Op | None, value: Value) -> Given | None:
-        if op is not None:
-            known, lists, _ = self._statements.get(op) or self._statement(op)
-            for place, given in lists:
+        self.on_use()
+        if (op := _definer(value)) is not None:
+            known, wiring = self._linked[op][:2] if op in self._linked else self._statement(op)
+            for place, members in wiring.lists:
                 if known[place] is value:
-                    return given
+                    return members
         return None
 
-    def _statement(self, op: Op) -> Statement:
+    def _statement(self, op: Op) -> tuple[Known, Wiring]:
+        known = [op, *op.values]
         if self._skips and self._skips.cover_any(int(op.order)):
-            return list(op.values), [(place, _given((_EXEMPT,))) for place in range(len(op.values))], False
-        _, lists, is_by_form = statement = self._statements[op] = self.infer(op)
-        if is_by_form and not self._skips and len(op.values) == len(lists) == 1 and lists[0][1].members == _NO_LINK:
-            self._unlinking.add(op.form)
-        return statement
+            return known, Wiring(tuple([(place, (_EXEMPT,)) for place in range(1, len(known))]), len(op.form.results))
+        if (wiring := self.decisions.find(op, known)) is None:
+            wiring, known = self.infer(op)
+        return known, wiring
 
     def _solve(self, start: Op) -> None:
-        """This loop is run for most ops of a model, and so makes few calls."""
-        unknowns_of, statements, unlinking = self._unknowns, self._statements, self._unlinking
-        unknowns_of[start] = {}
-        # The cell of each member of a value, or None for one that links nothing.
-        cells_of: dict[Value, list[Any]] = {}
-        # `ops` grows while it is read. `endings` are the lists that end in text, which stands for all further members.
-        ops, endings = [start], []
-        for op in ops:
-            own = unknowns_of[op]
-            known, lists, _ = statements.get(op) or self._statement(op)
-            last_given = last_cells = None
-            for place, given in lists:
-                value = known[place]
-                cells = cells_of.get(value)
-                if cells is None:
-                    definer = value.op
-                    if definer is op:
-                        defined: Given | None = given
-                    elif definer and definer.form in unlinking:
-                        continue
-                    else:
-                        definer = _definer(value)
-                        defined = self._given_by(definer, value)
-                    members = defined[0] if defined else (0,)
-                    if members == _NO_LINK:
-                        continue
-                    # An elementwise op gives all its values one list, so they can have the same cells.
-                    if given is last_given and defined is given and last_cells:
-                        cells = last_cells
-                    elif defined is given:
-                        cells = [None if each is None else own.get(each) or [None] for each in members]
-                    else:
-                        cells = [None if each is None else [None] for each in members]
-                    cells_of[value] = cells
-                    users = users_of(value) if UNREAD in value.users else value.users
-                    for other in (definer, *users) if defined and definer is not op else users:
-                        if other not in unknowns_of:
-                            unknowns_of[other] = {}
-                            ops.append(other)
-                if cells is last_cells and given is last_given:
-                    continue
-                members, unknowns, texts, rest = given
-                while len(cells) < len(members):
-                    cells = cells_of[value] = [*cells, cells[-1] and [None]]
-                last_given, last_cells = (None, None) if len(unknowns) < len(cells) or None in cells else (given, cells)
-                for index, number in unknowns:
-                    if (cell := cells[index]) and own.setdefault(number, cell) is not cell:
-                        _join(own[number], cell)
-                for index, text in texts:
-                    if (cell := cells[index]) and cell[0].__class__ is not str:
-                        _join([text], cell)
-                if rest:
-                    endings.append((value, len(members), rest))
-        for value, length, text in endings:
-            for cell in cells_of[value][length:]:
-                if cell:
-                    _join([text], cell)
+        self.on_use()
+        linked, link, due = self._linked, self._link, self._due
+        due.append(start)
+        try:
+            # It grows while it is read.
+            for op in due:
+                if op not in linked:
+                    link(op, 0)
+            for value, length, text in self._endings:
+                for cell in self._cells[value][length:]:
+                    if cell:
+                        join(text, cell)
+        finally:
+            self._cells, self._due, self._endings = {}, [], []
+
+    def _link(self, op: Op, depth: int) -> None:
+        """This is run for most ops of a model, and so makes few calls."""
+        known, whole = self._statement(op)
+        cells_of, wiring = self._cells, whole
+        pool: list[Any] = []
+        self._linked[op] = known, whole, pool, ()
+        for place, length, ending in wiring.taken:
+            value = known[place]
+            cells = cells_of.get(value)
+            if cells is None:
+                cells = _NO_LINK if value.op and value.op.form in self._unlinking else self._meet(value, depth)
+            if cells is _NO_LINK:
+                wiring = wiring.without(place)
+                continue
+            pool += cells if len(cells) == length and None not in cells else self._fitted(value, length)
+            if ending:
+                self._endings.append((value, length, ending))
+        pool += wiring.constants
+        for _ in wiring.fresh:
+            pool.append([None])
+        for first, second in wiring.joins:
+            if pool[first] is not pool[second]:
+                join(pool[first], pool[second])
+        for place, pick, ending in wiring.results:
+            value, cells = known[place], pick(pool)
+            if value in cells_of:
+                for own, met in zip(cells, self._fitted(value, len(cells)), strict=True):
+                    if own:
+                        join(own, met)
+            elif cells[0] is not None or len(cells) > 1:
+                cells_of[value] = cells
+                self._due += users_of(value) if UNREAD in value.users else value.users
+            else:
+                cells_of[value] = _NO_LINK
+                if len(op.values) == 1 and not self._skips and self.decisions.trees.get(op.form) is whole:
+                    self._unlinking.add(op.form)
+            if ending:
+                self._endings.append((value, len(cells), ending))
+        self._linked[op] = known, whole, pool, wiring.unknowns
+
+    def _meet(self, value: Value, depth: int) -> Sequence[Any]:
+        """The cells of a value that has none yet."""
+        definer = _definer(value)
+        if definer and definer not in self._linked and depth < _DEEPEST:
+            self._link(definer, depth + 1)
+        if value not in self._cells:
+            members = self.stated(value)
+            if members == _NO_LINK:
+                self._cells[value] = _NO_LINK
+            else:
+                self._cells[value] = [None if member is None else [None] for member in members or (0,)]
+                self._due += (definer, *users_of(value)) if definer and members else users_of(value)
+        return self._cells[value]
+
+    def _fitted(self, value: Value, length: int) -> list[Cell]:
+        """A cell for each of the first members of a value. For a member that links nothing it is a new one."""
+        cells = self._cells[value]
+        while len(cells) < length:
+            cells = self._cells[value] = (*cells, cells[-1] and [None])
+        return [cell or [None] for cell in cells[:length]]
+
+
+def wiring_of(op: Op, facts: Sequence[tuple[int, Any]]) -> Wiring:
+    """`facts` are what the rules say of the values at some places of `known`."""
+    lists = [(place, _members(fact)) for place, fact in facts if fact != ()]
+    return wiring_for(tuple(lists), len(op.form.results))
+
+
+def _members(fact: Any) -> Members:
+    # As keys of a table, `true` and 1 would be one.
+    listed = fact if fact.__class__ is tuple else (fact,)
+    return tuple([spell(each) if isinstance(each, (bool, float)) else each for each in listed])
 
 
 def _definer(value: Value) -> Op | None:
@@ -175,22 +182,3 @@ def _definer(value: Value) -> Op | None:
         region = region_of(value)
         return region.op if region and region.op and not region.op.form.is_function else None
     return op
-
-
-def _join(first: Cell, second: Cell) -> None:
-    """Two cells that both have text stay apart, so that each op hears of a text that is near it."""
-    root, other = first, second
-    while root[0].__class__ is list:
-        root = root[0]
-    while other[0].__class__ is list:
-        other = other[0]
-    if root is other or (root[0] and other[0]):
-        return
-    if other[0]:
-        root, other = other, root
-    other[0] = root
-    # The next search from either is then short.
-    if first is not root:
-        first[0] = root
-    if second is not root:
-        second[0] = root

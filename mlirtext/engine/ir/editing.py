@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .forms import NOTE, Form, form_of_text
 from .nodes import BEFORE, CHANGED, NOWHERE, Op, Region, Value
-from .reader import read, users_of, walk
+from .reader import nodes_in, read, users_of, walk
 
 
 def insert_op(form: Form, values: Sequence[Value], beside: Op, place: int) -> Op:
@@ -33,6 +33,8 @@ def update_op(op: Op, form: Form, values: Sequence[Value]) -> None:
     if hidden_users := op.form.hidden_users:
         for index, user in hidden_users.items():
             form = form.with_hidden_user(values.index(old[index]), user) if old[index] in values else form
+    if op.regions and form.name != op.form.name:
+        _forget_names_around(op.regions)
     op.form, op.values = form, values
     op.place = op.place or CHANGED
     for index in form.definitions:
@@ -74,6 +76,16 @@ def give_regions(op: Op, regions: tuple[Region, ...]) -> None:
     op.regions = regions
     for region in regions:
         region.op = op
+    _forget_names_around(regions)
+
+
+def _forget_names_around(regions: Sequence[Region]) -> None:
+    for region in regions:
+        # An inner region knows the names only if this one does.
+        if region.around is not None:
+            region.around = None
+            for node in nodes_in(region) if region.head else ():
+                _forget_names_around(node.regions)
 
 
 def adopt(region: Region, around: Region, order: float) -> None:

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from ...syntax.regex import regex
+from ...syntax.tokens import may_have_comments
 from ...tuples import NamedTuple
 from .edits import Edit, Revision
 
@@ -55,7 +56,7 @@ class Expected:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._starts = line_starts(text) if "expected-" in text else []
+        self._starts = line_starts(text) if may_have_comments(text) and "expected-" in text else []
         found = expectations(text, self._starts) if self._starts else ()
         self._found = [each for each in found if each.line is not None and 0 <= each.line < len(self._starts)]
         self._lines = sorted(each.line or 0 for each in self._found)

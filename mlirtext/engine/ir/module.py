@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from ...syntax import tree
 from ...syntax.symbols import references, symbol_name
+from ...syntax.tokens import may_have_comments
 from .edits import History
 from .expectations import Expected
 from .forms import Form
@@ -55,7 +56,7 @@ class Module:
     @cached_property
     def has_comments_on_ops(self) -> bool:
         """False only if no comment is about the op below it."""
-        return "//" in self.chunk.text
+        return may_have_comments(self.chunk.text)
 
     def remembered(self, work_out: Callable[..., A], form: Form, *arguments: Any) -> A:
         """`work_out(self, form, *arguments)`, called once. It may depend on the chunk's aliases, but not on the IR."""

@@ -108,6 +108,7 @@ class Region:
     """
 
     __slots__ = (
+        "around",
         "definitions",
         "dominators",
         "erased",
@@ -126,6 +127,8 @@ class Region:
         self.outer = outer
         self.scope = scope
         self.head: Op | None = None
+        # Ask `names_around`.
+        self.around: tuple[str, ...] | None = None
         self.definitions: dict[str, Value] = {}
         self.erased: list[RegionText] | None = None
         self.dominators: dict[Block, range] | None = None
@@ -136,6 +139,13 @@ class Region:
 
 
 NOWHERE: Block = Block.__new__(Block)
+
+
+def names_around(region: Region) -> tuple[str, ...]:
+    """The names of the ops that a region is in, innermost first."""
+    if region.around is None:
+        region.around = (region.op.form.name, *names_around(region.op.block.region)) if region.op else ()
+    return region.around
 
 
 def defining_op(value: Value) -> Op | None:

@@ -174,7 +174,6 @@ class NamedSubject(Subject):
     __slots__ = ("asked", "groups", "op_parts", "other_keys", "others")
 
     def __init__(self, op: Op, asked: tuple[str, ...], view: View, *, is_any_op: bool) -> None:
-        view.compare_values()
         if not (is_any_op or op.form.is_generic or (declared := declaration(op.name)).syntax):
             help = "give it a `syntax` with `extend op`" if declared.is_declared else "declare it with `--dialect`"
             raise RunFailure(f"the custom form of `{op.name}` is not declared, so its parts have no names", help=help)

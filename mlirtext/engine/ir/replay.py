@@ -1,23 +1,33 @@
 """Remembers what rules decided for one op, and gives the same decision to each op that they could not tell from it.
 
-For each form there is a tree. A node is a guard: a question that the rules asked of the IR, such as "which op defines
-the first operand?", with a branch for each answer that has been met. A leaf is a decision. Ops and values are
-referred to by their place in the list `known`, so that one tree serves ops with other values.
+For each form there is a tree, and another for each way in which an op of that form has one value several times. A node
+is a guard: a question that the rules asked of the IR, such as "which op defines the first operand?", with a branch for
+each answer that has been met. A leaf is a decision. Ops and values are referred to by their place in the list `known`,
+so that one tree serves ops with other values.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from operator import itemgetter
 from typing import Any, Generic, TypeVar
 
 from .forms import Form
 from .nodes import Op, Value
-from .view import KNOWN, MOST_KNOWN, View
+from .view import KNOWN, MOST_KNOWN, View, repeats_in
 
 D = TypeVar("D")
 Known = list[Any]
+Kind = Form | tuple[Form, object]
 
 _MOST_DECISIONS = 8192
 _LONGEST_ANSWER = 1 << 10
+
+
+def picker(places: list[int]) -> Callable[[list[Any]], Sequence[Any]]:
+    """Picks the members at some places of a list. For one place, `itemgetter` would not give a sequence."""
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
 class Guard:
@@ -65,6 +75,11 @@ def _ask(question: Callable[..., Any], arguments: tuple[Any, ...], known: Known)
     return question(*[known[a] if a.__class__ is _Place else known if a is KNOWN else a for a in arguments])
 
 
+def _kind_of(op: Op) -> Kind:
+    repeats = repeats_in(op.values)
+    return op.form if repeats is None else (op.form, repeats)
+
+
 class Decisions(Generic[D]):
     """With `is_on` false, nothing is remembered."""
 
@@ -72,19 +87,21 @@ class Decisions(Generic[D]):
 
     def __init__(self, *, is_on: bool) -> None:
         self.is_on = is_on
-        self.trees: dict[Form, Any] = {}
+        self.trees: dict[Kind, Any] = {}
         # Where ops all differ, no form comes a second time. So a form's first decision waits here until it does.
-        self._first: dict[Form, tuple[dict[tuple[Any, ...], Any], Known, D] | None] = {}
-        self._recent: list[Form] = []
+        self._first: dict[Kind, tuple[dict[tuple[Any, ...], Any], Known, D] | None] = {}
+        self._recent: list[Kind] = []
         self._count = 0
 
     def find(self, op: Op, known: Known) -> D | None:
         """`known` starts as the op and its values, and grows as it did when the decision was made."""
-        node = self.trees.get(op.form)
-        if node is None and (first := self._first.get(op.form)):
-            self._first[op.form] = None
-            self._add(op.form, *first)
-            node = self.trees.get(op.form)
+        # Most ops need no call here.
+        kind = op.form if len(known) < 3 or len(set(known)) == len(known) else _kind_of(op)
+        node = self.trees.get(kind)
+        if node is None and (first := self._first.get(kind)):
+            self._first[kind] = None
+            self._add(kind, *first)
+            node = self.trees.get(kind)
         try:
             while node.__class__ is Guard:
                 ask = node.ask
@@ -95,27 +112,27 @@ class Decisions(Generic[D]):
         decision: D | None = node
         return decision
 
-    def remember(self, form: Form, view: View, decision: D) -> None:
+    def remember(self, view: View, decision: D) -> None:
         if not (self.is_on and view.is_repeatable) or len(view.known) > MOST_KNOWN:
             return
         self._count += 1
         if self._count % _MOST_DECISIONS == 0:
             self.trees.clear()
             self._first.clear()
-        if form in self._first:
-            self._add(form, view.answers, view.known, decision)
+        if (kind := _kind_of(view.known[0])) in self._first:
+            self._add(kind, view.answers, view.known, decision)
         else:
-            self._first[form] = view.answers, view.known, decision
-            self._recent.append(form)
+            self._first[kind] = view.answers, view.known, decision
+            self._recent.append(kind)
 
     def forget_ops(self) -> None:
         """Let go of the ops of functions that are done."""
         self._first.update(dict.fromkeys(self._recent))
         self._recent.clear()
 
-    def _add(self, form: Form, answers: dict[tuple[Any, ...], Any], known: Known, decision: D) -> None:
+    def _add(self, kind: Kind, answers: dict[tuple[Any, ...], Any], known: Known, decision: D) -> None:
         branches: dict[Any, Any] = self.trees
-        branch: Any = form
+        branch: Any = kind
         for entry, answer in answers.items():
             if answer.__class__ in (str, tuple) and len(answer) > _LONGEST_ANSWER:
                 return

@@ -60,11 +60,16 @@ def nodes_where(region: Region, is_wanted: Callable[[str], object], worth_readin
 
 def has_op_in(module: Module, regions: Sequence[Region], name: str) -> bool:
     """Whether an op of this name is at any depth in `regions`. A final `*` stands for any ending."""
-    stem = name.removesuffix("*")
     if len(regions) == 1 and regions[0].head is None and not regions[0].is_sealed:
-        source = regions[0].source
-        if source.end - source.start < _SHORT and source.chunk.text.find(stem, source.start, source.end) < 0:
+        source = regions[0].source.model
+        start, end = source.start, source.end
+        if end - start < _SHORT and source.chunk.text.find(name.removesuffix("*"), start, end) < 0:
             return False
+    return _has_op_in_any(module, regions, name)
+
+
+def _has_op_in_any(module: Module, regions: Sequence[Region], name: str) -> bool:
+    stem = name.removesuffix("*")
 
     def fits(each: str, name: str = name) -> bool:
         return each == name or (name[-1:] == "*" and each.startswith(name[:-1]))

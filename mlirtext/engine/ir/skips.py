@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ...syntax.regex import regex
+from ...syntax.tokens import may_have_comments
 from ...syntax.tree import Chunk
 
 _skip = regex(r"//[ \t]*+mlirtext:[ \t]*+skip(-file)?+(?![\w-])([^\r\n]*+)").finditer
@@ -16,7 +17,7 @@ _ALL_RULES, _SOME_RULE = "*", "?"
 
 
 def skips_file(text: str) -> bool:
-    return "skip-file" in text and any(found[1] for found in _skip(text))
+    return may_have_comments(text) and "skip-file" in text and any(found[1] for found in _skip(text))
 
 
 class Skips:
@@ -24,7 +25,7 @@ class Skips:
 
     def __init__(self, chunk: Chunk) -> None:
         self._text = chunk.text
-        stretches = sorted(_stretches(chunk)) if "mlirtext:" in chunk.text else []
+        stretches = sorted(_stretches(chunk)) if may_have_comments(chunk.text) and "mlirtext:" in chunk.text else []
         # For each rule's name, the offsets at which exempt text starts and ends, in turn.
         self._bounds: dict[str, list[int]] = {}
         for start, end, names in stretches:

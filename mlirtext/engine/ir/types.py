@@ -142,7 +142,9 @@ def known_type(module: Module, value: Value) -> str | None:
     op = value.op
     if op is None:
         return None
-    return known_type_in(module, op.form, 0 if op.values[0] is value else index_of(value))
+    # This is a guard of most changes, so the usual case makes no call.
+    place = op.form, 0 if op.values[0] is value else index_of(value)
+    return module.types.get(place) or known_type_in(module, *place)
 
 
 def known_type_in(module: Module, form: Form, index: int) -> str | None:

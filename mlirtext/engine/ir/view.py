@@ -40,12 +40,12 @@ class View:
     """`known` lists the root, its values, and then the ops and values that questions have led to.
 
     `answers` has each question that was asked of the IR, in order, with its answer. While `is_repeatable`, those
-    are all that the rule's result depends on, besides the root's form.
+    are all that the rule's result depends on, besides the root's form and which of its values are the same.
     """
 
     __slots__ = (
-        "_names", "_placed", "_places", "_stems", "_subjects", "aliases", "answers", "is_repeatable", "known",
-        "module", "payloads", "regions", "values",
+        "_names", "_placed", "_places", "_produced", "_stems", "_subjects", "aliases", "answers", "is_repeatable",
+        "known", "module", "payloads", "regions", "values",
     )  # fmt: skip
 
     def __init__(self, module: Module, root: Op | None = None, payloads: Payloads = NO_PAYLOADS) -> None:
@@ -61,6 +61,7 @@ class View:
         self._names: dict[Value, str] = {}
         self._places: dict[Op | Value, int] = {}
         self._placed = 0
+        self._produced: tuple[Value, ...] = ()
         self._stems: dict[str, object] = {}
         self._subjects: dict[Op, Subject] = {}
 
@@ -87,20 +88,21 @@ class View:
             return tuple([None if place is None else self.name_of(self.known[place]) for place in places])
         return None if places is None else self.name_of(self.known[places])
 
-    def compare_values(self) -> None:
-        """Note which of the root's values are the same. This comes before any other question."""
-        # An op that uses its own result has a form to itself, so one use can repeat nothing.
-        if self.known and len(self.known[0].form.uses) > 1:
-            self.ask(_repeats, KNOWN)
-
     @property
     def rests_on_the_root_alone(self) -> bool:
         """Whether nothing was asked of other ops."""
-        return self.is_repeatable and len(self.answers) == ((_repeats, KNOWN) in self.answers)
+        return self.is_repeatable and not self.answers
 
-    def producer(self, value: Value, name: str | None) -> Op | None:
-        """The op that has `value` as a result, if it is called `name` or that is None."""
-        return value.op if self.ask(_producer, KNOWN, value, name) else None
+    def producer(self, value: Value, *names: str | None) -> Op | None:
+        """The op that has `value` as a result, if it has one of `names`. None among those stands for any."""
+        op = value.op
+        # The form of an op that was found once is guarded already.
+        if op and value in self._produced:
+            return op if None in names or op.form.name in names else None
+        if not self.ask(_producer, KNOWN, value, () if None in names else names):
+            return None
+        self._produced += (value,)
+        return op
 
     def place_of(self, thing: Op | Value) -> int:
         """Its place in `known`. One that no guard has led to is added, for this op alone."""
@@ -262,21 +264,24 @@ def _region_text(module: Module, op: Op, number: int) -> str:
     return Printer(module).region_text(region)
 
 
-def _repeats(known: list[Any]) -> object:
-    """True if all are different, and otherwise the first place of each."""
+def repeats_in(known: Sequence[Any]) -> tuple[int, ...] | None:
+    """None if all are different, and otherwise the first place of each."""
     if len(set(known)) == len(known):
-        return True
-    return tuple(map(known.index, known)) if len(known) <= MOST_KNOWN else False
+        return None
+    return tuple(map(known.index, known)) if len(known) <= MOST_KNOWN else ()
 
 
-def _producer(known: list[Any], value: Value, name: str | None) -> Form | tuple[Form, object] | None:
+def _producer(known: list[Any], value: Value, names: tuple[str, ...]) -> Form | tuple[Form, object] | None:
     op = value.op
-    if op is None or (name and op.form.name != name) or (op.form.arguments and not defining_op(value)):
+    if op is None or (names and op.form.name not in names) or (op.form.arguments and not defining_op(value)):
         return None
     values = op.values
+    if len(values) == 1 and op not in known:
+        known.append(op)
+        return op.form
     known.append(op)
     known += values[1:] if values[0] is value else values
-    return op.form if len(set(known)) == len(known) else (op.form, _repeats(known))
+    return op.form if len(set(known)) == len(known) else (op.form, repeats_in(known))
 
 
 def _places_of_answer(known: list[Any], question: Callable[..., Any], *arguments: Any) -> Any:

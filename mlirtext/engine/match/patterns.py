@@ -69,12 +69,16 @@ class OpPattern(NamedTuple):
 
 
 class Link(NamedTuple):
-    """How to reach `op`: it defines, or else uses, the value in `slot`. `position` is its place in the pattern."""
+    """How to reach `op`: it defines, or else uses, the value in `slot`. `position` is its place in the pattern.
+
+    If a hole takes the op's name, `names` are those that the rule's first condition allows, if it says.
+    """
 
     op: OpPattern
     slot: int
     defines: bool
     position: int
+    names: tuple[str, ...] = ()
 
 
 class Pattern(NamedTuple):

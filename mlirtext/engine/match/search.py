@@ -164,7 +164,6 @@ class Searcher:
         layout = self._root.get(subject, view.aliases)
         if layout is None:
             return
-        view.compare_values()
         if pattern.is_part:
             yield from self.parts(subject, view, layout)
         elif pattern.links or pattern.root.regions:
@@ -319,18 +318,19 @@ class _Search:
             yield
             return
         link = links[index]
-        bound, wanted = self.values[link.slot], link.op.fragment.name
+        bound, wanted = self.values[link.slot], link.names or (link.op.fragment.name,)
         name = bound if isinstance(bound, str) else bound[0] if bound else None
         ops: list[Op] = []
         if (value := view.find_value(name, None)) and link.defines:
-            ops += filter(None, [view.producer(value, wanted)])
+            ops += filter(None, [view.producer(value, *wanted)])
         elif value:
             view.is_repeatable = False
             users = users_of(value)
-            ops = sorted([op for op in users if wanted in (None, op.form.name)], key=_order_of)
+            ops = sorted([op for op in users if None in wanted or op.form.name in wanted], key=_order_of)
             self._spend(len(ops) + len(users) // 16)
         if not ops and self.explain:
-            self.complain(f"`{name}` is not {'defined' if link.defines else 'used'} by `{wanted or 'an op'}`")
+            listed = " or ".join([f"`{each or 'an op'}`" for each in wanted])
+            self.complain(f"`{name}` is not {'defined' if link.defines else 'used'} by {listed}")
         for op in ops:
             if not any(op is each[0] for each in self.found):
                 self._by_position[link.position] = op

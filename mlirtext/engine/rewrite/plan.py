@@ -5,7 +5,6 @@ With the list of another op, for which the guards gave the same answers, the sam
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from operator import itemgetter
 from typing import Any
 
 from ...syntax.tokens import comments
@@ -15,7 +14,7 @@ from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.nodes import AFTER, BEFORE, CHANGED, Op, Value
 from ..ir.printer import Printer
-from ..ir.replay import Known
+from ..ir.replay import Known, picker
 from .draft import ABOVE, BLOCK_START, OWN_RANK, Draft, Line, NewOp, note
 from .extras import Extras
 from .gate import Gate
@@ -100,7 +99,7 @@ class Plan:
             previous = new_ops[index - 1] if index else None
             anchor, where = _placement(new, previous, draft)
             values = [place_of(draft.real.get(value, value)) for value in new.op.values]
-            self._steps.append((place_of(anchor), where, new.op.form, _picker(values)))
+            self._steps.append((place_of(anchor), where, new.op.form, picker(values)))
         self._replacements = [(place_of(old), place_of(new)) for old, new in gate.replacements.items()]
         self._erased = [place_of(op) for op in draft.erased if not draft.is_dropped(op)]
         self._names = {new.op.name for new in new_ops}
@@ -187,13 +186,6 @@ def insert_held(held: Held, written: list[Op]) -> None:
             written.append(insert_op(form, values, anchor, AFTER))
         else:
             value.op = None
-
-
-def _picker(places: list[int]) -> Callable[[Known], Sequence[Value]]:
-    """For one place, `itemgetter` would give the value itself, and not a sequence."""
-    if len(places) > 1:
-        return itemgetter(*places)
-    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
 def _in_order(draft: Draft) -> list[NewOp]:

@@ -4,9 +4,10 @@ from dataclasses import replace
 from itertools import chain
 
 from ...errors import RuleError
+from ...match.patterns import NAME, Link
 from .alternatives import Alternatives, pattern_of
 from .code import Line, indented, with_frame
-from .conditions import words_asked_for
+from .conditions import names_allowed, words_asked_for
 from .expressions import Scope
 from .forms import new_forms
 from .matching import Alternative
@@ -79,6 +80,7 @@ class Body:
         holes = () if scope.is_migration and self.kinds & _NEW_FORMS else self.alternatives.holes
         for each in compiled:
             each.choices = words_asked_for(self.clauses[0], holes, scope)
+            each.links = [link._replace(names=names_allowed(self.clauses[0], _name_hole(link))) for link in each.links]
         self.lines = [
             Line(f"def {self.function}(site, {parameters}):"),
             *indented([Line("view = site.view"), *lines]),
@@ -343,3 +345,8 @@ class Body:
         detach = "rewrite" in self.kinds
         call = f"{region} = site.each({hole}, {nested.alternatives.name}, {nested.known}, {nested.function}, {detach})"
         return [*nested.lines, Line(call, place)]
+
+
+def _name_hole(link: Link) -> str:
+    """The hole that takes the name of a linked op, if one does."""
+    return next((each.text for each in link.op.fragment.elements if each.kind == NAME), "")

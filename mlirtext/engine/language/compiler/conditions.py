@@ -17,6 +17,15 @@ def words_asked_for(clause: Node, holes: Collection[str], scope: Scope) -> tuple
     return _needed(clause.parts[0], holes, scope) if clause.kind == "guard" or has_no_reason else ()
 
 
+def names_allowed(clause: Node, hole: str) -> tuple[str, ...]:
+    """For `only if hole in ["a.b", "a.c"]`, those two."""
+    test = clause.parts[0] if clause.kind == "guard" else None
+    if test is None or test.kind != "binary" or test.parts[0] != "in":
+        return ()
+    _, left, right = test.parts
+    return _words(right.parts[0]) if (left.kind, left.text, right.kind) == ("name", hole, "list") else ()
+
+
 def _needed(node: Node, holes: Collection[str], scope: Scope) -> tuple[str, ...]:
     """Words one of which is in the text if the expression is true, or none if that cannot be told."""
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...errors import Decline
-from ...ir.nodes import UNREAD, Op, Value, defining_op, index_of, region_of
+from ...ir.nodes import UNREAD, Op, Value, defining_op, index_of, names_around, region_of
 from ...ir.reader import last_op, users_of
 from ...match.names import is_listed
 from ...rewrite.context import Context
@@ -142,7 +142,7 @@ def is_among(name: str, names: Names) -> bool:
 def ancestors_of(value: Value) -> Names:
     """The names of the ops around the definition of a value, innermost first."""
     region = region_of(value)
-    return tuple([op.name for op in (region.op, *region.op.ancestors())]) if region and region.op else ()
+    return names_around(region) if region else ()
 
 
 @query(gives_values=True)

@@ -8,7 +8,7 @@ from ...ir.dominance import op_dominates
 from ...ir.effects import may_touch_memory, ops_between
 from ...ir.forms import Form, sample_text
 from ...ir.module import Module
-from ...ir.nodes import Op
+from ...ir.nodes import Op, names_around
 from ...ir.searching import has_op_in
 from ...ir.types import attributes_in
 from ...rewrite.site import Site
@@ -30,12 +30,8 @@ def declined(site: Site) -> tuple[str, ...]:
 @query()
 def ancestors(op: Op) -> tuple[str, ...]:
     """The names of the enclosing ops, innermost first."""
-    names: tuple[str, ...] = ()
-    parent = op.block.region.op
-    while parent is not None:
-        names += (parent.form.name,)
-        parent = parent.block.region.op
-    return names
+    region = op.block.region
+    return region.around or names_around(region)
 
 
 @query()
@@ -119,7 +115,7 @@ def has_callers(module: Module, op: Op) -> bool:
 @query()
 def has_op(module: Module, op: Op, name: str) -> bool:
     """Whether an op of this name is anywhere inside the matched one. A final `*` stands for any ending."""
-    return has_op_in(module, op.regions, name)
+    return bool(op.regions) and has_op_in(module, op.regions, name)
 
 
 @query()
