@@ -1,8 +1,6 @@
 """Checks a text without changing it."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 
 from ..dialects.table import using
 from ..engine.driver.files import rewrite_text
@@ -11,15 +9,15 @@ from ..engine.ir.skips import skips_file
 from ..engine.language.rule_set import RuleSet
 from ..syntax.checks import Fault
 from ..syntax.diagnostics import Diagnostic, Locator, PastLimit, Unreadable
-from ..syntax.document import Document, chunk_spans
+from ..syntax.document import Document
 from ..syntax.garbage import uninterrupted
-from ..syntax.run_lines import run_lines
-from ..syntax.tree import Chunk, Span
+from ..syntax.tree import Chunk
 from ..tuples import NamedTuple
 from .declared import TypeChecker, unknown_ops
 from .directives import dead_directives
 from .expected import against_expectations
 from .faults import faults_in
+from .intended import without_intended
 
 BUILT_IN_VERIFIERS = ("verify",)
 
@@ -107,24 +105,3 @@ def diagnose(text: str, verifiers: RuleSet, *, verify_diagnostics: bool, release
 def is_among(judged: Diagnostic, found: Sequence[Diagnostic]) -> bool:
     """Whether a diagnostic is one of `found`, though a judge may have put words before its message."""
     return any(judged.line == each.line and judged.message.endswith(each.message) for each in found)
-
-
-def without_intended(text: str, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Leave out what is wrong on purpose: in a chunk that expects a diagnostic, or a test that runs `not`."""
-    if not diagnostics:
-        return diagnostics
-    if any(command.is_negated for line in run_lines(text) for command in line.commands):
-        return [each for each in diagnostics if not each.line]
-    locator = Locator(text)
-    spans = chunk_spans(text)
-    first_lines = [locator.line(start) for start, _ in spans]
-
-    @cache
-    def expects(span: Span, severity: str) -> bool:
-        return text.find(f"expected-{severity}", *span) >= 0
-
-    def is_intended(diagnostic: Diagnostic) -> bool:
-        span = spans[bisect_right(first_lines, diagnostic.line) - 1]
-        return diagnostic.line > 0 and (expects(span, "error") or expects(span, diagnostic.severity))
-
-    return [each for each in diagnostics if each.severity == "note" or not is_intended(each)]

@@ -92,6 +92,10 @@ def command(
             text, _ = file.read()
         except OSError as error:
             return 0, [], [file_error(file.name, "read", error)]
+        if "\x1b" in text:
+            from ..passes.log import without_colours
+
+            text = without_colours(text)
         hits, errors = find_in_file(text, rules, kind_of(file.path, text), has_conditions=bool(conditions))
         locator = Locator(text)
         shown = [] if count or files_with_matches else [_located(hit, locator, file.name, context) for hit in hits]

@@ -9,7 +9,7 @@ import click
 
 from ..engine.errors import RuleError, suggestion
 from ..passes.changes import Step, diff_of, read_dump, steps_in
-from ..passes.log import Dump, Message, dumps_in, messages_in
+from ..passes.log import Dump, Message, dumps_in, messages_in, without_colours
 from ..project.config import Config
 from ..project.files import replace_text
 from ..syntax.diagnostics import Locator
@@ -67,10 +67,10 @@ def command(
     activate_dialects(log, dialects)
     file = Input(log, Config(), is_named=True)
     try:
-        text = file.read()[0]
+        text = without_colours(file.read()[0])
     except OSError as error:
         raise RuleError(file_error(file.name, "read", error)) from None
-    if not (dumps := dumps_in(text)):
+    if refusal(text) or not (dumps := dumps_in(text)):
         help = "run the compiler with `--mlir-print-ir-after-all 2> FILE`"
         raise RuleError.unplaced(
             refusal(text) or "this has no `IR Dump After` or `IR Dump Before` line", help, file.name

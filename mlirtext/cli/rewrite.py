@@ -117,9 +117,9 @@ class Request(SimpleNamespace):
                 return Result(text, [Locator(text).diagnostic("error", error.message, error.offset)], {}, failed=True)
             result = result._replace(diagnostics=kept, failed=any(is_among(each, result.breakdowns) for each in kept))
         elif self.hook and result.diagnostics:
-            from ..check.checking import without_intended
+            from ..check.intended import without_intended
 
-            kept = without_intended(text, result.diagnostics)
+            kept = without_intended(text, result.diagnostics, is_check=False)
             result = result._replace(
                 diagnostics=kept, failed=result.failed and any(each.severity == "error" for each in kept)
             )

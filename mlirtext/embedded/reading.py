@@ -38,6 +38,8 @@ def read_host(kind: str, text: str) -> Host:
 
 def may_apply(rules: RuleSet, text: str) -> bool:
     """Whether a host is worth reading. Its quotes and escapes hide where a name starts, as in `"\\nmy.op"`."""
+    # A text in UTF-16 has its names too, and must get as far as being refused.
+    text = text.replace("\0", "")
     names = (*rules.renamer.literals, *rules.migrations)
     return any(map(text.__contains__, names)) or rules.may_apply(text.replace('\\"', '"'))
 

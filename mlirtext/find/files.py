@@ -7,6 +7,7 @@ from typing import Any
 from ..embedded.kinds import MLIR
 from ..engine.language.rule_set import RuleSet
 from ..syntax.diagnostics import Diagnostic, Locator, Unreadable
+from ..syntax.document import refusal
 from .search import Hit, find_in
 
 # The hits, and what could not be read.
@@ -18,7 +19,7 @@ def find_in_file(text: str, rules: RuleSet, kind: str = MLIR, *, has_conditions:
     search = partial(find_in, rules=rules, has_conditions=has_conditions)
     if kind != MLIR:
         return _in_host(kind, text, rules, search)
-    return ("IR Dump " in text and _in_log(text, search)) or search(text)
+    return ("IR Dump " in text and not refusal(text) and _in_log(text, search)) or search(text)
 
 
 def _in_host(kind: str, text: str, rules: RuleSet, search: Search) -> Found:
@@ -26,9 +27,13 @@ def _in_host(kind: str, text: str, rules: RuleSet, search: Search) -> Found:
     from ..embedded.pieces import pieces_of
     from ..embedded.reading import may_apply, read_host
 
+    if not may_apply(rules, text):
+        return [], []
+    if reason := refusal(text):
+        return [], [Diagnostic("error", reason)]
     locator = Locator(text)
     try:
-        host = read_host(kind, text) if may_apply(rules, text) else ()
+        host = read_host(kind, text)
     except Unreadable as error:
         return [], [locator.diagnostic("error", error.message, error.offset)]
     hits: list[Hit] = []

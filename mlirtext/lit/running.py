@@ -86,6 +86,8 @@ class _Line:
         self.deadline = monotonic() + tools.time_limit
         self.checked: list[tuple[Command, str]] = []
         self.files = ExitStack()
+        # The last failure that a `||` went on from.
+        self.passed_over: _ExitStatus | None = None
 
     def run(self) -> Ran:
         if self.line.problem or self.line.is_conditional:
@@ -94,6 +96,9 @@ class _Line:
         with self.files:
             streams = [self._pipe(), self._pipe(), self._pipe()]
             self._pipelines(self.line.pipelines, streams)
+            if self.passed_over and len(self.checked) < sum(each.is_filecheck for each in self.line.commands):
+                message, *said = self.passed_over.args
+                raise ToolFailed(f"{message}, so a FileCheck of this line is not reached", *said)
             return Ran(self.line, self.checked, self._text(streams[1]), self._text(streams[2]))
 
     def _check(self, pipelines: Sequence[Pipeline]) -> None:
@@ -142,7 +147,7 @@ class _Line:
                     (source := pipe).seek(0)
                 self._command(pipeline.commands[-1], [source, *streams[1:]])
             except _ExitStatus as error:
-                failure = error
+                failure = self.passed_over = error
         if failure:
             raise failure
 

@@ -17,6 +17,7 @@ _header = regex(
     r"(?: \(([\w.-]*+)\)|: ([\w.-]*+)(?:\{.*\})?)?(?: \*\*\*)?"
     r"(?: \('([^']++)' operation(?:: (@.*?))?\))?(?: //----- //)?[ \r]*+(?:\n|\Z)"
 ).match
+_colour_code = regex(r"\x1b(?:\[[0-9;:]*+[mK]|\(B)")
 _OP_START = rf'(?:{RESULTS})?+(?:(?:{DOTTED}|{BARE_OP})(?![:/-])|"[^"\n]++"\()'
 _starts_as_ir = regex(rf"\s*+(?:{_OP_START}|{ALIAS}[ \t]*+=|//|\Z)").match
 # Inside an op that is still open, what follows an empty line is indented.
@@ -65,6 +66,12 @@ class Message(NamedTuple):
     kind: str
     text: str
     offset: int
+
+
+def without_colours(text: str) -> str:
+    """A log as a terminal shows it. A text that is no log stays as it is."""
+    plain = _colour_code.sub("", text)
+    return plain if _TITLE in plain else text
 
 
 def dumps_in(text: str) -> list[Dump]:

@@ -51,13 +51,18 @@ class Command(NamedTuple):
         return words
 
     @property
+    def program(self) -> str:
+        """Its name, without a folder."""
+        return "".join(self.invocation[:1]).rpartition("/")[2]
+
+    @property
     def is_negated(self) -> bool:
         return "not" in self.words[: len(self.words) - len(self.invocation)]
 
     @property
     def is_filecheck(self) -> bool:
         """True of `FileCheck`, `FileCheck-22`, `%FileCheck`, `filecheck`, `IreeFileCheck` and the like."""
-        return any("filecheck" in program.rpartition("/")[2].lower() for program in self.invocation[:1])
+        return "filecheck" in self.program.lower()
 
     def option(self, *names: str) -> list[str]:
         """The values of the option with one of these names, spelt `-name=value`, `--name=value` or `--name value`."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, starmap
+from itertools import pairwise, starmap, takewhile
 from typing import TYPE_CHECKING
 
 from .lexicon import ALIAS, COMMENT, NAME, STRING, TRIVIA
@@ -53,7 +53,7 @@ def chunk_spans(text: str) -> list[Span]:
     from .run_lines import run_lines
 
     pipelines = [list(each.commands) for line in run_lines(text) for each in _flattened(line.pipelines)]
-    if any("split-file" in _program(command) for commands in pipelines for command in commands):
+    if any("split-file" in command.program for commands in pipelines for command in commands):
         return list(_split_into_parts(text, pipelines))
     return _split_as_run(text, whole, pipelines)
 
@@ -65,13 +65,9 @@ def _flattened(pipelines: "tuple[Pipeline, ...]") -> "Iterator[Pipeline]":
         yield pipeline
 
 
-def _program(command: "Command") -> str:
-    return "".join(command.invocation[:1]).rpartition("/")[2]
-
-
 def _is_optimizer(command: "Command") -> bool:
     """LLVM's own `opt` is none."""
-    return "-opt" in _program(command)
+    return "-opt" in command.program
 
 
 def _file_names(command: "Command") -> set[str]:
@@ -83,7 +79,7 @@ def _split_as_run(text: str, span: Span, pipelines: "list[list[Command]]") -> li
     commands = [command for each in pipelines for command in each if command.words and not command.is_filecheck]
     if marker := next(filter(None, map(_marker_of, pipelines)), None):
         return _split(text, span, marker)
-    if not commands or any(_may_hide_options(_program(command)) for command in commands):
+    if not commands or any(_may_hide_options(command.program) for command in commands):
         return _without_run_lines(text, span)
     return [span]
 
@@ -176,6 +172,12 @@ def _split_into_parts(text: str, pipelines: "list[list[Command]]") -> Iterator[S
             yield from _split_as_run(text, span, readers.get(file_name, []))
         else:
             yield OtherText(*span)
+
+
+def part_name(text: str, offset: int) -> str | None:
+    """The file name, without its folder, of the `split-file` part that starts at `offset` or has it."""
+    names = [marker[1] for marker in takewhile(lambda marker: marker.start() <= offset, _parts(text))]
+    return names[-1].rstrip().rpartition("/")[2] if names else None
 
 
 def _reads_as_mlir(text: str, span: Span) -> bool:

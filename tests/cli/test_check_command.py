@@ -96,6 +96,9 @@ def test_only_verifier_rules_run():
     assert done.errors.startswith("<stdin>:2:") and "warning: my.old is deprecated" in done.errors
 
 
+PARTS = "// RUN: split-file %s %t\n// RUN: mlir-opt %t/good.mlir\n// RUN: not mlir-opt %t/bad.mlir\n"
+
+
 @pytest.mark.parametrize(
     ("text", "status"),
     [
@@ -103,6 +106,17 @@ def test_only_verifier_rules_run():
         (f"// expected-error @+1 {{{{x}}}}\n{OLD}// -----\n{UNDEFINED}", 1),
         (f"// RUN: not mlir-opt %s\n{UNDEFINED}", 0),
         (f"// RUN: cat %s | not mlir-opt\n{UNDEFINED}", 0),
+        (f"// RUN: sed s/a/b/ %s > %t.in\n// RUN: (not mlir-opt < %t.in 2>&1) | FileCheck %s\n{UNDEFINED}", 0),
+        (f"// RUN: mlir-opt %s -verify-diagnostics\n// RUN: not mlir-opt %s\n{UNDEFINED}", 0),
+        (f"// RUN: not mlirtext check %s\n{UNDEFINED}", 1),
+        (f"// RUN: not mlir-opt %s\n// RUN: not mlirtext check %s\n{UNDEFINED}", 1),
+        (f"// RUN: not mlir-opt /dev/null --no-such-flag\n{UNDEFINED}", 1),
+        (f"// RUN: iree-compile %s | not iree-run-module --module=-\n{UNDEFINED}", 1),
+        (f"// RUN: mlir-opt %s -o %t\n// RUN: not mlir-translate %t\n{UNDEFINED}", 1),
+        (f"// RUN: mlir-opt %s | not grep x\n// RUN: not diff %s %t\n{UNDEFINED}", 1),
+        (f"// RUN: mlir-opt %s\n// RUN: not mlir-opt %s --no-such-flag\n{UNDEFINED}", 1),
+        (f"{PARTS}//--- good.mlir\n{OLD}//--- bad.mlir\n{UNDEFINED}", 0),
+        (f"{PARTS}//--- good.mlir\n{UNDEFINED}//--- bad.mlir\n{UNDEFINED}", 1),
         (f"// mlirtext: skip-file\n{UNDEFINED}", 0),
     ],
 )

@@ -1,7 +1,9 @@
 """Files that are not MLIR, as the commands take them in."""
 
 import json
+from pathlib import Path
 
+import pytest
 from command_line import NEW, OLD, contents, git, mlirtext, put
 
 RENAME = ["--rename", "my.old", "my.new"]
@@ -82,3 +84,13 @@ def test_check_passes_over_what_is_not_mlir():
     put(FILES)
     assert mlirtext("check", ".", "--include", "*").status == 0
     assert "not MLIR" in mlirtext("check", "docs/a.md").errors
+
+
+@pytest.mark.parametrize("name", ["a.py", "a.md"])
+@pytest.mark.parametrize("command", [["find", "my.old"], ["rewrite", *RENAME]])
+@pytest.mark.parametrize(("newline", "encoding", "cause"), [("\r", "utf-8", "CR alone"), ("\n", "utf-16", "UTF-16")])
+def test_a_file_that_is_saved_in_a_way_that_cannot_be_read_says_so(name, command, newline, encoding, cause):
+    text = f'# A test.\nparse("""\n{OLD}""")\n' if name == "a.py" else FILES["docs/a.md"]
+    Path(name).write_bytes(text.replace("\n", newline).encode(encoding))
+    done = mlirtext(*command, name)
+    assert done.status == 2 and cause in done.errors

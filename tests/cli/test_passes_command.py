@@ -1,6 +1,7 @@
 """`passes`, and `find` in a log. The logs come from real compilers."""
 
 import json
+import re
 import resource
 from functools import cache
 
@@ -204,3 +205,15 @@ def test_a_dump_does_not_overwrite_its_log():
     put({"own.log": log})
     assert mlirtext("passes", "own.log", "--dump", "1", "-o", "own.log").status == 2
     assert mlirtext("passes", "own.log", "--dump", "1").output == "module {\n}\n"
+
+
+@pytest.mark.parametrize("command", [["passes"], ["passes", "--dump", "2"], ["find", "arith.addf"]])
+def test_a_log_in_colour_gives_what_the_plain_one_does(command):
+    def outcome(text):
+        put({"a.log": text})
+        return mlirtext(*command, "a.log")
+
+    plain = log(PIPELINE, AFTER)
+    coloured = re.sub(r"// -----// IR Dump.*|arith\.\w+", "\x1b[1;32m\\g<0>\x1b[0m\x1b[K", plain)
+    assert outcome(coloured) == outcome(plain) and outcome(plain).status == 0
+    assert "CR alone" in outcome(plain.replace("\n", "\r")).errors

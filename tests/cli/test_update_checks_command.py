@@ -105,6 +105,8 @@ def test_nothing_is_allowed_by_default_or_by_configuration(programs):
     [
         ("opt %s --fail", 2, "help: error: bad input"),
         ("opt %s --fail; opt %s", 2, "help: error: bad input"),
+        ("opt %s --fail | FileCheck %s || opt %s", 2, "`opt` failed with status 1, so a FileCheck of this line is not"),
+        ("(opt %s --fail > %t && FileCheck %s < %t) || opt %s", 2, "help: error: bad input"),
         ("not opt %s --crash", 2, "`opt` crashed"),
         ("not opt %s", 2, "though `not`"),
         ("other %s | FileCheck %s", 2, "a RUN line that uses it was not run"),

@@ -111,3 +111,17 @@ def test_a_shared_op_leaves_an_unknown_op_only_if_one_like_it_uses_a_value_from_
     first, second = (f"  a.when {{\n    {each}\n    a.log\n  }}\n" for each in (inner, "a.other"))
     text = f"func.func @f(%p: i1) {{\n{first}{second}  return\n}}\n"
     assert rewritten(rules, text).count("a.stderr") == count
+
+
+@pytest.mark.parametrize("module", ["module", "gpu.module"])
+def test_the_function_finds_what_the_clause_does(module):
+    text = "".join(
+        f"{module} @m{number} {{\n  llvm.func @f({types})\n  llvm.call @f() : () -> ()\n}}\n"
+        for number, types in enumerate(["", "..."])
+    )
+    match = "llvm.call $callee() : $_"
+    by_function = rule('warning "${symbol(callee)}"', match=match)
+    by_clause = rule("symbol callee { $name $rest... }", 'warning "${name} ${rest[0]}"', match=match)
+    for rules in (by_function, by_clause):
+        said = [each.message for each in mlirtext.rewrite(text, load(rules)).diagnostics]
+        assert said == ["llvm.func @f()", "llvm.func @f(...)"]

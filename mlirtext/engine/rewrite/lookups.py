@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ...dialects.table import declaration
 from ...syntax.symbols import symbol_name
 from ..errors import Decline
 from ..ir.nodes import Op, Region
@@ -17,11 +18,20 @@ _MODULES = ("module", "builtin.module")
 def symbol_holes(
     context: Context, view: View, root: Op, reference: str, searchers: tuple[Searcher, ...]
 ) -> Holes | None:
-    """The holes of the op that `@name` or `@outer::@name` means at `root`. Its values are given as plain text."""
+    """The holes of the op that defines a symbol. Its values are given as plain text."""
+    op = definition_of(context, view, root, reference, {searcher.name for searcher in searchers})
+    if op is None:
+        return None
+    own = context.view(op)
+    match = first_match(searchers, op, own)
+    return _as_text(match.holes, own) if match else None
+
+
+def definition_of(context: Context, view: View, root: Op, reference: str, names: set[str | None]) -> Op | None:
+    """The op that `@name` or `@outer::@name` means at `root`. It has one of `names`, among which None is any."""
     *outer, name = [symbol_name(each) if each.lstrip().startswith("@") else None for each in reference.split("::")]
     if name is None or None in outer:
         raise Decline(f"`{reference}` is not a symbol")
-    names = {searcher.name for searcher in searchers}
     for region in _tables_around(root):
         regions = [region]
         for each in outer:
@@ -31,15 +41,20 @@ def symbol_holes(
             for table in regions
             for op in _named(context, view, table, name)
             # `call @f` looks like a definition of `@f`, so the patterns say which ops are.
-            if op.name in names or (None in names and (op.form.is_function or _is_table(table)))
+            if op.name in names or (None in names and _may_define(op, table))
         ]
         if len(found) > 1:
             raise Decline(f"`{reference}` is defined twice")
         if found:
-            own = context.view(found[0])
-            match = first_match(searchers, found[0], own)
-            return _as_text(match.holes, own) if match else None
+            return found[0]
     return None
+
+
+def _may_define(op: Op, region: Region) -> bool:
+    declared = declaration(op.name)
+    if declared.is_declared:
+        return declared.is_function or "sym_name" in declared.parts()
+    return op.form.is_function or _is_table(region)
 
 
 def _is_table(region: Region) -> bool:

@@ -1,19 +1,16 @@
 """An op's values and their types, in the custom and the generic form alike."""
 
-from functools import lru_cache
 from typing import Any
 
-from ....dialects.table import declaration
 from ....syntax.attributes import parse_entry
 from ....syntax.fields import REGION
-from ....syntax.symbols import symbol_name
 from ....syntax.tokens import end_of, inside, is_group, items, split_items
-from ....syntax.tree import Chunk
 from ....syntax.values import key, rename_values
 from ...errors import Decline
 from ...ir import types
 from ...ir.control_flow import is_for_loop, is_loop_or_branch, is_yield, targets, yields_of
 from ...ir.edits import apply_edits
+from ...ir.forms import sample
 from ...ir.lines import reindented
 from ...ir.module import newline_of
 from ...ir.nodes import Op, Value, defining_op, region_of
@@ -133,19 +130,9 @@ def chunk_has(site: Site, *texts: str) -> bool:
 
 @query()
 def symbol(site: Site, name: str) -> str | None:
-    """The text, without regions, of the op that defines a symbol such as `@f`; none unless all in the chunk agree."""
-    site.view.is_repeatable = False
-    texts = _symbols_in(site.view.module.chunk).get(name.removeprefix("@").strip('"'), set())
-    return min(texts) if len(texts) == 1 else None
-
-
-@lru_cache(maxsize=1)
-def _symbols_in(chunk: Chunk) -> dict[str | None, set[str]]:
+    """The text, without results or regions, of the op that the clause `symbol` would find for `@f`; or none."""
     from ....dialects.fitting import outline_of
+    from ...rewrite.lookups import definition_of
 
-    found: dict[str | None, set[str]] = {}
-    for op in chunk.ops:
-        if declaration(op.name).is_function or "sym_name" in declaration(op.name).parts():
-            text = chunk.aliases.resolve(outline_of(op))
-            found.setdefault(symbol_name(text), set()).add(text.replace(REGION, "").strip())
-    return found
+    op = definition_of(site.context, site.view, site.op, name, {None})
+    return site.view.aliases.resolve(outline_of(sample(op.form))).replace(REGION, "").strip() if op else None
