@@ -3,12 +3,12 @@
 
 #ring = #polynomial.ring<coefficientType = i32>
 !row = type tensor<4xf32>
-#sparse = #sparse_tensor.encoding<{dimLevelType = ["compressed"]}>
+#sparse = #sparse_tensor.encoding<{dimLevelType = ["compressed"], slice = [(0, 2, 1)]}>
 
 // CHECK: tosa.fully_connected
-func.func @removed(%p: !polynomial.polynomial<ring = #ring>, %x: tensor<1x2xf32>, %f: !llvm.float) {
+func.func @removed(%p: !polynomial.polynomial<ring = #ring>, %x: tensor<?x?xf32>, %f: !llvm.float) {
   %sum = polynomial.add %p, %p : !polynomial.polynomial<ring = #ring>
-  %y = tosa.fully_connected %x, %x, %x : (tensor<1x2xf32>, tensor<1x2xf32>, tensor<1x2xf32>) -> tensor<1x1xf32>
+  %y = tosa.fully_connected %x, %x, %x : (tensor<?x?xf32>, tensor<?x?xf32>, tensor<?x?xf32>) -> tensor<1x1xf32>
   linalg.indexed_generic
   tensor.from_nowhere %x
   return

@@ -141,7 +141,9 @@ def _declarations(sequence: list[Item], *, nested: bool) -> Iterator[Item]:
     for index, item in enumerate(sequence):
         before, spelling, after = words[index : index + 3]
         if spelling[0] == "%":
-            if after == "=" or before == "as" or (before == "->" and nested):
+            # `%x -> %copy` names an argument, and `@add -> %x` uses a value.
+            is_named = before == "->" and nested and words[max(0, index - 2)] != "@"
+            if after == "=" or before == "as" or is_named:
                 yield item
         elif is_group(spelling, "(") or is_group(spelling, "["):
             content = inside(item)

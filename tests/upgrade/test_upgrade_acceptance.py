@@ -30,9 +30,7 @@ def test_what_one_release_prints_is_accepted_by_a_later(source, target):
     assert found.total > 2500
     assert found.changed > found.total / 20
     assert found.accepted / found.total >= 0.99
-    # The verifiers of LLVM 24 refuse the half-converted functions that earlier passes leave.
-    silent = [error for _, error in found.silent if target < 24 or not re.search("return operand|llvm.return", error)]
-    assert len(silent) <= found.total / (1000 if target < 24 else 500), silent
+    assert len(found.silent) <= found.total / 1000, [error for _, error in found.silent]
 
 
 @pytest.mark.parametrize("llvm", [16, 19, 22])

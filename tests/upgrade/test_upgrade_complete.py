@@ -226,7 +226,27 @@ def test_iree_opt_parses_the_clauses_that_attributes_become():
                 texts += [new] * (new != old)
     assert len(texts) > 250
     verdicts = judge(24, texts, "--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=0", GENERIC)
-    about_values = re.compile("invalid kind of|must be|use of value|in function type|loop_annotation = <1>").search
+    about_values = re.compile("invalid kind of|must be|use of value|in function type|loop_annotation<1>").search
     errors = [f"{text}{each.error}" for text, each in zip(texts, verdicts, strict=True) if each.error]
     refused = [error for error in errors if not about_values(error)]
     assert not refused, "\n".join(refused)
+
+
+def test_iree_opt_keeps_each_property_of_llvm_22():
+    """A release drops a property that it does not know without a word, so being accepted shows nothing."""
+    dialects = ["transform", *(name for name, releases in facts("dialect").items() if NEWEST in releases)]
+    ops = [declared_in(22, name) for dialect in dialects for name in upstream_ops(dialect)]
+    parts = [(op, part.name) for op in ops if op and NEWEST in releases_with(op.name) for part in op.attributes]
+    old = [in_function(Sample(op, table_of(22), key).generic()) for op, key in parts]
+    results = [mlirtext.rewrite(text, rules(24, 22)) for text in old]
+    flags = ["--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=0", GENERIC]
+    before, after = judge(22, old, *flags), judge(24, [result.text for result in results], *flags)
+    read = [each for each in zip(parts, results, before, after, strict=True) if each[0][1] in each[2].text]
+    assert len(read) > 1500
+    lost = [
+        f"{op.name}:{key} {verdict.error}"
+        for (op, key), result, _, verdict in read
+        if key in result.text and key not in verdict.text and not complaints(result)
+        if verdict.text or "Invalid attribute" in verdict.error
+    ]
+    assert not lost, "\n".join(lost)

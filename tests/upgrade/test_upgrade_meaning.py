@@ -247,6 +247,19 @@ TOSA = {
         %r = tosa.mul %c, %c {{shift = 3 : i8}} : (tensor<1x2x2x1xi32>, tensor<1x2x2x1xi32>) -> tensor<1x2x2x1xi32>""",
         "1x2x2x1xi32",
     ),
+    "fully-connected": tosa(
+        f"""%rows = tosa.reshape %x {{new_shape = array<i64: 2, 3>}} : ({X}) -> tensor<2x3xi8>
+        %w = "tosa.const"() <{{value = dense<[[2, -5, 1], [0, 3, 7]]> : tensor<2x3xi8>}}> : () -> tensor<2x3xi8>
+        %b = "tosa.const"() <{{value = dense<[9, -2]> : tensor<2xi32>}}> : () -> tensor<2xi32>
+        %r = tosa.fully_connected %rows, %w, %b {{quantization_info = #tosa.conv_quant<input_zp = -3, weight_zp = 1>}}
+          : (tensor<2x3xi8>, tensor<2x3xi8>, tensor<2xi32>) -> tensor<2x2xi32>""",
+        "2x2xi32",
+    ),
+    "ranks": tosa(
+        f"""%row = "tosa.const"() <{{value = dense<[[-50], [9], [40]]> : tensor<3x1xi8>}}> : () -> tensor<3x1xi8>
+        %r = tosa.maximum %row, %x : (tensor<3x1xi8>, {X}) -> {X}""",
+        "1x2x3x1xi8",
+    ),
     "movement": tosa(
         f"""%sides = "tosa.const"() <{{value = dense<[[0, 0], [1, 0], [0, 2], [0, 0]]> : tensor<4x2xi32>}}>
           : () -> tensor<4x2xi32>
@@ -262,7 +275,8 @@ TOSA = {
 
 
 def tosa_output(llvm, program):
-    passes = "tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor,tosa-to-arith{include-apply-rescale},canonicalize"
+    passes = "tosa-make-broadcastable,tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor"
+    passes += ",tosa-to-arith{include-apply-rescale},canonicalize"
     pipeline = f"builtin.module(func.func({passes}),one-shot-bufferize,func.func(convert-linalg-to-loops))"
     status, lowered, errors = run(TOOLS[llvm], f"--pass-pipeline={pipeline}", text=program)
     assert status == 0, errors
@@ -274,3 +288,32 @@ def test_upgraded_tosa_computes_the_same(name):
     before = tosa_output(19, TOSA[name])
     assert len(set(before)) > 2
     assert tosa_output(22, upgraded(TOSA[name], 22)) == before
+
+
+def test_a_call_through_a_pointer_stays_variadic():
+    old = """llvm.func @f(%print: !llvm.ptr<func<i32 (i32, ...)>>, %n: i32, %x: f64) -> i32 {
+      %r = "llvm.call"(%print, %n, %x) : (!llvm.ptr<func<i32 (i32, ...)>>, i32, f64) -> i32
+      llvm.return %r : i32
+    }"""
+    for llvm, text in ((16, old), (22, upgraded(old, 22))):
+        assert "call i32 (i32, ...) %0(" in run(f"mlir-translate-{llvm}", "--mlir-to-llvmir", text=text)[1]
+
+
+@pytest.mark.parametrize(("data", "shape"), [("01", "4"), ("05", "4"), ("0301", "3x3"), ("FF", "20"), ("a5c3", "16")])
+def test_booleans_in_hex_keep_their_values(data, shape):
+    old = f'"my.op"() {{bits = dense<"0x{data}"> : tensor<{shape}xi1>}} : () -> ()'
+    assert printed(24, [upgraded(old, 24, 22)]) == printed(22, [old]) != [""]
+
+
+def test_a_generic_global_stays_thread_local():
+    (old,) = printed(22, ["llvm.mlir.global thread_local @g(1 : i32) : i32"], GENERIC)
+    assert "thread_local @g" in printed(24, [upgraded(old, 24)])[0]
+
+
+def test_a_sparse_encoding_stores_the_same():
+    encoding = '{dimLevelType = ["dense", "compressed-nu", "singleton"], indexBitWidth = 8, pointerBitWidth = 16, '
+    encoding += "dimOrdering = affine_map<(i, j, k) -> (k, i, j)>}"
+    old = function(f"%t: tensor<2x3x4xf32, #sparse_tensor.encoding<{encoding}>>", "")
+    verify(old, TOOLS[16])
+    levels = "(d2 : dense, d0 : compressed(nonunique), d1 : singleton), posWidth = 16, crdWidth = 8"
+    assert levels in verify(upgraded(old, 22))

@@ -73,7 +73,7 @@ def test_an_attribute_is_not_taken_for_the_removed_op_of_its_name():
     assert reports("// CHECK: #llvm.alias_scope<id = distinct[0]<>>\n") == []
 
 
-@pytest.mark.parametrize("op", ["amx.tile_zero : vector<16x16xbf16>", "emitc.subscript %a[] : (i32) -> i32"])
+@pytest.mark.parametrize("op", ['"amx.tile_zero"() : () -> vector<16x16xbf16>', "emitc.subscript %a[] : (i32) -> i32"])
 def test_a_builtin_type_where_a_dialects_is_needed(op):
     assert "must be of the type `!" in reports(f"%r = {op}")[0]
 

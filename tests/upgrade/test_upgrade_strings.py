@@ -11,7 +11,7 @@ DATA = [
     'llvm.mlir.global constant @s("math.abs failed") : !llvm.array<15 x i8>',
     'llvm.mlir.global constant @op("math.abs") : !llvm.array<8 x i8>',
     'llvm.mlir.global constant @quoted("a \\"math.abs\\"(%x) // b")',
-    '"llvm.mlir.global"() <{value = "math.abs", sym_name = "s"}> ({}) : () -> ()',
+    '"llvm.mlir.global"() <{value = "math.abs", sym_name = "s", global_type = i8, linkage = #l}> ({}) : () -> ()',
     'cf.assert %op, "tensor.pack"',
     'gpu.printf "arith.maxf\\n"',
     'my.op "spv.bin" {file = "spv.bin", files = ["a", "spv.bin"], top = "math.abs", s = "operand_segment_sizes"}',

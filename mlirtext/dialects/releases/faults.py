@@ -143,7 +143,7 @@ def _op_faults(op: OpText, release: int) -> Iterator[str]:
         # Flags are empty unless they are given.
         is_derived = (enum and enum.separator) or (not op.is_generic and part.name.endswith(("_sizes", "_segments")))
         is_missing = not (part.arity or is_derived or part.name in entries or part.name in written)
-        if is_missing and not _is_always_needed(op.name, part.name):
+        if is_missing and (op.is_generic or not _is_always_needed(op.name, part.name)):
             yield f"it needs the attribute `{part.name}`"
 
 

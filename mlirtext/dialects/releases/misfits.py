@@ -134,7 +134,7 @@ class Target:
 
     def _op_message(self, op: Op, *, is_old: bool, is_faulty: bool) -> str | None:
         name = op.name
-        if name in self._keys and not op.is_generic and not self.is_own(name):
+        if name in self._keys and not op.is_generic and not self.is_own(name) and not _is_short_body(op):
             from .faults import keys_in_dictionary
 
             if keys := self._keys[name].intersection(keys_in_dictionary(op)):
@@ -175,6 +175,12 @@ class Target:
         start = f"this `{name}` does not fit LLVM {self.release}, where {reasons[-1]}"
         ending = "; the last release with this form was " if is_sure else "; the op changed after "
         return start + ending + _last_of(range(earlier[-1] + 1)) if earlier else start
+
+
+def _is_short_body(op: Op) -> bool:
+    """In `linalg.map { arith.addf {...} }`, the parent reads the name and the dictionary by itself."""
+    parent = op.parent
+    return parent is not None and parent.name.startswith("linalg.") and "%" not in op.code
 
 
 def _is_read(release: int, name: str, text: object) -> bool:

@@ -1,5 +1,5 @@
 """Bringing the text of upstream dialects up to a newer LLVM's syntax."""
 
-from . import affine, declared, llvm_types, numbers, shapes, spirv
+from . import affine, declared, layouts, llvm_types, numbers, openmp, shapes, sparse, spirv
 
-__all__ = ["affine", "declared", "llvm_types", "numbers", "shapes", "spirv"]
+__all__ = ["affine", "declared", "layouts", "llvm_types", "numbers", "openmp", "shapes", "sparse", "spirv"]

@@ -40,3 +40,10 @@ def _group_sizes(groups: str) -> list[int]:
 def without_type(argument: str) -> str:
     """A block argument of type `index` as a loop's header has it: its name, and any location."""
     return _index_type.sub("", argument, count=1)
+
+
+@function
+def has_one_sided_reduction(maps: list[AffineMap], iterators: list[str]) -> bool:
+    """Whether a contraction reduces along a dimension that one of its factors lacks."""
+    reductions = {axis for axis, kind in enumerate(iterators) if "reduction" in kind}
+    return not all(reductions <= set(map(each.position, each.results)) for each in maps[:2])

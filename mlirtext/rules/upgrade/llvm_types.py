@@ -10,6 +10,8 @@ from ...syntax.tokens import end_of, is_group, items, split_list
 _PREFIX = "!llvm."
 _is_short = regex(r"(?:ptr|vec|array|struct|func|void|token|label|metadata|ppc_fp128|x86_mmx|target)(?![\w.])").match
 _vector = regex(r"(?s)(\?\s*+x\s*+)?+([0-9]++)\s*+x\s*+(.*)").fullmatch
+_array = regex(r"(?s)(?:!llvm\.)?+array<\s*+[0-9]++\s*+x\s*+(.*)>").fullmatch
+_struct = regex(r"(?s)!llvm\.struct<\s*+\((.*)\)\s*+>").fullmatch
 
 
 @function
@@ -55,8 +57,24 @@ def pointee(type: str) -> str | None:
 
 @function
 def fixed_parameters(function: str | None) -> int | None:
-    """How many parameters an `llvm.func` has before its `...`; none if it has no such thing."""
+    """How many parameters an `llvm.func`, or its type, has before its `...`; none if it has no such thing."""
     text = function or ""
-    start = text.find("(", text.find("!llvm.func<") if text.startswith('"') else text.find("@"))
+    start = text.find("(", text.find("!llvm.func<") if text.startswith(('"', "!")) else text.find("@"))
     listed = split_list(items(text, start, unclosed=True)[0][0][1:-1]) if "..." in text else []
     return len(listed) - 1 if listed[-1:] == ["..."] else None
+
+
+@function
+def innermost(type: str) -> str:
+    """The type of the elements of nested `!llvm.array`s. Any other type is its own."""
+    while array := _array(type):
+        type = array[1]
+    return standing_alone(type)
+
+
+@function
+def struct_members(type: str) -> list[str]:
+    """The types of the members of an `!llvm.struct` without a name."""
+    if (struct := _struct(type)) is None:
+        raise Decline(f"`{type}` does not hold several results")
+    return [standing_alone(member) for member in split_list(struct[1])]

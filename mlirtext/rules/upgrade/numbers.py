@@ -11,6 +11,7 @@ from ...syntax.types import bit_width, parse_shaped_type
 _dense = regex(r"(?s)dense\s*+<([-\s0-9,\[\]]*+)>\s*+:\s*+(.*)").fullmatch
 _integers = regex(r"-?+[0-9]++").findall
 _storage = regex(r"!quant\.\w++<\s*+([iu])([0-9]++)").match
+_is_hex = regex(r"[0-9A-Fa-f]*+").fullmatch
 _LARGEST = {"f16": 65504.0, "bf16": 3.3895313892515355e38}
 
 
@@ -56,3 +57,13 @@ def float_in(attribute: str, type: str) -> str:
     if abs(number) <= _LARGEST.get(type, 1e308):
         return literal if parse_float(literal) is not None else f"{number:.9e}"
     return f"0x{infinities[type] | (number < 0) << bit_width(type) - 1:X}"
+
+
+@function
+def a_byte_for_each_bit(data: str, count: int) -> str | None:
+    """The hex string for `count` booleans that `data` has as bits. None if it is a splat, or has another length."""
+    digits = data[2:]
+    if count < 2 or len(digits) != 2 * -(-count // 8) or digits.upper() in ("00", "FF") or not _is_hex(digits):
+        return None
+    spread = ["0" + "0".join(f"{byte:08b}"[::-1]) for byte in range(256)]
+    return "0x" + "".join([spread[byte] for byte in bytes.fromhex(digits)])[: 2 * count]

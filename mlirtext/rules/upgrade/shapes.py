@@ -1,12 +1,14 @@
 """The types and extents that old syntax left implicit and new syntax spells out."""
 
+from itertools import takewhile
 from math import prod
 
 from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.affine import AffineMap
 from ...syntax.attributes import Parametric
-from ...syntax.tokens import items
+from ...syntax.fields import REGION
+from ...syntax.tokens import Item, is_group, items, spelled, split_list
 from ...syntax.types import ShapedType
 from ...tuples import NamedTuple
 
@@ -91,3 +93,15 @@ def broadcast_dimensions(map: AffineMap) -> list[str]:
 def has_signature(pieces: list[str]) -> bool:
     """Whether an op's text has a colon outside all brackets."""
     return any(spelling == ":" for piece in pieces for spelling, _ in items(piece))
+
+
+@function
+def results_in_header(text: str) -> list[str]:
+    """The result types of a function, from the text that follows its `->`."""
+    first = items(text)[0][0]
+    results = split_list(first[1:-1]) if is_group(first, "(") else [text]
+    return [spelled(each, list(takewhile(_is_of_a_type, items(each)))) for each in results]
+
+
+def _is_of_a_type(item: Item) -> bool:
+    return item[0] != "attributes" and item[0][0] not in "{" + REGION

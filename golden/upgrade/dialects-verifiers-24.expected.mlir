@@ -1,0 +1,70 @@
+// RUN: mlirtext rewrite %s -r upgrade --set llvm=24
+// Written for LLVM 22.
+
+llvm.func @f(%1: vector<4xf32>, %p: !llvm.ptr, %s: i64) {
+  %res = llvm.call_intrinsic "llvm.x86.sse41.round.ss"(%1) {fastmathFlags = #llvm.fastmath<reassoc>} : (vector<4xf32>) -> vector<4xf32>
+  %0 = llvm.intr.matrix.column.major.load %p, <stride=%s>, is_volatile = false, rows = 3, columns = 16 : vector<48 x f32> from !llvm.ptr stride i64
+  llvm.intr.matrix.column.major.store %0, %p, <stride=%s>, is_volatile = true, rows = 3, columns = 16 : vector<48 x f32> to !llvm.ptr stride i64
+  llvm.return
+}
+llvm.mlir.ifunc private @ifunc : !llvm.func<f32 (i64)>, !llvm.ptr @resolver dso_local
+llvm.func @resolver() -> !llvm.ptr {
+%0 = llvm.mlir.zero : !llvm.ptr
+llvm.return %0 : !llvm.ptr
+}
+#la = #llvm.loop_annotation<mustProgress = true>
+llvm.func @g(%c: i1) {
+ llvm.br ^a loop_annotation = #la
+^a: llvm.cond_br %c, ^a, ^b loop_annotation = #la
+^b: llvm.return
+}
+pdl_interp.func @matcher(%root : !pdl.operation) {
+pdl_interp.apply_constraint "c"(%root : !pdl.operation) is_negated = true -> ^end, ^end
+^end:
+pdl_interp.finalize
+}
+// -----
+llvm.func @f() attributes {function_entry_count = #llvm.function_entry_count<entry_count = 42>} {
+ %0 = llvm.mlir.constant(1 : i8) : i8
+ llvm.return
+}
+// -----
+func.func @f() { 
+%1 = arith.constant dense<"0xFF"> : tensor<20xi1>
+%2 = arith.constant dense<"0x010100000000000001"> : vector<3x3xi1>
+%3 = arith.constant dense<"0x01000100"> : tensor<4xi1>
+return }
+
+// -----
+
+func.func @halves(%t: tensor<?xf32>, %n: i64) -> (index {my.size}, i64) {
+  %0 = llvm.mlir.poison : !llvm.struct<(i64, i64)>
+  %1 = llvm.insertvalue %n, %0[0] : !llvm.struct<(i64, i64)>
+  %2 = llvm.insertvalue %n, %1[1] : !llvm.struct<(i64, i64)>
+  %member = llvm.extractvalue %2[0] : !llvm.struct<(i64, i64)>
+  %member_1 = llvm.extractvalue %2[1] : !llvm.struct<(i64, i64)>
+  %result = builtin.unrealized_conversion_cast %member : i64 to index
+  func.return %result, %member_1 : index, i64
+}
+
+func.func @agrees(%n: i64) -> i64 {
+  llvm.return %n : i64
+}
+
+func.func @views(%m: memref<f32>, %n: index) {
+  %c2 = arith.constant 2 : index
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [%n, %c2],
+    strides: [%c2, 1] : memref<f32> to memref<?x?xf32, strided<[?, 1]>>
+  %c3 = arith.constant 3 : index
+  %1 = memref.reinterpret_cast %m to offset: [%c3], sizes: [2],
+    strides: [1] : memref<f32> to memref<2xf32, strided<[1], offset: ?>>
+  return
+}
+
+"llvm.mlir.global"() <{global_type = i32, linkage = #llvm.linkage<external>, sym_name = "g", tls_mode = 1 : i64}> ({
+}) : () -> ()
+
+transform.sequence failures(propagate) {
+^bb0(%op: !transform.any_op):
+  %0 = transform.structured.specialize %op emit_category = true : (!transform.any_op) -> !transform.any_op
+}

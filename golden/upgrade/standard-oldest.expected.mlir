@@ -1,0 +1,51 @@
+// RUN: mlirtext rewrite %s -r upgrade --set llvm=22
+
+func.func @f(%a: memref<4xf32>, %i: index, %x: f32) {
+  memref.assume_alignment %a, 16 : memref<4xf32>
+  %0 = math.log1p %x : f32
+  %1 = tensor.from_elements %x : tensor<1xf32>
+  return
+}
+
+// -----
+
+func.func private @decl(i32)
+
+// -----
+
+func.func @f() -> tensor<4xf32> {
+  %0 = arith.constant dense_resource<__elided__> : tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+
+// -----
+
+func.func @f(%m: memref<?xf32>, %i: index, %p: f32) {
+  %0 = vector.transfer_read %m[%i], %p {in_bounds = [true]} : memref<?xf32>, vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @f(%a: tensor<4xf32>, %o: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["reduction"]} ins(%a : tensor<4xf32>) outs(%o : tensor<4xf32>) {
+  ^bb0(%x: f32, %y: f32):
+    linalg.yield %x : f32
+  } -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
+
+// -----
+
+llvm.func @f(%p: !llvm.ptr {llvm.byval = i32}) attributes {llvm.emit_c_interface} {
+  llvm.return
+}
+
+// -----
+
+"builtin.module"() ({
+  "func.func"() ({
+    %seven = "arith.constant"() {value = 7 : i32} : () -> i32
+    "func.return"(%seven) : (i32) -> ()
+  }) {sym_name = "seven", function_type = () -> i32} : () -> ()
+}) : () -> ()

@@ -1,0 +1,27 @@
+"""The encodings of sparse tensors, whose levels were lists before LLVM 18."""
+
+from ...engine.errors import Decline
+from ...engine.language.functions import function
+from ...syntax.affine import AffineMap
+from ...syntax.attributes import parse_string
+
+_FORMATS = {"dense": "dense", "compressed": "compressed", "singleton": "singleton", "compressed-hi": "loose_compressed"}
+_PROPERTIES = {"-nu": "nonunique", "-no": "nonordered"}
+
+
+def _level(old: str) -> str:
+    properties = [new for suffix, new in _PROPERTIES.items() if suffix in old]
+    if (format := _FORMATS.get(old.removesuffix("-no").removesuffix("-nu"))) is None:
+        raise Decline(f"the level type `{old}` has no known successor")
+    return format + f"({', '.join(properties)})" * bool(properties)
+
+
+@function
+def level_map(levels: list[str], order: AffineMap | None) -> str:
+    """The `map` of an encoding, from its level types and the order in which it stores its dimensions."""
+    identity = list(range(len(levels)))
+    axes = [order.position(result) for result in order.results] if order else identity
+    if len(axes) != len(levels) or set(axes) != set(identity) or (order and len(order.dimensions) != len(axes)):
+        raise Decline("its levels are not a permutation of its dimensions")
+    stored = [f"d{axis} : {_level(parse_string(level))}" for axis, level in zip(axes, levels, strict=True)]
+    return f"({', '.join(f'd{axis}' for axis in identity)}) -> ({', '.join(stored)})"
