@@ -18,7 +18,7 @@ from ..ir.replay import Decisions, Known
 from ..rewrite.rule import Fact
 from ..rewrite.spelling import spell
 from .dataflow import Solution
-from .wiring import Cell, Members, Wiring, join, wiring_for
+from .wiring import Cell, Members, Wiring, join, settled, wiring_for
 
 _EXEMPT = "a `mlirtext: skip` comment exempts an op that it is linked to"
 # The list of a value that links nothing at all, and its cells.
@@ -59,11 +59,7 @@ class Links(Solution):
         _, _, pool, unknowns = self._linked[op]
         found: tuple[Any, ...] = ()
         for number, index in unknowns:
-            held = pool[index][0]
-            while held.__class__ is list:
-                # Nothing joins these cells any more, so this one need not lead to its root.
-                held = pool[index][0] = held[0]
-            if held:
+            if (held := pool[index][0]) and (held.__class__ is not list or (held := settled(pool[index]))):
                 found += ((number, held),)
         return found
 
@@ -135,7 +131,7 @@ class Links(Solution):
                 self._due += users_of(value) if UNREAD in value.users else value.users
             else:
                 cells_of[value] = _NO_LINK
-                if len(op.values) == 1 and not self._skips and self.decisions.trees.get(op.form) is whole:
+                if len(op.values) == 1 and not self._skips and self.decisions.rests_on_form_alone(op.form):
                     self._unlinking.add(op.form)
             if ending:
                 self._endings.append((value, len(cells), ending))

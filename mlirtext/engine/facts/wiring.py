@@ -44,6 +44,16 @@ def join(first: Cell, second: Cell) -> None:
         second[0] = root
 
 
+def settled(cell: Cell) -> Any:
+    """The text that a cell leads to, or None. Call this only after the last join: each cell on the way gets that."""
+    held = cell[0]
+    while held.__class__ is list:
+        held = held[0]
+    while cell.__class__ is list:
+        cell[0], cell = held, cell[0]
+    return held
+
+
 class Wiring:
     """`lists` has the place of each value in the op's list `known`, with its members.
 

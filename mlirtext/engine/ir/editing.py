@@ -10,7 +10,7 @@ from .reader import nodes_in, read, users_of, walk
 def insert_op(form: Form, values: Sequence[Value], beside: Op, place: int) -> Op:
     """Put a new op directly `BEFORE` or `AFTER` another."""
     op = Op()
-    op.form, op.values, op.regions, op.is_new = form, values, (), True
+    op.regions, op.is_new = (), True
     op.block, op.home, op.order = beside.block, beside.home, beside.order
     op.place = beside.place if beside.place >= BEFORE else place
     if place == BEFORE:
@@ -18,11 +18,18 @@ def insert_op(form: Form, values: Sequence[Value], beside: Op, place: int) -> Op
     else:
         op.previous, op.next = beside, beside.next
     op.previous.next = op.next.previous = op
+    _connect(op, form, values)
+    return op
+
+
+def _connect(op: Op, form: Form, values: Sequence[Value]) -> None:
+    op.form, op.values, op.may_repeat_a_value = form, values, False
     for index in form.definitions:
         values[index].op = op
     for index in form.uses:
-        values[index].users[op] = None
-    return op
+        if op in (users := values[index].users):
+            op.may_repeat_a_value = True
+        users[op] = None
 
 
 def update_op(op: Op, form: Form, values: Sequence[Value]) -> None:
@@ -35,12 +42,8 @@ def update_op(op: Op, form: Form, values: Sequence[Value]) -> None:
             form = form.with_hidden_user(values.index(old[index]), user) if old[index] in values else form
     if op.regions and form.name != op.form.name:
         _forget_names_around(op.regions)
-    op.form, op.values = form, values
     op.place = op.place or CHANGED
-    for index in form.definitions:
-        values[index].op = op
-    for index in form.uses:
-        values[index].users[op] = None
+    _connect(op, form, values)
 
 
 def insert_note(comment: str, op: Op) -> None:
@@ -115,6 +118,7 @@ def replace_uses(replacements: dict[Value, Value], written: list[Op]) -> None:
             if (new := replacements.get(values[index])) is not None:
                 if new in values:
                     written.append(user)
+                    user.may_repeat_a_value = True
                     user.form = user.form.with_pieces(user.form.pieces) if new.op is user else user.form
                 values[index] = new
                 # To the end, where `use_count` looks for changes.

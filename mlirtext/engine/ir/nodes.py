@@ -43,7 +43,9 @@ class Op:
     beside. `order` never falls along a region, and rounds down to the offset in the chunk that messages point to.
     """
 
-    __slots__ = ("block", "form", "home", "is_new", "next", "order", "place", "previous", "regions", "values")
+    __slots__ = (
+        "block", "form", "home", "is_new", "may_repeat_a_value", "next", "order", "place", "previous", "regions", "values",
+    )  # fmt: skip
 
     form: Form
     values: Sequence[Value]
@@ -55,6 +57,8 @@ class Op:
     place: int
     order: float
     is_new: bool
+    # False only if it uses no value twice.
+    may_repeat_a_value: bool
 
     @property
     def name(self) -> str:

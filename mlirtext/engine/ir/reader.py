@@ -25,6 +25,8 @@ from .names import Scope
 from .nodes import UNCHANGED, UNREAD, Block, Op, Region, Value, new_value
 
 _HEAD = Form(NOTE, ("",))
+# Of a text that is split at names. A slice that is written out is made anew each time.
+_PIECES, _NAMES = slice(0, None, 2), slice(1, None, 2)
 _start_of = attrgetter("start")
 # Gives the value for a name that no region defines.
 Undefined = Callable[[str], Value]
@@ -140,6 +142,7 @@ def _read_ops(
 
     with_regions, unresolved, in_headers = [], [], []
     values: list[Any]
+    form: Any
     for home in homes:
         op = Op()
         if home.__class__ is not tree.Op:
@@ -157,21 +160,25 @@ def _read_ops(
             else:
                 own = code[home.start : home.end]
             parts = split_names(own)
-            found = plain_forms.get(tuple(parts[::2]))
-            if found is None or (regions and not all(map(has_labelled_arguments, regions))):
+            form = plain_forms.get(tuple(parts[_PIECES]))
+            if form is None or (regions and not all(map(has_labelled_arguments, regions))):
                 form, values = form_of_op(home, own, parts, is_known)
             else:
-                form, values = found, parts[1::2]
+                values = parts[_NAMES]
+        op.may_repeat_a_value = False
         for index in form.uses:
             if (value := definitions.get(values[index])) is None:
                 unresolved.append((op, index))
-            else:
-                values[index] = value
-                value.users[op] = None
+                continue
+            if op in value.users:
+                op.may_repeat_a_value = True
+            values[index] = value
+            value.users[op] = None
         for index in form.definitions:
             value = Value()
             value.name = name = values[index]
-            value.op, value.users = op, {}
+            value.op = op
+            value.users = {}
             values[index] = value
             # The arguments in an op's header belong to its regions.
             if not form.arguments or index < len(form.results) or form.name == LABEL:
@@ -207,6 +214,7 @@ def _resolve(region: Region, unresolved: list[tuple[Op, int]], undefined: Undefi
         name = joined(values[index])
         value = found.get(name) or lookup(region, name) or found.get(key(name)) or (undefined or new_value)(name)
         found[name] = values[index] = value
+        op.may_repeat_a_value |= op in value.users
         value.users[op] = None
         if value.name != name:
             op.form = op.form.respelled(index, name)

@@ -18,6 +18,9 @@ from .view import KNOWN, MOST_KNOWN, View, repeats_in
 D = TypeVar("D")
 Known = list[Any]
 Kind = Form | tuple[Form, object]
+# A guard: the question as a function of `known`, a node for each answer, and the question as it was asked.
+# Or else a leaf: None, the decision, and None.
+Node = tuple[Any, Any, Any]
 
 _MOST_DECISIONS = 8192
 _LONGEST_ANSWER = 1 << 10
@@ -28,15 +31,6 @@ def picker(places: list[int]) -> Callable[[list[Any]], Sequence[Any]]:
     if len(places) > 1:
         return itemgetter(*places)
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
-
-
-class Guard:
-    __slots__ = ("ask", "branches", "question")
-
-    def __init__(self, question: tuple[Any, ...]) -> None:
-        self.question = question
-        self.ask = _bound(*question)
-        self.branches: dict[Any, Any] = {}
 
 
 class _Place(int):
@@ -76,18 +70,18 @@ def _ask(question: Callable[..., Any], arguments: tuple[Any, ...], known: Known)
 
 
 def _kind_of(op: Op) -> Kind:
-    repeats = repeats_in(op.values)
+    repeats = repeats_in(op.values) if op.may_repeat_a_value else None
     return op.form if repeats is None else (op.form, repeats)
 
 
 class Decisions(Generic[D]):
     """With `is_on` false, nothing is remembered."""
 
-    __slots__ = ("_count", "_first", "_recent", "is_on", "trees")
+    __slots__ = ("_count", "_first", "_recent", "_trees", "is_on")
 
     def __init__(self, *, is_on: bool) -> None:
         self.is_on = is_on
-        self.trees: dict[Kind, Any] = {}
+        self._trees: dict[Kind, Node] = {}
         # Where ops all differ, no form comes a second time. So a form's first decision waits here until it does.
         self._first: dict[Kind, tuple[dict[tuple[Any, ...], Any], Known, D] | None] = {}
         self._recent: list[Kind] = []
@@ -95,29 +89,29 @@ class Decisions(Generic[D]):
 
     def find(self, op: Op, known: Known) -> D | None:
         """`known` starts as the op and its values, and grows as it did when the decision was made."""
-        # Most ops need no call here.
-        kind = op.form if len(known) < 3 or len(set(known)) == len(known) else _kind_of(op)
-        node = self.trees.get(kind)
-        if node is None and (first := self._first.get(kind)):
+        kind = _kind_of(op) if op.may_repeat_a_value else op.form
+        try:
+            ask, branches, _ = self._trees[kind]
+            while ask:
+                ask, branches, _ = branches[ask(known)]
+        except Exception:
+            # Most often there is no such branch. Any other exception the rules will meet too, and say whose it is.
+            if (first := self._first.get(kind)) is None:
+                return None
             self._first[kind] = None
             self._add(kind, *first)
-            node = self.trees.get(kind)
-        try:
-            while node.__class__ is Guard:
-                ask = node.ask
-                node = node.branches.get(ask(known))
-        except Exception:
-            # Running the rules will meet the same exception, and say whose it is.
-            return None
-        decision: D | None = node
-        return decision
+            return self.find(op, known)
+        return branches  # type: ignore[no-any-return]
+
+    def rests_on_form_alone(self, form: Form) -> bool:
+        return form in self._trees and self._trees[form][0] is None
 
     def remember(self, view: View, decision: D) -> None:
         if not (self.is_on and view.is_repeatable) or len(view.known) > MOST_KNOWN:
             return
         self._count += 1
         if self._count % _MOST_DECISIONS == 0:
-            self.trees.clear()
+            self._trees.clear()
             self._first.clear()
         if (kind := _kind_of(view.known[0])) in self._first:
             self._add(kind, view.answers, view.known, decision)
@@ -131,7 +125,7 @@ class Decisions(Generic[D]):
         self._recent.clear()
 
     def _add(self, kind: Kind, answers: dict[tuple[Any, ...], Any], known: Known, decision: D) -> None:
-        branches: dict[Any, Any] = self.trees
+        branches: dict[Any, Any] = self._trees
         branch: Any = kind
         for entry, answer in answers.items():
             if answer.__class__ in (str, tuple) and len(answer) > _LONGEST_ANSWER:
@@ -140,10 +134,9 @@ class Decisions(Generic[D]):
                 question = tuple([_Place(known.index(a)) if a.__class__ in (Op, Value) else a for a in entry])
             except ValueError:
                 return
-            guard = branches.get(branch)
-            if guard is None:
-                guard = branches[branch] = Guard(question)
-            elif guard.__class__ is not Guard or guard.question != question:
+            if branch not in branches:
+                branches[branch] = _bound(*question), {}, question
+            if branches[branch][2] != question:
                 return
-            branches, branch = guard.branches, answer
-        branches.setdefault(branch, decision)
+            branches, branch = branches[branch][1], answer
+        branches.setdefault(branch, (None, decision, None))
