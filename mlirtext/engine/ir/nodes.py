@@ -44,7 +44,8 @@ class Op:
     """
 
     __slots__ = (
-        "block", "form", "home", "is_new", "may_repeat_a_value", "next", "order", "place", "previous", "regions", "values",
+        "block", "form", "home", "is_new", "may_repeat_a_value", "next", "order", "place", "previous", "regions",
+        "values",
     )  # fmt: skip
 
     form: Form

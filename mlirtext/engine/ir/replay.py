@@ -127,6 +127,7 @@ class Decisions(Generic[D]):
     def _add(self, kind: Kind, answers: dict[tuple[Any, ...], Any], known: Known, decision: D) -> None:
         branches: dict[Any, Any] = self._trees
         branch: Any = kind
+        question: tuple[Any, ...]
         for entry, answer in answers.items():
             if answer.__class__ in (str, tuple) and len(answer) > _LONGEST_ANSWER:
                 return
