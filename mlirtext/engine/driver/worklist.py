@@ -18,7 +18,8 @@ from ..language.rule_set import RuleSet
 from ..match.search import nodes_with_parts
 from ..rewrite.change import placed
 from ..rewrite.context import Context
-from ..rewrite.plan import Held, Plan, insert_held
+from ..rewrite.plan import Plan
+from ..rewrite.reuse import Held, insert_held
 from ..rewrite.rule import Candidates
 from ..rewrite.suspects import Suspect
 from .cleanup import Log, erase_unused
@@ -265,7 +266,8 @@ class Worklist:
     def _after_changes(self, written: list[Op], log: Log) -> None:
         # A conversion that was not needed has left another value in its place.
         if shared := [known[at] for plan, known in log for at, form in plan.shared if known[at].op.form is form]:
-            share(self.module, shared, written)
+            share(self.module, list(dict.fromkeys(shared)), written)
+        self.module.shared_values.clear()
         erase_unused(self.module, log)
         report = self._report
         for plan, count in Counter([plan for plan, _ in log]).items():

@@ -1,6 +1,6 @@
 """One chunk as IR, with what is known of it as a whole."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from .expectations import Expected
 from .forms import Form
 from .lines import line_end, newline_at
 from .names import Scope
-from .nodes import AFTER, BEFORE, NOWHERE, Op, Region
+from .nodes import AFTER, BEFORE, NOWHERE, Op, Region, Value
 from .reader import nodes_in
 from .skips import Skips
 
@@ -30,6 +30,8 @@ class Module:
         self.body = Region(chunk.body, None, None, Scope(chunk.code, chunk.start, chunk.end))
         # The comment at the end of a new op's line.
         self.trailing_comments: dict[Op, str] = {}
+        # The values of each op that this pass has written for a `shared` one, by its text and operands.
+        self.shared_values: dict[tuple[Any, ...], Sequence[Value]] = {}
         # The names of the ops written since `has_op` last looked, or None if it never has.
         self.written: set[str] | None = None
         self.op_searches: dict[str, dict[Region, Any]] = {}

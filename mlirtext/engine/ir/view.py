@@ -21,7 +21,7 @@ from .module import Module
 from .nodes import Op, Region, Value, defining_op, new_value
 from .payloads import MARK, NO_PAYLOADS, Payloads
 from .printer import Printer
-from .reader import lookup, ops_in
+from .reader import lookup, ops_in, read
 from .subject import Subject
 
 A = TypeVar("A")
@@ -118,8 +118,12 @@ class View:
         return places[thing]
 
     def contents(self, region: Region) -> list[Op]:
-        self.is_repeatable = False
+        """The ops directly in a region. Those of a short one become known, so that a decision can rest on them."""
         check_unsealed(region)
+        owner = region.op
+        is_reached = self.is_repeatable and owner is not None and owner in self.known
+        if not (owner and is_reached and self.ask(_contents, KNOWN, owner, owner.regions.index(region))):
+            self.is_repeatable = False
         return ops_in(region)
 
     # Names.
@@ -264,11 +268,12 @@ def _region_text(module: Module, op: Op, number: int) -> str:
     return Printer(module).region_text(region)
 
 
-def repeats_in(known: Sequence[Any]) -> tuple[int, ...] | None:
-    """None if all are different, and otherwise the first place of each."""
+def repeats_in(known: Sequence[Any]) -> tuple[Any, ...] | None:
+    """None if all are different, and otherwise a number for each, which is the same for those that are."""
     if len(set(known)) == len(known):
         return None
-    return tuple(map(known.index, known)) if len(known) <= MOST_KNOWN else ()
+    places = dict(zip(known, range(MOST_KNOWN), strict=False))
+    return tuple(map(places.get, known[:MOST_KNOWN]))
 
 
 def _producer(known: list[Any], value: Value, names: tuple[str, ...]) -> Form | tuple[Form, object] | None:
@@ -282,6 +287,21 @@ def _producer(known: list[Any], value: Value, names: tuple[str, ...]) -> Form | 
     known.append(op)
     known += values[1:] if values[0] is value else values
     return op.form if len(set(known)) == len(known) else (op.form, repeats_in(known))
+
+
+def _contents(known: list[Any], op: Op, number: int) -> tuple[Any, ...] | None:
+    """The form of each op and label in a region, and which of their values are the same. None if there are many."""
+    region, forms = op.regions[number], []
+    check_unsealed(region)
+    head = region.head or read(region)
+    node = head.next
+    while node is not head:
+        if len(known) > MOST_KNOWN:
+            return None
+        forms.append(node.form)
+        known += (node, *node.values)
+        node = node.next
+    return *forms, repeats_in(known)
 
 
 def _places_of_answer(known: list[Any], question: Callable[..., Any], *arguments: Any) -> Any:

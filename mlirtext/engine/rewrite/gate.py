@@ -197,7 +197,8 @@ class Gate:
         anchor = definer.anchor
         if anchor is user:
             return None if definer.rank < rank else TOO_EARLY
-        self.view.is_repeatable = False
+        # An op that `each` has met is in the same place in every replay.
+        self.view.is_repeatable &= user.parent is anchor and user in self.view.known and not anchor.form.is_function
         if not (definer.rank < OWN_RANK if is_within(user, anchor) else op_dominates(anchor, user)):
             return TOO_EARLY
         between = (op for op in user.ancestors() if not is_within(anchor, op) or op is anchor)

@@ -12,8 +12,14 @@ from .change import MainText, OpChange
 _result_list = regex(rf"(?m)^([ \t]*+)({VALUE}(?:\s*+,\s*+{VALUE})*+)(?={TRIVIA}={TRIVIA}[A-Za-z_\"]|\Z)")
 
 
+def stem_for(member: Value) -> str:
+    """How a member's own name starts, when it leaves its pack."""
+    stem = member.name.partition("#")[0][1:]
+    return "result" if stem[0].isdigit() else stem
+
+
 def respelled_packs(
-    change: OpChange, members: dict[str, Value], fresh: Callable[[str], str]
+    change: OpChange, members: dict[str, Value], fresh: Callable[[Value], str]
 ) -> list[tuple[Value, str]]:
     """Write `%r:2` where the whole pack is still together. Returns the members that needed names of their own."""
     renamed: dict[str, str] = {}
@@ -27,8 +33,7 @@ def respelled_packs(
                 written.append(f"{stem}:{len(pack)}")
                 del names[: len(pack)]
             elif (name := names.pop(0)) in members:
-                real = members[name].name.partition("#")[0][1:]
-                written.append(fresh("result" if real[0].isdigit() else real))
+                written.append(fresh(members[name]))
                 renamed[name] = written[-1]
             else:
                 written.append(name)

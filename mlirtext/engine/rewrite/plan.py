@@ -5,7 +5,6 @@ With the list of another op, for which the guards gave the same answers, the sam
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from ...syntax.tokens import comments
 from ..errors import Decline
@@ -19,22 +18,19 @@ from .draft import ABOVE, BLOCK_START, OWN_RANK, Draft, Line, NewOp, note
 from .extras import Extras
 from .gate import Gate
 from .naming import give_names
+from .reuse import CONVERTS, Held, Reuse, value_instead
 from .rule import Rule
 from .site import Site
 from .suspects import Suspect
 from .type_changes import TypeChange, type_changes
 
 # Further places for a step: in the anchor's place as a new op, after the op of the step before, after a definition.
-# `_UNLESS_UNDOING` is before the anchor, unless the op would only undo the conversion that gave its operand.
-# `_IF_NEEDED` is after it, for a conversion that can be held back until it is known to keep a user.
-_REWRITTEN, _NEXT, _FOLLOWING, _UNLESS_UNDOING, _IF_NEEDED = range(AFTER + 1, AFTER + 6)
-# Keys of `Form.memo`: the types that an op of that form converts between, and the same the other way round.
-_CONVERTS, _UNDOES = object(), object()
+# `_IF_NEEDED` is after the anchor, for a conversion that can be held back until it is known to keep a user.
+_REWRITTEN, _NEXT, _FOLLOWING, _IF_NEEDED = range(AFTER + 1, AFTER + 5)
 
-# The place in the list of the anchor, where the op goes, its form, and what picks its values from the list.
-Step = tuple[int, int, Form, Callable[[Known], Sequence[Value]]]
-# For the result of each conversion that is held back: its form, its values, and the op that it is to follow.
-Held = dict[Value, tuple[Form, Sequence[Value], Op]]
+# The place in the list of the anchor, where the op goes, its form, what picks its values from the list, and what may
+# make it needless.
+Step = tuple[int, int, Form, Callable[[Known], Sequence[Value]], Reuse | None]
 
 
 class NoChange(Decline):
@@ -80,26 +76,17 @@ class Plan:
 
     def __init__(self, gate: Gate, changes: list[TypeChange]) -> None:
         draft, view = gate.draft, gate.view
-        known = view.known
         self.rule = gate.rule
         self.stems = tuple(draft.change.fresh.values())
-        known += draft.change.fresh
-        places: dict[Any, int] = {each: place for place, each in reversed([*enumerate(known)])}
-
-        def place_of(thing: Any) -> int:
-            if thing not in places:
-                view.is_repeatable = False
-                places[thing] = len(known)
-                known.append(thing)
-            return places[thing]
-
+        view.known += draft.change.fresh
+        place_of = view.place_of
         new_ops = _in_order(draft)
         self._steps: list[Step] = []
         for index, new in enumerate(new_ops):
             previous = new_ops[index - 1] if index else None
             anchor, where = _placement(new, previous, draft)
             values = [place_of(draft.real.get(value, value)) for value in new.op.values]
-            self._steps.append((place_of(anchor), where, new.op.form, picker(values)))
+            self._steps.append((place_of(anchor), where, new.op.form, picker(values), None))
         self._replacements = [(place_of(old), place_of(new)) for old, new in gate.replacements.items()]
         self._erased = [place_of(op) for op in draft.erased if not draft.is_dropped(op)]
         self._names = {new.op.name for new in new_ops}
@@ -120,18 +107,25 @@ class Plan:
         extras = Extras(gate, new_ops, changes)
         self._extras = extras if extras.are_needed else None
         # Extras count on an op for each step.
-        for value, *types in () if self._extras else draft.change.converted:
-            if (cast := gate.definers.get(value)) and not cast.regions and len(cast.op.values) == 2:
-                self._mark_conversion(new_ops.index(cast), types, place_of(draft.real[cast.op.values[1]]))
+        if self._extras is None and (draft.change.converted or draft.change.shared):
+            for step, new in enumerate(new_ops):
+                if len(new.op.form.results) == 1 and not new.regions:
+                    self._mark_if_optional(step, [draft.real.get(each, each) for each in new.op.values], gate)
 
-    def _mark_conversion(self, step: int, types: list[str], operand: int) -> None:
-        anchor, where, form, pick = self._steps[step]
-        form.memo[_CONVERTS], form.memo[_UNDOES] = types, types[::-1]
-        if where == BEFORE:
-            self._steps[step] = anchor, _UNLESS_UNDOING, form, pick
-            self.released.append(operand)
-        elif where == AFTER and step == len(self._steps) - 1 and not self._erased:
-            self._steps[step] = anchor, _IF_NEEDED, form, pick
+    def _mark_if_optional(self, step: int, values: list[Value], gate: Gate) -> None:
+        (anchor, where, form, pick, _), change, result = self._steps[step], gate.draft.change, values[0]
+        types = next((types for each, *types in change.converted if each is result and len(values) == 2), None)
+        if types:
+            form.memo[CONVERTS] = types
+        is_shared = result in change.shared and "//" not in form.template
+        # Only later steps can be given another value in the place of a result.
+        is_local = result in change.fresh and result not in gate.replacements.values()
+        if types and where == AFTER and step == len(self._steps) - 1 and not self._erased:
+            self._steps[step] = anchor, _IF_NEEDED, form, pick, None
+        elif is_local and where in (BEFORE, AFTER, _NEXT):
+            undoes = types[::-1] if types and where == BEFORE else None
+            self._steps[step] = anchor, where, form, pick, Reuse(undoes, is_shared) if undoes or is_shared else None
+            self.released += [gate.view.place_of(values[1])] if undoes else []
 
     def apply(
         self, known: Known, module: Module, written: list[Op], suspects: list[Suspect], held: Held | None = None
@@ -144,32 +138,22 @@ class Plan:
             extras.before_steps(known, suspects)
         if self._replacements:
             replace_uses({known[old]: known[new] for old, new in self._replacements}, written)
-        for anchor, where, form, pick in self._steps:
-            if where == BEFORE:
-                op = insert_op(form, pick(known), known[anchor], BEFORE)
-            elif where == _UNLESS_UNDOING:
-                values = pick(known)
-                source = held.get(values[1]) if held else None
-                if source is None and (definer := values[1].op) and definer.is_new:
-                    source = definer.form, definer.values, definer
-                if source and source[0].memo.get(_CONVERTS) == form.memo[_UNDOES]:
-                    known[known.index(values[0])] = source[1][1]
-                    continue
-                op = insert_op(form, values, known[anchor], BEFORE)
-            elif where == _IF_NEEDED:
-                values = pick(known)
-                if held is not None and values[0].users:
-                    held[values[0]] = form, values, known[anchor]
-                    continue
-                op = insert_op(form, values, known[anchor], AFTER)
-            elif where in (CHANGED, _REWRITTEN):
-                op = known[anchor]
-                update_op(op, form, pick(known))
+        for anchor, where, form, pick, reuse in self._steps:
+            values = pick(known)
+            if where != _NEXT:
+                op = known[anchor].op if where == _FOLLOWING else known[anchor]
+            if where in (CHANGED, _REWRITTEN):
+                update_op(op, form, values)
                 if where == _REWRITTEN:
                     op.is_new = True
+            elif reuse and (value := value_instead(reuse, form, values, op, module, held)):
+                known[known.index(values[0])] = value
+                continue
+            elif where == _IF_NEEDED and held is not None and values[0].users:
+                held[values[0]] = form, values, op
+                continue
             else:
-                beside = known[anchor] if where == AFTER else op if where == _NEXT else known[anchor].op
-                op = insert_op(form, pick(known), beside, AFTER)
+                op = insert_op(form, values, op, BEFORE if where == BEFORE else AFTER)
             written.append(op)
         if extras:
             extras.after_steps(known, written, len(written) - len(self._steps), suspects)
@@ -177,15 +161,6 @@ class Plan:
             erase_op(known[place], module.trailing_comments)
         if module.written is not None:
             module.written |= self._names
-
-
-def insert_held(held: Held, written: list[Op]) -> None:
-    """Insert the conversions that still have a user."""
-    for value, (form, values, anchor) in held.items():
-        if value.users:
-            written.append(insert_op(form, values, anchor, AFTER))
-        else:
-            value.op = None
 
 
 def _in_order(draft: Draft) -> list[NewOp]:

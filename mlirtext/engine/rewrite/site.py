@@ -23,7 +23,7 @@ from .dictionaries import entry_spans
 from .enclosing import enclosing_holes
 from .holes import hole_edits, outside_aliases, part_replacement
 from .operators import Budget, equal
-from .packs import respelled_packs
+from .packs import respelled_packs, stem_for
 from .spelling import EMPTY, region_text, spell
 
 _is_stem = regex(r"[A-Za-z_$.][\w$.\-]*+").fullmatch
@@ -200,7 +200,7 @@ class Site(Budget):
         is_blank = isinstance(token, str) and "".join(token.split()) == "{}"
         ops = [] if is_blank else self.view.contents(self._region(token))
         if lines and ops:
-            moved = [reindented(line, self.newline, newline_of(ops[-1])) for line in lines]
+            moved = [reindented(line, self.newline, self.view.ask(newline_of, ops[-1])) for line in lines]
             change = self.change_of(ops[-1])
             (change.before if ops[-1].form.info.is_terminator else change.after).extend(moved)
         elif lines:
@@ -290,6 +290,7 @@ class Site(Budget):
             extent = self.extent()
             offset, length = extent.start, len(extent)
         elif self.parent:
+            self.view.is_repeatable = False
             offset, length = self.view.module.name_span(self.op)
         self.change.findings += (Finding(severity, self.view.with_real_names(spell(message)), offset, length),)
 
@@ -396,9 +397,8 @@ class Site(Budget):
         if match.layout.has_packs and not match.layout.is_part:
             members = {self.view.name_of(result): result for result in self.op.results if "#" in result.name}
             replaced = {value for value, _ in self.change.replacements}
-            renamed = respelled_packs(change, members, self.fresh)
+            renamed = respelled_packs(change, members, lambda member: self.fresh(self.view.ask(stem_for, member)))
             self.change.replacements += tuple([pair for pair in renamed if pair[0] not in replaced])
-            self.view.is_repeatable &= not renamed
 
     def _keep_dictionaries(self, lines: Sequence[str]) -> None:
         """Decline rather than drop, or pass over, a dictionary that the pattern does not mention."""
