@@ -59,7 +59,16 @@ func.func @views(%m: memref<f32>, %n: index) {
 "llvm.mlir.global"() <{global_type = i32, linkage = #llvm.linkage<external>, sym_name = "g", thread_local_}> ({
 }) : () -> ()
 
+llvm.func @scaled(%d: !llvm.ptr<6>, %a: i64, %i: i32, %on: i1) {
+  "nvvm.tcgen05.mma.block_scale"(%d, %a, %a, %i, %on, %d, %d) <{ctaGroup = #nvvm.cta_group<cta_1>,
+    kind = #nvvm.block_scale_kind<mxf8f6f4>}> : (!llvm.ptr<6>, i64, i64, i32, i1, !llvm.ptr<6>, !llvm.ptr<6>) -> ()
+  "my.op"() {kind = #nvvm.block_scale_kind<mxf4>} : () -> ()
+  llvm.return
+}
+
 transform.sequence failures(propagate) {
 ^bb0(%op: !transform.any_op):
   %0 = transform.structured.specialize %op {emit_category = true} : (!transform.any_op) -> !transform.any_op
 }
+
+"my.op"() {kind = #amdgpu<dpp_perm row_shl>} : () -> ()

@@ -1,12 +1,13 @@
 """Measures the upgrade set with each installed release as the judge.
 
-    python tests/upgrade/measuring.py [--every N] [--show N] [RELEASE...]
+    python tests/upgrade/measuring.py [--every N] [--show N] [--keep FOLDER] [RELEASE...]
 
 A release's texts are the corpus's chunks that it accepts, and what it prints of them, plain and after its common
 passes, in the custom and the generic form. Each is upgraded to every later release, which then has to read it.
 """
 
 import argparse
+import json
 import os
 import re
 import resource
@@ -14,7 +15,7 @@ import shutil
 import subprocess
 import sys
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import accumulate, combinations
 from pathlib import Path
@@ -23,7 +24,7 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from references import run, texts_in, tool
-from upgrading import GENERIC, MARKER, TOOLS, complaints, rules
+from upgrading import GENERIC, MARKER, TOOLS, complaints, needs_llvm23, rules
 
 import mlirtext
 
@@ -61,15 +62,18 @@ class Verdict(NamedTuple):
 
 
 def judge(llvm, chunks, *flags):
+    if llvm == 23:
+        needs_llvm23()
     return [each for at in range(0, len(chunks), _BATCH) for each in _judge(llvm, chunks[at : at + _BATCH], flags)]
 
 
 def _judge(llvm, chunks, flags):
     """A few inputs crash a release or keep it busy for good. Their batch is tried again in pieces."""
     chunks = [chunk.rstrip("\n") + "\n" for chunk in chunks]
-    text, seconds = MARKER.join(chunks), 1 + sum(map(len, chunks)) // 300_000
+    text, seconds = MARKER.join(chunks), (4 if llvm == 23 else 1) + sum(map(len, chunks)) // 300_000
+    program = [sys.executable, str(Path(__file__).with_name("llvm23_opt.py"))] if llvm == 23 else [tool(TOOLS[llvm])]
     done = subprocess.run(
-        [tool(TOOLS[llvm]), "--allow-unregistered-dialect", "--split-input-file", "--mlir-disable-threading", *flags],
+        [*program, "--allow-unregistered-dialect", "--split-input-file", "--mlir-disable-threading", *flags],
         input=text,
         capture_output=True,
         errors="replace",
@@ -100,6 +104,15 @@ def corpus():
     chunks = [re.sub(r"\btest(?=\.|<)", "some", re.sub(r"(?m)^[ \t]*//.*\n", "", chunk)) for chunk in chunks]
     usable = (chunk for chunk in chunks if chunk.strip() and len(chunk) < 50_000 and not _for_tests_only(chunk))
     return list(dict.fromkeys(usable))
+
+
+def kept_texts_of(llvm, every, folder):
+    """Printing them takes a minute for each release."""
+    path = folder / f"texts-{llvm}-every-{every}.json"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(texts_of(llvm, every)))
+    return json.loads(path.read_text())
 
 
 @cache
@@ -133,6 +146,17 @@ class Score(NamedTuple):
         return self.total - len(self.silent) - len(self.reported)
 
 
+# For each release, its error for the hash of each text that it has judged. Many texts come from several releases.
+_errors = defaultdict(dict)
+
+
+def errors_of(llvm, texts):
+    known = _errors[llvm]
+    new = [text for text in dict.fromkeys(texts) if hash(text) not in known]
+    known |= {hash(text): verdict.error for text, verdict in zip(new, judge(llvm, new), strict=True)}
+    return [known[hash(text)] for text in texts]
+
+
 def score(source, target, texts):
     """`iree-opt` lacks some of upstream's dialects, and has IREE's, so it cannot judge a text with one of those."""
     if target == 24:
@@ -140,12 +164,10 @@ def score(source, target, texts):
         texts = [text for text in texts if foreign.isdisjoint(map("".join, _prefixes(text))) and not _beyond_iree(text)]
     results = [mlirtext.rewrite(text, rules(target, source)) for text in texts]
     found = Score(len(texts), sum(bool(result.applied) for result in results), [], [], [])
-    for result, verdict in zip(results, judge(target, [result.text for result in results]), strict=True):
+    for result, error in zip(results, errors_of(target, [result.text for result in results]), strict=True):
         reports = complaints(result)
-        if verdict.error:
-            (found.reported if reports else found.silent).append(
-                (result.text, reports[0] if reports else verdict.error)
-            )
+        if error:
+            (found.reported if reports else found.silent).append((result.text, reports[0] if reports else error))
         elif reports:
             found.alarms.append((result.text, reports[0]))
     return found
@@ -153,14 +175,19 @@ def score(source, target, texts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("releases", nargs="*", type=int, default=INSTALLED, metavar="RELEASE")
+    parser.add_argument("releases", nargs="*", type=int, default=[*INSTALLED, 23], metavar="RELEASE")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth chunk of the corpus")
     parser.add_argument("--show", type=int, default=0, help="list the N commonest messages of each kind")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep each release's texts for the next run")
     arguments = parser.parse_args()
     print("| From | To | Texts | Changed | Accepted | Rejected, reported | Rejected in silence | Accepted, reported |")
     print("|---" * 8 + "|")
     for source, target in combinations(sorted(arguments.releases), 2):
-        found = score(source, target, texts_of(source, arguments.every))
+        # The bindings of LLVM 23 serve only as a judge.
+        if source == 23:
+            continue
+        every, folder = arguments.every, arguments.keep
+        found = score(source, target, kept_texts_of(source, every, folder) if folder else texts_of(source, every))
         kinds = (found.reported, found.silent, found.alarms)
         cells = [source, target, found.total, found.changed, f"{found.accepted / found.total:.2%}", *map(len, kinds)]
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)

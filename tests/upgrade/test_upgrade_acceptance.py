@@ -24,7 +24,7 @@ def test_outdated_chunks_are_accepted(llvm):
 EVERY = 7
 
 
-@pytest.mark.parametrize(("source", "target"), [(16, 19), (16, 22), (19, 22), (22, 24)])
+@pytest.mark.parametrize(("source", "target"), [(16, 19), (16, 22), (19, 22), (22, 23), (22, 24)])
 def test_what_one_release_prints_is_accepted_by_a_later(source, target):
     found = score(source, target, texts_of(source, EVERY))
     assert found.total > 2500

@@ -89,3 +89,9 @@ def test_a_release_option_needs_releases_for_values(tmp_path):
         mlirtext.load_rules(tmp_path / "my.rules", {"llvm": 22})
     (tmp_path / "my.rules").write_text("option llvm { values 21, 22 default 22 release }")
     assert len(complaints(mlirtext.rewrite(POLYNOMIAL, tmp_path / "my.rules"))) == 1
+
+
+def test_a_standard_op_without_a_known_successor_is_reported():
+    assert reports("func @f(%c: complex<f32>) {\n  %r = re %c : complex<f32>\n  %g = call @g() : () -> i1\n}\n") == [
+        "LLVM 22 has no `re` without a dialect; the last release with such ops was LLVM 14"
+    ]

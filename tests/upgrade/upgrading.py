@@ -61,10 +61,14 @@ def loop_nests(llvm, programs):
     return printed(22, printed(llvm, programs, "--linalg-generalize-named-ops"), INLINE)
 
 
-def assert_llvm23_accepts(text):
-    """The flydsl wheel has xegpu without descriptor offsets, and none of LLVM 24's changes."""
+def needs_llvm23():
+    """The flydsl wheel is from just after LLVM 23, and has none of the new syntax of 24."""
     if importlib.util.find_spec("flydsl") is None:
         pytest.skip("needs flydsl 0.5.0")
+
+
+def assert_llvm23_accepts(text):
+    needs_llvm23()
     script = "import sys; from flydsl._mlir import ir; ir.Module.parse(sys.stdin.read(), ir.Context())"
     done = subprocess.run([sys.executable, "-c", script], input=text, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

@@ -55,6 +55,7 @@ class Target:
             self._keys.setdefault(name.partition(":")[0], set()).update(name.partition(":")[2].split(","))
         self.absence = lru_cache(8192)(self._absence)
         self._has_changed = lru_cache(8192)(self._may_have_changed)
+        self._respelt_after = lru_cache(8192)(self._last_with_syntax)
         self._fault = lru_cache(4096)(self._fault_of)
 
     def is_own(self, name: str) -> bool:
@@ -77,10 +78,12 @@ class Target:
 
     def _may_have_changed(self, name: str) -> bool:
         has_changed = name in facts("form") and facts("form")[name][0] < self.release
-        return (has_changed or self._is_respelt(name)) and not self.is_own(name)
+        return bool(has_changed or self._respelt_after(name)) and not self.is_own(name)
 
-    def _is_respelt(self, name: str) -> bool:
-        return self.release == NEWEST and is_named(name, facts("syntax"))
+    def _last_with_syntax(self, name: str) -> int | None:
+        """The last release that read LLVM 22's syntax for the op, if that is before this one."""
+        lasts = (releases[-1] for each, releases in facts("syntax").items() if is_named(name, [each]))
+        return next((last for last in lasts if last < self.release), None)
 
     def removed_names(self) -> list[str]:
         return [name for name, releases in facts("name").items() if releases[-1] < self.release]
@@ -134,6 +137,8 @@ class Target:
 
     def _op_message(self, op: Op, *, is_old: bool, is_faulty: bool) -> str | None:
         name = op.name
+        if is_old and "." not in name and self._lacks_a_dialect(op):
+            return f"LLVM {self.release} has no `{name}` without a dialect; the last release with such ops was LLVM 14"
         if name in self._keys and not op.is_generic and not self.is_own(name) and not _is_short_body(op):
             from .faults import keys_in_dictionary
 
@@ -144,9 +149,15 @@ class Target:
             return None
         from .faults import op_fault, op_text
 
-        if self._is_respelt(name) and not op.is_generic and not op_fault(op_text(op), DECLARED[-1]):
-            return f"LLVM {NEWEST} writes `{name}` differently; the last release with this form was LLVM {NEWEST - 1}"
+        if (until := self._respelt_after(name)) and not op.is_generic and not op_fault(op_text(op), DECLARED[-1]):
+            return f"LLVM {self.release} writes `{name}` differently; the last release with this form was LLVM {until}"
         return self._fault(name, op_fault, (op_text(op),), is_faulty)
+
+    def _lacks_a_dialect(self, op: Op) -> bool:
+        """In a `func.func`, only the ops of `func` and `builtin` go without their prefix."""
+        is_known = any(releases_with(f"{dialect}.{op.name}") for dialect in ("func", "builtin"))
+        is_in_function = op.parent is not None and op.parent.name == "func.func"
+        return bool(op.results) and is_in_function and not (is_known or op.is_generic or self.is_own(op.name))
 
     def _parametric_message(self, chunk: Chunk, word: str, start: int) -> str | None:
         name, code = word.replace("<", "."), chunk.code

@@ -57,7 +57,8 @@ class Body:
         self.alternatives = Alternatives(scope, [(match.parts[1], match.parts[0] == "part") for match in matches])
         compiled = self.alternatives.compiled
         self.is_part = compiled[0].is_part
-        if self.is_part and self.only:
+        first, holders = self.clauses[0], self.only if self.is_part else ()
+        if holders:
             # A part is looked for in all ops, so for one `only` is a condition.
             self.clauses.insert(0, _op_among(self.only, matches[-1].at))
             self.only = ()
@@ -79,7 +80,7 @@ class Body:
         # If a migration changes the form, a directive that hides the word is still worth a warning.
         holes = () if scope.is_migration and self.kinds & _NEW_FORMS else self.alternatives.holes
         for each in compiled:
-            each.choices = words_asked_for(self.clauses[0], holes, scope)
+            each.choices = words_asked_for(first, holes, scope) or tuple([name.removesuffix("*") for name in holders])
             each.links = [link._replace(names=names_allowed(self.clauses[0], _name_hole(link))) for link in each.links]
         self.lines = [
             Line(f"def {self.function}(site, {parameters}):"),
