@@ -62,8 +62,8 @@ def _describe(reference: str) -> Iterator[Styled]:
     general = visible_functions([])
     own = [
         each
-        for name, each in program.functions.items()
-        if name not in general or not each.module.startswith("mlirtext.")
+        for each in program.functions.values()
+        if each.name not in general or not each.module.startswith("mlirtext.")
     ]
     yield from _section("Functions", map(_function, own))
 

@@ -7,6 +7,7 @@ import stat
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from importlib import import_module
 from types import CodeType
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,14 @@ from ..engine.errors import RuleError, refuse_utf16, suggestion
 from ..engine.language.program import Program, link
 from ..engine.language.rule_set import RuleSet
 from ..tuples import NamedTuple
-from .plugins import is_built_in, load_installed_plugins, load_plugin, visible_functions
+from .plugins import (
+    built_in_functions,
+    is_built_in,
+    load_installed_plugins,
+    load_plugin,
+    users_functions,
+    visible_functions,
+)
 
 if TYPE_CHECKING:
     from ..engine.language.compiler.source import Source
@@ -96,7 +104,7 @@ class _Library:
     def __init__(self, files: RuleFiles) -> None:
         self._files = files
         self.texts: dict[str, str] = {}
-        self._has_looked_further = False
+        self._has_installed_plugins = False
 
     def read(self, path: str) -> Source:
         from ..engine.language.compiler.source import Source
@@ -108,25 +116,20 @@ class _Library:
         relative = os.path.normpath(os.path.join(os.path.dirname(importer), reference))
         return self.read(relative if is_path else _path_of(reference, may_be_file=False))
 
-    def function(self, name: str) -> Function | None:
-        if name not in self.function_names():
-            self._look_further()
+    def built_in_function(self, name: str) -> Function | None:
         # A file may borrow a set's functions without taking in its rules.
-        return visible_functions(_set_modules(self.texts)).get(name) or visible_functions(
+        return built_in_functions(_set_modules(self.texts)).get(name) or built_in_functions(
             _set_modules(map(_set_path, built_in_sets()))
         ).get(name)
 
+    def users_function(self, name: str) -> Function | None:
+        if not self._has_installed_plugins:
+            self._has_installed_plugins = True
+            load_installed_plugins()
+        return users_functions().get(name)
+
     def function_names(self) -> Iterable[str]:
         return visible_functions(_set_modules(self.texts))
-
-    def is_users_function(self, name: str) -> bool:
-        self._look_further()
-        return name in visible_functions((), general=())
-
-    def _look_further(self) -> None:
-        if not self._has_looked_further:
-            self._has_looked_further = True
-            load_installed_plugins()
 
 
 @lru_cache(maxsize=1)
@@ -144,8 +147,13 @@ def _compiler_stamp() -> dict[str, tuple[int, int]]:
     return stamp
 
 
-def _signatures(functions: Mapping[str, Function]) -> dict[str, tuple[str, str, tuple[int, int | None]]]:
-    return {name: (each.module * is_built_in(each), each.kind, each.arity) for name, each in functions.items()}
+def _signatures(functions: Mapping[str, Function]) -> dict[str, tuple[object, ...]]:
+    """What compiled code assumes of each function. The last is whether some plugin has a function of that name."""
+    own = users_functions() if functions else {}
+    return {
+        key: (each.name, each.module * is_built_in(each), each.kind, each.arity, each.name in own)
+        for key, each in functions.items()
+    }
 
 
 def _cached(key: str, files: RuleFiles) -> tuple[CodeType, dict[str, Function]] | None:
@@ -163,19 +171,17 @@ def _cached(key: str, files: RuleFiles) -> tuple[CodeType, dict[str, Function]] 
         return code, {}
     from ..engine.language.functions import registry
 
-    # Only the modules that these rules call are imported.
-    built_in = {name: module for name, (module, *_) in signatures.items() if module}
-    try:
-        visible = visible_functions(built_in.values(), general=())
-    except ImportError:
-        return None
-    if not signatures.keys() <= visible.keys():
+    if any(is_users and name not in users_functions() for name, *_, is_users in signatures.values()):
         load_installed_plugins()
-        visible = visible_functions(built_in.values(), general=())
-    functions = {name: visible[name] for name in signatures if name in visible}
-    for name, module in built_in.items():
-        if name in registry.get(module, ()) and is_built_in(functions[name]):
-            functions[name] = registry[module][name]
+    own, functions = users_functions(), {}
+    try:
+        for key, (name, module, *_) in signatures.items():
+            # Only the modules that these rules call are imported.
+            if module and module not in registry:
+                import_module(module)
+            functions[key] = registry[module][name] if module else own[name]
+    except (ImportError, KeyError):
+        return None
     return (code, functions) if _signatures(functions) == signatures else None
 
 

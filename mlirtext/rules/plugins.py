@@ -61,20 +61,32 @@ def _import_from_here(name: str) -> None:
 
 
 def load_installed_plugins() -> None:
-    # Importing this takes longer than a small run, so it waits until a function is missing.
+    # Importing this takes longer than a small run, so a run with cached rules does without it if it can.
     from importlib.metadata import entry_points
 
     for entry_point in entry_points(group=ENTRY_POINTS):
         load_plugin(entry_point.module)
 
 
-def visible_functions(set_modules: Iterable[str], general: Iterable[str] = GENERAL) -> dict[str, Function]:
-    """The general functions, those of the built-in sets in use, and the user's, each over those before."""
+def built_in_functions(set_modules: Iterable[str]) -> dict[str, Function]:
+    """The general functions, and over them those of some built-in sets."""
     from ..engine.language.functions import registry
 
-    packages = dict.fromkeys([*general, *set_modules])
+    packages = dict.fromkeys([*GENERAL, *set_modules])
     for package in packages:
         import_module(package)
     modules = [module for package in packages for module in registry if f"{module}.".startswith(f"{package}.")]
-    modules += [module for module in registry if not module.startswith(_BUILT_IN)]
     return {name: function for module in modules for name, function in registry[module].items()}
+
+
+def users_functions() -> dict[str, Function]:
+    """Those of the plugins that have been loaded."""
+    from ..engine.language.functions import registry
+
+    modules = [module for module in registry if not module.startswith(_BUILT_IN)]
+    return {name: function for module in modules for name, function in registry[module].items()}
+
+
+def visible_functions(set_modules: Iterable[str]) -> dict[str, Function]:
+    """What a user's file may call."""
+    return built_in_functions(set_modules) | users_functions()

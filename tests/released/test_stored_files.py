@@ -21,7 +21,7 @@ from rewriting import load, rewritten
 from test_docs import check_example, examples
 
 import mlirtext
-from mlirtext.rules.loading import built_in_sets
+from mlirtext.rules.loading import RuleText, built_in_sets
 from mlirtext.rules.plugins import is_built_in, visible_functions
 
 HERE = Path(__file__).parent
@@ -211,6 +211,49 @@ def test_a_plugins_function_comes_before_a_define_that_a_set_has_gained(tmp_path
     (tmp_path / "a.rules").write_text("use shuffle\nrule r { match { my.old $n } rewrite { my.new ${smeared(n)} } }")
     rules = mlirtext.load_rules(tmp_path / "a.rules", plugins=[str(tmp_path / "plugin.py")])
     assert mlirtext.rewrite("my.old 1\n", rules).text == "my.new 2\n"
+
+
+def gained_facts():
+    for name in SETS:
+        today = "".join(map(read, (ROOT / folder_of(name)).glob("*.rules")))
+        released = dict(declarations(name, "fact"))
+        yield from ((name, fact) for fact in re.findall(r"(?m)^fact (\w+)", today) if fact not in released)
+
+
+@pytest.mark.parametrize("direction", ["forward", "backward"])
+@pytest.mark.parametrize("is_one_file", [True, False])
+@pytest.mark.parametrize(("name", "fact"), list(gained_facts()))
+def test_a_users_fact_that_a_set_has_gained_is_kept_apart(name, fact, direction, is_one_file):
+    own = f"""
+        fact {fact} {direction}
+        rule state {{ match {{ %r = my.make }} infer {fact}(r) = 7 }}
+        rule read {{ match {{ my.use %v }} rewrite {{ my.used %v, ${{{fact}(v)}}, ${{untraced(v, "{fact}")}} }} }}"""
+    files = [RuleText("own.rules", f"use {name}{own}")] if is_one_file else [name, RuleText("own.rules", own)]
+    _, options, text, _ = next(each for each in cases(name) if each[2] != each[3])
+    expected = mlirtext.rewrite(text, name, options).text
+    result = mlirtext.rewrite(text + "%made = my.make\nmy.use %made\n", mlirtext.load_rules(files, options))
+    assert expected != text and result.text == expected + "%made = my.make\nmy.used %made, 7, 7\n"
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_a_plugins_function_that_a_set_has_gained_is_the_users_alone(is_installed, tmp_path):
+    """`is_among` is a general function, `joints_of` one of `collapse`, and `joints` its fact."""
+    functions = "".join(
+        f"@mlirtext.function\ndef {name}(n: int):\n    return n + 1\n" for name in ("is_among", "joints_of", "joints")
+    )
+    (tmp_path / "plugin.py").write_text("import mlirtext\n" + functions)
+    rule = "rule r { match { my.old } rewrite { my.new ${is_among(joints_of(joints(1)))} } }"
+    (tmp_path / "a.rules").write_text(f"use collapse\n{rule}")
+    if is_installed:
+        (tmp_path / "p-1.dist-info").mkdir()
+        (tmp_path / "p-1.dist-info" / "METADATA").write_text("Name: p\nVersion: 1\n")
+        (tmp_path / "p-1.dist-info" / "entry_points.txt").write_text("[mlirtext.plugins]\np = plugin\n")
+    command = [sys.executable, "-m", "mlirtext", "rewrite", "-r", "a.rules", "-"]
+    command += [] if is_installed else ["--plugin", "plugin.py"]
+    # The second run has the rules from the cache.
+    for _ in range(2):
+        run = subprocess.run(command, cwd=tmp_path, input=GENERIC, capture_output=True, text=True)
+        assert run.stdout == rewritten("use collapse", GENERIC).replace("my.old", "my.new 4"), run.stderr
 
 
 def test_the_configuration_and_every_golden_case_open(release):

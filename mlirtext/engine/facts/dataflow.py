@@ -76,11 +76,6 @@ class Solution:
         ):
             table.clear()
 
-    def fact_of(self, value: Value) -> Any:
-        """A truth value comes in a tuple, since as the answer to a guard it would equal 0 or 1."""
-        fact = self.values.get(value)
-        return (bool, fact) if fact.__class__ is bool else fact
-
     def state(self, op: Op, value: Value, fact: Any) -> None:
         """A rule on `op` says so of `value`: of its own results and arguments, or as a demand on an operand."""
         if self._is_forward:

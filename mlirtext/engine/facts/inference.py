@@ -14,11 +14,12 @@ from ..match.search import first_match
 from ..rewrite.change import Change, Finding, placed
 from ..rewrite.context import Context
 from ..rewrite.failures import rule_failure
-from ..rewrite.rule import Candidates, Fact, Index
+from ..rewrite.rule import Candidates, Fact, Index, linked_name
 from ..rewrite.site import Site
 from ..rewrite.spelling import spell
 from .dataflow import Solution, Visit, ops_of_scope
-from .links import Links, wiring_of
+from .links import Links, check_own, wiring_of
+from .storing import as_read, stored
 from .wiring import Wiring
 
 
@@ -90,7 +91,7 @@ class Inference:
         return not any(solution.is_disputed for solution in self.solutions.values())
 
     def links(self, name: str) -> Links:
-        links = self.solutions.get(name)
+        links = self.solutions.get(linked_name(name))
         if not isinstance(links, Links):
             raise NameError(f"there is no linked fact `{name}`")
         if links.visiting is not None:
@@ -123,19 +124,15 @@ class Inference:
 
     def read(self, name: str, view: View, op: Op, value: Value | None) -> Any:
         solution = self.solutions[name]
-        if solution.fact.is_linked:
-            raise TypeError(f'`{name}` is a linked fact, and is read with `unknowns("{name}")`')
         # While a fact is being worked out, it is usable in every op that its own rules visit.
         if solution.visiting is not op and not view.ask(self._checks[name], op):
             raise Decline(f"an error stopped the inference of `{name}` here")
-        fact = view.ask(solution.fact_of, value) if value else None
+        fact = view.ask(solution.values.get, value) if value else None
         if fact is None:
             return None
         if solution.source is None:
             solution.source = value
-        if fact.__class__ is tuple and fact[:1] == (bool,):
-            return fact[1]
-        return _with_names(fact, view)
+        return as_read(fact, view)
 
     def _visitor(self, solution: Solution, index: Index, *, replays: bool) -> Visit:
         decisions: Decisions[_Inferred] = Decisions(is_on=replays)
@@ -182,9 +179,11 @@ class Inference:
                 solution.rule, solution.source = rule.name, None
                 if Site(match, op, view, self.context, change).run(rule.body) is not None:
                     continue
+                if solution.fact.is_linked:
+                    check_own(op, [value for value, _ in change.inferred])
             except Exception as error:
                 raise rule_failure(error, rule, view.module.name_span(op)[0]) from error
-            facts = [(view.place_of(value), _with_values(fact, view)) for value, fact in change.inferred]
+            facts = [(view.place_of(value), stored(fact, view)) for value, fact in change.inferred]
             inferred = _Inferred(facts, change.findings_of(rule.name))
             break
         solution.visiting = None
@@ -210,7 +209,7 @@ class Inference:
                 if op and value in solution.values and op.scope not in self.stopped:
                     first, last = solution.trace(value)
                     path = named(*last) + ("" if last.op is first.op else f", by way of {named(*first)}")
-                    fact = spell(_with_names(solution.values[value], self.context.view(None)))
+                    fact = spell(as_read(solution.values[value], self.context.view(None)))
                     stem = value.name.partition("#")[0]
                     named_there = (
                         []
@@ -223,22 +222,3 @@ class Inference:
                     )
                     offset = next((at for each, at in named_there if each == stem), int(op.order))
                     yield Finding("note", f"{name} of `{value.name}` is {fact}, from {path}", offset, len(stem))
-
-
-def _with_values(fact: Any, view: View) -> Any:
-    """A fact may be a value, or a list with some. It is kept as that, since names hold in one view only."""
-    if fact.__class__ is tuple:
-        return tuple([_with_values(member, view) for member in fact])
-    if fact.__class__ is str and "%" in fact:
-        view.is_repeatable = False
-        return view.find_value(fact, None) or view.with_real_names(fact)
-    return fact
-
-
-def _with_names(fact: Any, view: View) -> Any:
-    if fact.__class__ is tuple:
-        return tuple([_with_names(member, view) for member in fact])
-    if fact.__class__ is Value or (fact.__class__ is str and "%" in fact):
-        view.is_repeatable = False
-        return view.name_of(fact) if fact.__class__ is Value else fact
-    return fact

@@ -10,10 +10,11 @@ When an op first asks, all the ops that it is linked to are solved together, by 
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ...syntax.attributes import is_integer, parse_integer
 from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.nodes import UNREAD, Op, Value, defining_op, region_of
-from ..ir.reader import users_of
+from ..ir.reader import arguments_of, last_op, users_of
 from ..ir.replay import Decisions, Known
 from ..rewrite.rule import Fact
 from ..rewrite.spelling import spell
@@ -136,6 +137,9 @@ class Links(Solution):
             if ending:
                 self._endings.append((value, len(cells), ending))
         self._linked[op] = known, whole, pool, wiring.unknowns
+        # The op around a terminator may state something of the values that it yields.
+        if not wiring.results and (parent := op.parent) and last_op(op.block.region) is op:
+            self._due += () if parent.form.is_function else (parent,)
 
     def _meet(self, value: Value, depth: int) -> Sequence[Any]:
         """The cells of a value that has none yet."""
@@ -166,9 +170,26 @@ def wiring_of(op: Op, facts: Sequence[tuple[int, Any]]) -> Wiring:
 
 
 def _members(fact: Any) -> Members:
-    # As keys of a table, `true` and 1 would be one.
-    listed = fact if fact.__class__ is tuple else (fact,)
-    return tuple([spell(each) if isinstance(each, (bool, float)) else each for each in listed])
+    return tuple(map(_member, fact if fact.__class__ is tuple else (fact,)))
+
+
+def _member(given: Any) -> Any:
+    if given.__class__ is int:
+        return given
+    if isinstance(given, float):
+        return spell(given)
+    return parse_integer(given) if given.__class__ is str and is_integer(given) else given or None
+
+
+def check_own(op: Op, values: list[Value]) -> None:
+    """Ops are found by way of their values. What one states of another op's values would count only now and then."""
+    if others := set(values).difference(op.values):
+        for region in op.regions:
+            last = last_op(region)
+            others.difference_update(arguments_of(region), last.operands if last else ())
+    if others:
+        name = min(value.name for value in others)
+        raise TypeError(f"`{name}` is no result, operand, region argument or yielded value of `{op.name}`")
 
 
 def _definer(value: Value) -> Op | None:

@@ -22,7 +22,7 @@ def _text_cell(text: Any) -> Cell:
 
 def _ending(members: Members) -> Cell | None:
     """The cell that stands for all further members, if a list ends in text."""
-    return _text_cell(members[-1]) if isinstance(members[-1], str) else None
+    return _text_cell(members[-1]) if members[-1] and members[-1].__class__ is not int else None
 
 
 def join(first: Cell, second: Cell) -> None:

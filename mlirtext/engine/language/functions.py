@@ -16,6 +16,7 @@ from ...syntax.tokens import split_list, unwrap
 from ...syntax.types import ShapedType, parse_shaped_type
 from ...tuples import NamedTuple
 from ..errors import Decline, Undecided
+from ..facts.storing import as_read
 from ..ir.forms import Form
 from ..ir.module import Module
 from ..ir.nodes import Op, Value
@@ -46,7 +47,8 @@ _SUPPLIED: dict[Any, Callable[[Site], Any]] = {
 class Function(NamedTuple):
     """`kind` is "pure" for what `function` registers, "plain" if arguments pass as they are, or "query".
 
-    A pure one `reads_names` unless it only passes the names of values on. A query `gives_values` of the IR.
+    A pure one `reads_names` unless it only passes the names of values on. A query may give values
+    of the IR, or facts as they are stored.
     """
 
     name: str
@@ -54,6 +56,7 @@ class Function(NamedTuple):
     kind: str
     reads_names: bool = True
     gives_values: bool = False
+    gives_facts: bool = False
     # What the compiler needs to know: whether it tells why earlier rules declined, or gives the matched op's name.
     reads_reasons: bool = False
     gives_op_name: bool = False
@@ -145,7 +148,8 @@ def _linked_query(declared: Function) -> Callable[..., Any]:
         given = [get(site) for get in getters]
         for is_value, argument in zip(are_values, arguments, strict=False):
             given.append(site.value(argument) if is_value else argument)
-        return (site.view.ask_for_values if declared.gives_values else site.view.ask)(question, *given)
+        answer = (site.view.ask_for_values if declared.gives_values else site.view.ask)(question, *given)
+        return as_read(answer, site.view) if declared.gives_facts else answer
 
     return call
 

@@ -14,7 +14,14 @@ if TYPE_CHECKING:
     from ..match.search import Searcher
 
 
+def linked_name(name: str) -> str:
+    """Linked facts are read in another way than the others, and so one of each kind may have the same name."""
+    return f"linked {name}"
+
+
 class Fact(NamedTuple):
+    """The `name` of one that `is_linked` comes from `linked_name`."""
+
     name: str
     is_backward: bool
     prefers_last: bool

@@ -221,7 +221,7 @@ class Body:
                 new_type = None if parts[2].kind == "absent" else scope.compile(parts[2])
                 code = f"site.redirect(number(view, {scope.compile(parts[0])}), {scope.compile(parts[1])}, {new_type})"
             case "retype-by":
-                code = f"site.retype_by({scope.fact(parts[0])!r})"
+                code = f"site.retype_by({scope.fact(parts[0], may_be_linked=False)!r})"
             case kind if kind in _HEADINGS:
                 raise self._fail(clause, f"`{kind}` belongs at the top of a rule")
             case "each":

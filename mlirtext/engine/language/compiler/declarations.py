@@ -9,7 +9,7 @@ from ....syntax.attributes import parse_string
 from ....tuples import NamedTuple
 from ...errors import RuleError, suggestion
 from ...rewrite.failures import COMPILED
-from ...rewrite.rule import Stage
+from ...rewrite.rule import Stage, linked_name
 from ..data_strings import is_built_in
 from ..functions import Function
 from ..rule_set import Option, option_value
@@ -48,7 +48,9 @@ class Declaration(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         kind, name = self.node.kind, self.name.text
-        return kind, name if kind == "fact" else key_of(name, self.source)
+        if kind == "fact":
+            return kind, linked_name(name) if self.node.parts[1] == "linked" else name
+        return kind, key_of(name, self.source)
 
 
 def compile_rules(source: Source, library: Library) -> tuple[CodeType, dict[str, Function]]:
@@ -157,7 +159,13 @@ class _Compiler:
         key = (kind, f"{name.text} {len(self.declarations)}") if is_conditional else declaration.key
         earlier = self.declarations.get(key)
         if kind == "fact" and is_built_in(declaration.source.path):
-            self.globals.built_in_facts.add(name.text)
+            self.globals.built_in_facts.add(key[1])
+        elif kind == "fact":
+            # In the user's own files, `infer` could not tell the two apart.
+            other = name.text if key[1] != name.text else linked_name(name.text)
+            earlier = earlier or (
+                None if other in self.globals.built_in_facts else self.declarations.get((kind, other))
+            )
         if earlier and kind == "fact" and earlier.node.parts[1] == declaration.node.parts[1]:
             return
         if earlier:
@@ -183,9 +191,9 @@ class _Compiler:
         for (kind, _), declaration in self.declarations.items():
             by_kind[kind].append(declaration)
         options = self._options()
-        self.globals.facts = {each.name.text: each.node.parts[1] == "backward" for each in by_kind["fact"]}
+        self.globals.facts = {each.key[1]: each.node.parts[1] == "backward" for each in by_kind["fact"]}
         for where, name in self._fact_names:
-            Scope(where, self.globals, "").fact(name)
+            Scope(where, self.globals, "").fact(name, may_be_linked=False)
         defines = {key: declaration for (kind, key), declaration in self.declarations.items() if kind == "define"}
         for key, declaration in defines.items():
             self.globals.defines[key] = _parameters(declaration)
@@ -289,9 +297,9 @@ class _Compiler:
 
     def _fact(self, declaration: Declaration) -> list[Line]:
         """The first whose condition holds counts."""
-        name, direction, last = declaration.node.parts
+        _, direction, last = declaration.node.parts
         when = self._when([self._condition(declaration.conditions)]) if declaration.otherwise else "None"
-        fields = f"{name.text!r}, {direction == 'backward'}, {last == 'last'}, {when}, {direction == 'linked'}"
+        fields = f"{declaration.key[1]!r}, {direction == 'backward'}, {last == 'last'}, {when}, {direction == 'linked'}"
         line = Line(f"FACTS += [Fact({fields})]")
         return [line, *(self._fact(declaration.otherwise) if declaration.otherwise else ())]
 

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from ....tuples import NamedTuple
 from ...errors import RuleError, suggestion
+from ...rewrite.rule import linked_name
 from ..data_strings import is_built_in
 from ..functions import Function
 from .grammar import parse_expression
@@ -21,9 +22,9 @@ _USERS = "0"
 
 
 class Functions(Protocol):
-    def function(self, name: str) -> Function | None: ...
+    def built_in_function(self, name: str) -> Function | None: ...
+    def users_function(self, name: str) -> Function | None: ...
     def function_names(self) -> Iterable[str]: ...
-    def is_users_function(self, name: str) -> bool: ...
 
 
 class Variable(NamedTuple):
@@ -50,6 +51,7 @@ class Globals:
     facts: dict[str, bool] = field(default_factory=dict)
     # Those that a built-in set declares.
     built_in_facts: set[str] = field(default_factory=set)
+    # The functions that are called. A user's own has the key that `key_of` gives.
     used: dict[str, Function] = field(default_factory=dict)
     numbers: "count[int]" = field(default_factory=count)
 
@@ -86,8 +88,15 @@ class Scope:
         if key in self.globals.defines or name not in self.globals.defines:
             return key
         # The user's own function comes before a built-in define.
-        is_function = self.globals.defines[name] is not None and self.globals.library.is_users_function(name)
+        is_function = self.globals.defines[name] is not None and self.globals.library.users_function(name)
         return key if is_function else name
+
+    def _function(self, name: str) -> tuple[str, Function | None]:
+        """The key in `Globals.used`, and the function that `name` means here. A built-in set calls no plugin's."""
+        library = self.globals.library
+        if not is_built_in(self.source.path) and (own := library.users_function(name)):
+            return _USERS + name, own
+        return name, library.built_in_function(name)
 
     @property
     def _define_names(self) -> list[str]:
@@ -106,18 +115,30 @@ class Scope:
         known = [*self.variables, *(key.removeprefix(_USERS) for key in self.globals.options), *self._define_names]
         sigil = spelling[0] if spelling[0] in "$%" else ""
         help = suggestion(name, known, "it binds", sigil)
-        if not sigil and self.globals.library.function(name):
+        if not sigil and self._function(name)[1]:
             help = f"`{name}` is a function: call it, as in `{name}(...)`"
         elif not sigil and name.lower() in ("true", "false", "none"):
             help = f"write `{name.lower()}`"
         where = f"the pattern of {self.owner}" if self.owner.startswith("rule") else self.owner
         return self.source.error(f"`{spelling}` is not bound by {where}", at, len(spelling), help)
 
-    def fact(self, name: Node) -> str:
-        if name.text not in self.globals.facts:
-            help = suggestion(name.text, self.globals.facts) or f"declare it, as in `fact {name.text} backward`"
-            raise self.source.error(f"there is no fact `{name.text}`", name.at, len(name.text), help)
-        return name.text
+    def fact(self, name: Node, *, may_be_linked: bool = True) -> str:
+        """The key in `Globals.facts`. Of two with one name, the user's files mean theirs and a built-in set its own."""
+        facts, linked = self.globals.facts, linked_name(name.text)
+        if keys := [key for key in (name.text, linked)[: 1 + may_be_linked] if key in facts]:
+            return max(keys, key=lambda key: (key in self.globals.built_in_facts) == is_built_in(self.source.path))
+        if linked in facts:
+            raise self._is_linked(name)
+        help = suggestion(name.text, self._fact_names) or f"declare it, as in `fact {name.text} backward`"
+        raise self.source.error(f"there is no fact `{name.text}`", name.at, len(name.text), help)
+
+    @property
+    def _fact_names(self) -> list[str]:
+        return [key.removeprefix(linked_name("")) for key in self.globals.facts]
+
+    def _is_linked(self, name: Node) -> RuleError:
+        help = f'read it with `unknowns("{name.text}")` or `stated("{name.text}", value)`'
+        return self.source.error(f"`{name.text}` is a linked fact", name.at, len(name.text), help)
 
     def lookup(self, name: str, spelling: str, at: int) -> str:
         if name in self.variables:
@@ -196,7 +217,7 @@ class Scope:
             variable = self.variables[node.text]
             return tuple if variable.is_list else variable.kind
         if node.kind == "call" and self.define_key(node.parts[0].text) not in self.globals.defines:
-            function = self.globals.library.function(node.parts[0].text)
+            _, function = self._function(node.parts[0].text)
             return function.sure_result if function else None
         if node.kind == "binary" and node.parts[0] == "+":
             return self.kind_of(node.parts[1]) or self.kind_of(node.parts[2])
@@ -246,17 +267,19 @@ class Scope:
         name = callee.text
         compiled = [self.compile(argument) for argument in arguments]
         key = self.define_key(name)
-        self.calls.add(key if key in self.globals.defines else name)
         facts = self.globals.built_in_facts if is_built_in(self.source.path) else self.globals.facts
         if name in facts and self.has_site:
             self._check_arity(callee, len(arguments), ["value"], (1, 1))
             return f"site.fact({name!r}, {compiled[0]})"
         if (parameters := self.globals.defines.get(key)) is not None:
             self._check_arity(callee, len(arguments), parameters, (len(parameters), len(parameters)))
+            self.calls.add(key)
             return f"d_{key}({', '.join(['site', 'view', *compiled])})"
-        function = self.globals.library.function(name)
+        key, function = self._function(name)
+        if function is None and linked_name(name) in facts:
+            raise self._is_linked(callee)
         if function is None:
-            help = suggestion(name, [*self.globals.library.function_names(), *self._define_names, *self.globals.facts])
+            help = suggestion(name, [*self.globals.library.function_names(), *self._define_names, *self._fact_names])
             help = help or "`mlirtext rules` lists the functions; load your own with `--plugin`"
             raise self.source.error(f"there is no function `{name}`", callee.at, len(name), help)
         if function.kind == "query" and not self.has_site:
@@ -264,9 +287,10 @@ class Scope:
                 f"`{name}` needs a matched op, and `when` has none", callee.at, len(name), "use `where`"
             )
         self._check_arity(callee, len(arguments), function.parameters, function.arity)
-        self.globals.used[name] = function
+        self.calls.add(key)
+        self.globals.used[key] = function
         context = {"pure": ["view"], "query": ["site"], "plain": []}[function.kind]
-        return f"f_{name}({', '.join(context + compiled)})"
+        return f"f_{key}({', '.join(context + compiled)})"
 
     def _check_arity(self, callee: Node, given: int, parameters: Iterable[str], arity: tuple[int, int | None]) -> None:
         least, most = arity

@@ -7,6 +7,7 @@ from ....dialects.lookup import upstream_text
 from ....dialects.table import declaration
 from ...facts.dataflow import Solution
 from ...facts.inference import Inference
+from ...facts.storing import as_read
 from ...facts.ties import Tie, Ties
 from ...ir.control_flow import is_for_loop, is_loop_or_branch, yields_of
 from ...ir.forms import Form
@@ -26,7 +27,7 @@ def _inference(context: Context) -> Inference:
 def _solution(context: Context, op: Op, fact: str) -> Solution:
     inference = _inference(context)
     if fact not in inference.solutions:
-        raise NameError(f"there is no fact `{fact}`")
+        raise NameError(f"there is no forward or backward fact `{fact}`")
     return inference.usable(fact, op)
 
 
@@ -46,16 +47,16 @@ def unknowns(site: Site, fact: str) -> Any:
 
     If a `skip` comment exempts the op, just a text that says so.
     """
-    return site.view.ask(_inference(site.context).links(fact).unknowns, site.op)
+    return as_read(site.view.ask(_inference(site.context).links(fact).unknowns, site.op), site.view)
 
 
-@query()
+@query(gives_facts=True)
 def stated(context: Context, fact: str, value: Value) -> Any:
     """For a linked fact: the list that the definition of a value gives it, or none."""
     return _inference(context).links(fact).stated(value)
 
 
-@query()
+@query(gives_facts=True)
 def yielded(context: Context, op: Op, result: Value, fact: str) -> Any:
     """The fact of what a result of an `scf` branch comes from: the first value given for it that has one."""
     facts = _solution(context, op, fact).values
@@ -76,13 +77,13 @@ def yielded(context: Context, op: Op, result: Value, fact: str) -> Any:
     return known.setdefault(result, None)
 
 
-@query()
+@query(gives_facts=True)
 def untraced(context: Context, op: Op, value: Value, fact: str) -> Any:
     """The fact of a value, for a rule that decides for itself: `--explain` traces nothing back through it."""
     return _solution(context, op, fact).values.get(value)
 
 
-@query()
+@query(gives_facts=True)
 def carried(context: Context, op: Op, result: Value, fact: str) -> Any:
     """The fact of the region argument that a result of a loop is the last value of, or none."""
     facts, loop = _solution(context, op, fact).values, defining_op(result)
@@ -94,17 +95,23 @@ def carried(context: Context, op: Op, result: Value, fact: str) -> Any:
 
 
 @query()
-def tied(context: Context, op: Op, value: Value, fact: str, plain: tuple[str, ...], movers: tuple[str, ...]) -> Tie:
+def tied(site: Site, value: str, fact: str, plain: tuple[str, ...], movers: tuple[str, ...]) -> Tie:
     """Of the values that must have one type with `value`: the first `.fact`, and any `.obstacle` to a new type.
 
     Loops, branches and the ops `movers` tie types. The ops `plain` are known to tie none.
     """
+    tie = site.view.ask(_tie, site.context, site.op, site.value(value), (fact, plain, movers))
+    return tie._replace(fact=as_read(tie.fact, site.view))
+
+
+def _tie(context: Context, op: Op, value: Value, wanted: tuple[str, tuple[str, ...], tuple[str, ...]]) -> Tie:
+    fact, plain, movers = wanted
     facts = _solution(context, op, fact).values
     ties = context.remembered(Ties, context, plain, movers)
     return Tie(next((facts[each] for each in ties.group(value) if each in facts), None), ties.obstacle(value))
 
 
-@query()
+@query(gives_facts=True)
 def demands(context: Context, op: Op, fact: str) -> tuple[Any, ...]:
     """For each operand of the matched op, what the op asks of it, or none."""
     asked = list(_solution(context, op, fact).demands.get(op, ()))
@@ -115,7 +122,7 @@ def demands(context: Context, op: Op, fact: str) -> tuple[Any, ...]:
     return tuple(found)
 
 
-@query()
+@query(gives_facts=True)
 def demands_on(context: Context, op: Op, fact: str, value: Value) -> tuple[Any, ...]:
     """What the uses of a value ask of it, in order and without repeats. None stands for nothing."""
     # Each of a value's many users may ask.
