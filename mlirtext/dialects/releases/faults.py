@@ -23,7 +23,8 @@ _STARTS: dict[str, str | tuple[str, ...]] = {
 }  # fmt: skip
 _words = regex(r"[\w-]++").findall
 _value_names = regex(VALUE).sub
-_shapes = regex(r"(?<=tensor|vector|memref)<[\w?]++>").sub
+_shapes = regex(r"<(?<=tensor<|vector<|memref<)[\w?]++>").sub
+_symbols = regex(r"@[\w$.]++").sub
 _is_builtin = regex(r"vector|tensor|memref|index|[if][0-9]").match
 _is_alias = regex(r"#[\w$-]++").fullmatch
 _keyed = regex(r"\s*+(\w++)\s*+=").match
@@ -43,10 +44,10 @@ class OpText(NamedTuple):
 
 
 def op_text(op: Op) -> OpText:
-    """Without the names of its values and its plain shapes, so that many ops have the same."""
+    """Without the names of its values and symbols, and its plain shapes, so that many ops have the same."""
     outline = outline_of(op)
     entries = tuple(op.attributes.items()) if "{" in outline.replace(REGION, "") or "#" in outline else ()
-    outline = _shapes("<f32>", _value_names("%v", outline))
+    outline = _shapes("<f32>", _value_names("%v", _symbols("@s", outline) if "@" in outline else outline))
     # A declared syntax does not show that an argument may have a location.
     while (start := outline.find("%v loc(")) >= 0:
         outline = outline[: start + 2] + outline[end_of_group(outline, start + 6, len(outline)) :]

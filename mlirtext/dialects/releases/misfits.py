@@ -1,6 +1,6 @@
 """Finds what of upstream's dialects does not fit a release, and which release was the last to have it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache, partial
 
 from ...syntax.brackets import end_of_group
@@ -50,6 +50,11 @@ class Target:
             # A short word could be anything. Those are looked for only where a declaration expects the enum.
             if len(case) > 7 and releases[-1] < release
         }
+        self._cases_of: dict[str, list[str]] = {}
+        for case, (dialect, _) in self._cases.items():
+            self._cases_of.setdefault(dialect, []).append(case)
+        # For a word that is harmless without them: the keys or enum values that would make it suspect.
+        self._signs: dict[str, Collection[str]] = {}
         self._keys: dict[str, set[str]] = {}
         for name in facts("key") if release == NEWEST else ():
             self._keys.setdefault(name.partition(":")[0], set()).update(name.partition(":")[2].split(","))
@@ -93,29 +98,29 @@ class Target:
         words = leading_words(text).union(*(find(text) for find in _sigil_names))
         if "type" in words and "= type " in text:
             return True
+        signs: set[str] = set()
         for word in words - self._harmless:
-            name = word.strip('"').replace("<", ".")
-            if self.absence(name) or self._has_changed(name) or (word[0] == '"' and releases_with(name)):
-                return True
-            if name in self._keys:
-                if any(key in text for key in self._keys[name]):
+            if word not in self._signs:
+                name = word.strip('"').replace("<", ".")
+                if self.absence(name) or self._has_changed(name) or (word[0] == '"' and releases_with(name)):
                     return True
-            elif any(name.lstrip("#!").startswith(dialect + ".") for dialect, _ in self._cases.values()):
-                if self._has_lost_case(text):
-                    return True
-            else:
-                self._harmless.add(word)
-        return False
+                cases = self._cases_of.get(dialect_of(name), ()) if "." in name else ()
+                self._signs[word] = [*self._keys.get(name, ()), *cases]
+                if not self._signs[word]:
+                    self._harmless.add(word)
+            signs.update(self._signs[word])
+        return any(map(text.__contains__, signs))
 
-    @lru_cache(1)  # noqa: B019
     def _has_lost_case(self, text: str) -> bool:
-        return any(case in text for case in self._cases)
+        return any(f"{name}." in text and any(map(text.__contains__, cases)) for name, cases in self._cases_of.items())
 
     def misfits(self, chunk: Chunk, *, is_old: bool) -> Iterator[Misfit]:
         """An op is compared with its declaration if that has changed. In a chunk that `is_old`, all are."""
         is_faulty = "expected-error" in chunk.text
         for op in chunk.ops:
             name = op.name
+            if not is_old and name in self._harmless and not op.is_generic:
+                continue
             if message := self.absence(name) or self._op_message(op, is_old=is_old, is_faulty=is_faulty):
                 extent = range(op.start, op.own_spans()[0][1])
                 yield Misfit(op.name_start, len(name) + 2 * op.is_generic, message, extent)

@@ -71,7 +71,8 @@ class _Run:
             if self.job.rules.target:
                 from .release import misfits
 
-                added = misfits(self.chunk or self._module().chunk, self.job.rules, self.history, findings)
+                chunk = self.chunk or self._module().chunk
+                added = misfits(chunk, self.job.text, self.job.rules, self.history, findings)
                 findings = sorted(findings + added, key=lambda finding: finding.offset)
                 mentions = mentions.plus(Mentions(left=len(added)))
         except (RunFailure, Unreadable) as failure:

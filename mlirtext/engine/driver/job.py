@@ -41,7 +41,7 @@ class Job:
             return may_rewrite
         from .release import may_misfit
 
-        return may_misfit(text, self.rules.target)
+        return may_misfit(text, self.text, self.rules.target)
 
     def may_rewrite(self, text: str) -> bool:
         if self.has_old_form and any(self.rules.mentions.find(text, self.text)):
@@ -50,7 +50,7 @@ class Job:
             return True
         # A chunk is asked about when it is chosen, and again when it is run.
         if text is not self._latest[0]:
-            is_wanted = not self._is_passed_over and self.rules.may_apply(text, explain=self.explain)
+            is_wanted = not self._is_passed_over and self.rules.may_apply(text, explain=self.explain, file=self.text)
             self._latest = text, is_wanted
             self._is_passed_over |= text is self.text and not is_wanted
         return self._latest[1]

@@ -24,8 +24,14 @@ def _removed(target: Target) -> NameFinder:
     return NameFinder(target.removed_names())
 
 
-def may_misfit(text: str, target: Target) -> bool:
-    return target.may_misfit(text) or ("//" in text and any(_removed(target).find(text)))
+@lru_cache(maxsize=1)
+def _names_a_removed_op(file: str, target: Target) -> bool:
+    return "//" in file and any(_removed(target).find(file))
+
+
+def may_misfit(text: str, file: str, target: Target) -> bool:
+    """`text` is the file, or one of its chunks."""
+    return target.may_misfit(text) or (_names_a_removed_op(file, target) and any(_removed(target).find(text)))
 
 
 def _is_data(before: str, rest: str) -> bool:
@@ -48,13 +54,15 @@ def _in_directives(text: str, target: Target) -> Iterator[Misfit]:
             yield Misfit(offset, len(name), message, range(line.start, line.end))
 
 
-def misfits(chunk: Chunk, rules: RuleSet, history: History, findings: list[Finding]) -> list[Finding]:
+def misfits(chunk: Chunk, file: str, rules: RuleSet, history: History, findings: list[Finding]) -> list[Finding]:
     """What a rule has reported already is left out. A chunk with any sign of age has all its ops compared."""
     if (target := rules.target) is None:
         return []
     reported = sorted(each.offset for each in findings if each.severity != "note")
     is_old = bool(history.revisions or reported) or any(target.misfits(chunk, is_old=False))
-    found = [*(target.misfits(chunk, is_old=True) if is_old else ()), *_in_directives(chunk.text, target)]
+    found = list(target.misfits(chunk, is_old=True)) if is_old else []
+    if history.revisions or _names_a_removed_op(file, target):
+        found += _in_directives(chunk.text, target)
     if not found:
         return []
     skips, added = Skips(chunk), []

@@ -1,7 +1,7 @@
 """Tells from literals alone, without reading any IR, that no pattern can match a text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -24,11 +24,16 @@ class Prefilter:
     def __init__(self, needs: Iterable[tuple[tuple[str, ...], "Searcher"]]) -> None:
         self._searchers: dict[tuple[str, ...], list[Searcher]] = {}
         self._bare_names: set[str] = set()
+        self._first_literals: set[str] = set()
+        self._latest: tuple[str | None, list[tuple[str, ...]]] = (None, [])
         for literals, searcher in needs:
             if literals and literals[0].startswith(BARE):
                 self._bare_names |= {literals[0][1:], '"' + literals[0][1:]}
             else:
-                self._searchers.setdefault(literals, []).append(searcher)
+                self._first_literals.add("".join(literals[:1]))
+                # One search finds all dotted names, and they are rarer than words.
+                ordered = tuple(sorted(literals, key=lambda literal: "." not in literal))
+                self._searchers.setdefault(ordered, []).append(searcher)
 
     @cached_property
     def _by_mnemonic(self) -> tuple[re.Pattern[str] | None, dict[str, list[tuple[str, ...]]]]:
@@ -57,27 +62,35 @@ class Prefilter:
         branches = (f"{re.escape(first)}(?:{'|'.join(map(rest_of, some))})" for first, some in by_letter)
         return regex(rf"\.(?=({'|'.join(branches)}))"), groups
 
-    def may_match(self, text: str, *, explain: bool = False) -> bool:
-        """To `explain` a near miss, the first literal of a pattern is enough."""
+    def may_match(self, text: str, *, explain: bool = False, file: str = "") -> bool:
+        """To `explain` a near miss, the first literal of a pattern is enough. `text` may be a part of `file`."""
         if self._bare_names:
             from ...syntax.op_names import leading_words
 
             if not self._bare_names.isdisjoint(leading_words(text)):
                 return True
+        if explain:
+            return any(map(text.__contains__, self._first_literals))
+        if 0 < len(file) <= _LONG:
+            # Only the few needs that the file meets are tried on its chunks.
+            if file is not self._latest[0]:
+                self._latest = file, list(self._met(file, self._candidates(file)))
+            return any(True for _ in (self._latest[1] if text is file else self._met(text, self._latest[1])))
         # A long text that matches mostly does so near its start.
-        return (len(text) > _LONG and self._has_literals(text[:_START], explain)) or self._has_literals(text, explain)
+        pieces = (text[:_START], text) if len(text) > _LONG else (text,)
+        return any(True for piece in pieces for _ in self._met(piece, self._candidates(piece)))
 
-    def _has_literals(self, text: str, explain: bool) -> bool:
+    def _candidates(self, text: str) -> list[tuple[str, ...]]:
         mnemonics, groups = self._by_mnemonic
+        return [each for name in {"", *(mnemonics.findall(text) if mnemonics else ())} for each in groups[name]]
+
+    def _met(self, text: str, needs: list[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
         absent: set[str] = set()
-        for mnemonic in {"", *(mnemonics.findall(text) if mnemonics else ())}:
-            for literals in groups[mnemonic]:
-                for literal in literals[:1] if explain else literals:
-                    if literal in absent or literal not in text:
-                        absent.add(literal)
-                        break
-                else:
-                    searchers = self._searchers[literals]
-                    if explain or any(all(word.search(text) for word in each.words) for each in searchers):
-                        return True
-        return False
+        for literals in needs:
+            for literal in literals:
+                if literal in absent or literal not in text:
+                    absent.add(literal)
+                    break
+            else:
+                if any(all(word.search(text) for word in each.words) for each in self._searchers[literals]):
+                    yield literals

@@ -142,9 +142,12 @@ class RuleSet:
                 RuleSet(run + inferring, () if stage else renames, self.table, facts) for stage, run in runs.items()
             ]
 
-    def may_apply(self, text: str, *, explain: bool = False) -> bool:
-        """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name."""
-        if self._prefilter.may_match(text, explain=explain):
+    def may_apply(self, text: str, *, explain: bool = False, file: str = "") -> bool:
+        """Whether `text` has all the literals of some pattern (for an explanation, the first), or a migrated name.
+
+        It is quicker for the chunks of one `file`, if that is given.
+        """
+        if self._prefilter.may_match(text, explain=explain, file=file):
             return True
         return bool(self.has_migrations and any(self.mentions.find(text))) or self.renamer.applies(text)
 
