@@ -17,6 +17,8 @@ BODIES = [
     ["%r = my.mul %a, %b", "my.yield %r"],
     ["%r = my.add %a, %b", "%s = my.add %r, %b", "my.yield %s"],
     ["%r = my.add %a, %b // a note", "my.yield %r"],
+    ["%r = my.add %a, %b", "// another", "my.yield %r"],
+    ["%r = my.add %a, %b", "my.call @g", "my.yield %r"],
     ["%r = my.add %a, %b", "my.br ^bb1", "^bb1:", "my.yield %r"],
     [*(f"%t{n} = my.add %a, %b" for n in range(60)), "my.yield %t0"],
 ]
@@ -43,6 +45,14 @@ RULES = {
         "each in body { match { %sum = my.add %p, %p }\n replace %sum with %p }", match=LOOP
     ),
     "each with a warning": rule('each in body { match { %_ = my.mul %_, %_ }\n warning "a product" }', match=LOOP),
+    "a region that goes": rule(
+        "rewrite { %result = my.sum %in }",
+        match="%result = my.loop todo %in {\n^bb0(%p: $_, %q: $_):\n %sum = my.add %p, %_\n my.yield %sum\n}",
+    ),
+    "an op that goes with its region": rule("erase", match=LOOP),
+    "a value that only the region uses": rule(
+        "rewrite { %result = my.flat }", "erase %in", match="%in = my.source\n%result = my.loop todo %in $_"
+    ),
     "collect": rule(
         'where mark == "todo"',
         "collect in body { %sums = my.add %firsts, %_ }",
@@ -56,10 +66,13 @@ RULES = {
 def program(seed):
     choose = random.Random(seed).choice
     lines = ["func.func @f(%x: f32, %outer: f32) {"]
-    for number in range(80):
+    for number in range(400):
         indent = choose(["    ", "\t"])
-        lines += [f"  %v{number} = my.loop todo {choose(['%x', '%outer'])} {{", "  ^bb0(%a: f32, %b: f32):"]
-        lines += [indent + line for line in choose(BODIES)] + ["  }"]
+        source = f"%s{number}"
+        lines += [f"  {source} = my.source", f"  %v{number} = my.loop todo {choose(['%x', '%outer', source])} {{"]
+        body = [line.replace("%x", choose(["%x", source])) for line in choose(BODIES)]
+        lines += ["  ^bb0(%a: f32, %b: f32):", *(indent + line for line in body), "  }"]
+        lines += choose([[], [], [f"  my.use {source}"], [f"  my.use %v{number}"]])
     return "\n".join([*lines, "  return", "}", ""])
 
 

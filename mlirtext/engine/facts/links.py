@@ -19,7 +19,7 @@ from ..ir.replay import Decisions, Known
 from ..rewrite.rule import Fact
 from ..rewrite.spelling import spell
 from .dataflow import Solution
-from .wiring import Cell, Members, Wiring, join, settled, wiring_for
+from .wiring import Cell, Members, Wiring, join, root_of, wiring_for
 
 _EXEMPT = "a `mlirtext: skip` comment exempts an op that it is linked to"
 # The list of a value that links nothing at all, and its cells.
@@ -60,7 +60,7 @@ class Links(Solution):
         _, _, pool, unknowns = self._linked[op]
         found: tuple[Any, ...] = ()
         for number, index in unknowns:
-            if (held := pool[index][0]) and (held.__class__ is not list or (held := settled(pool[index]))):
+            if (held := pool[index][0]) and (held.__class__ is not list or (held := root_of(held)[0])):
                 found += ((number, held),)
         return found
 

@@ -25,33 +25,26 @@ def _ending(members: Members) -> Cell | None:
     return _text_cell(members[-1]) if members[-1] and members[-1].__class__ is not int else None
 
 
-def join(first: Cell, second: Cell) -> None:
-    """Two cells that both have text stay apart, so that each op hears of a text that is near it."""
-    root, other = first, second
+def root_of(cell: Cell) -> Cell:
+    """The cell that all those joined to this one lead to. Each on the way then leads straight to it."""
+    root = cell
     while root[0].__class__ is list:
         root = root[0]
-    while other[0].__class__ is list:
-        other = other[0]
-    if root is other or (root[0] and other[0]):
-        return
-    if other[0]:
-        root, other = other, root
-    other[0] = root
-    # The next search from either is then short.
-    if first is not root:
-        first[0] = root
-    if second is not root:
-        second[0] = root
+    while cell is not root:
+        cell[0], cell = root, cell[0]
+    return root
 
 
-def settled(cell: Cell) -> Any:
-    """The text that a cell leads to, or None. Call this only after the last join: each cell on the way gets that."""
-    held = cell[0]
-    while held.__class__ is list:
-        held = held[0]
-    while cell.__class__ is list:
-        cell[0], cell = held, cell[0]
-    return held
+def join(first: Cell, second: Cell) -> None:
+    """Two cells that both have text stay apart, so that each op hears of a text that is near it."""
+    if first[0].__class__ is list:
+        first = root_of(first)
+    if second[0].__class__ is list:
+        second = root_of(second)
+    if not second[0]:
+        second[0] = first[0] or (None if first is second else first)
+    elif not first[0]:
+        first[0] = second[0]
 
 
 class Wiring:

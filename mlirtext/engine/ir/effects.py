@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .dominance import ancestor_in, block_graph
+from .forms import Form
 from .module import Module
 from .nodes import Block, Op
 from .reader import ops_in, walk
@@ -12,10 +13,14 @@ def _own_effects(module: Module, op: Op) -> str:
     """The op's effects as the table gives them, with "buffers" settled. Those of its regions do not count."""
     effects = op.form.info.effects
     if effects == "buffers":
-        return "write" if "memref<" in module.aliases.resolve(op.form.template).replace(" ", "") else "regions"
+        return "write" if module.remembered(_has_a_buffer, op.form) else "regions"
     if effects == "unknown" and not op.form.is_op:
         return "regions"
     return effects
+
+
+def _has_a_buffer(module: Module, form: Form) -> bool:
+    return "memref<" in module.aliases.resolve(form.template).replace(" ", "")
 
 
 def known_effects(module: Module, op: Op) -> str:

@@ -126,6 +126,12 @@ class View:
             self.is_repeatable = False
         return ops_in(region)
 
+    def knows_all_of(self, region: Region) -> bool:
+        """Whether the guards say all that is in a region, so that a decision to drop it can be replayed."""
+        is_flat = not any(op.regions for op in self.contents(region))
+        owner = region.op if is_flat and self.is_repeatable else None
+        return owner is not None and not self.ask(_has_comment, self.module, owner, owner.regions.index(region))
+
     # Names.
 
     def name_of(self, value: Value) -> str:
@@ -266,6 +272,10 @@ def _region_text(module: Module, op: Op, number: int) -> str:
         return source.chunk.code[source.start : source.end]
     check_unsealed(region)
     return Printer(module).region_text(region)
+
+
+def _has_comment(module: Module, op: Op, number: int) -> bool:
+    return "//" in _region_text(module, op, number)
 
 
 def repeats_in(known: Sequence[Any]) -> tuple[Any, ...] | None:

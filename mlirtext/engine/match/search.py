@@ -260,7 +260,8 @@ class _Search:
         """Why ops that fit one by one do not match together, if they do not."""
         if difference := _difference(self.pattern, self.values, self.view):
             return difference
-        for first, second in pairwise(touching_memory([*self.linked(), self.found[0][0]], self.view)):
+        linked = self.linked()
+        for first, second in pairwise(touching_memory([*linked, self.found[0][0]], self.view) if linked else ()):
             if not self.view.ask(_is_written_above, first, second):
                 return f"`{first.name}` does not come before `{second.name}`"
         return ""

@@ -75,8 +75,7 @@ class Draft:
             self._read([line._replace(text=view.with_regions(line.text)) for line in lines])
         kept = {region for new in self.new_ops for region in new.regions}
         self.dropped = [region for op in self.updated + self.erased for region in op.regions if region not in kept]
-        if self.dropped:
-            view.is_repeatable = False
+        view.is_repeatable = view.is_repeatable and all(map(view.knows_all_of, self.dropped))
 
     def _lines(self) -> Iterator[Line]:
         change, root = self.change, self.root

@@ -21,14 +21,16 @@ class Extras:
     def __init__(self, gate: Gate, new_ops: list[NewOp], changes: list[TypeChange]) -> None:
         draft, view = gate.draft, gate.view
         self._module = gate.module
-        self._moving = [
+        moving = [
             (step, new)
             for step, new in enumerate(new_ops)
             if new.comment or new.regions != (new.anchor.regions if new.rank == OWN_RANK else ())
         ]
-        # Only a plan for this one op may hold on to its regions.
-        self._draft = draft if self._moving or draft.dropped else None
-        view.is_repeatable &= self._draft is None
+        # Only a plan for this one op may hold on to what was read from its text.
+        needs_draft = bool(gate.new_values) or any(new.regions or new.comment for _, new in moving)
+        self._draft, self._moving = (draft, moving) if needs_draft else (None, [])
+        self._emptied = [] if needs_draft else [step for step, _ in moving]
+        view.is_repeatable &= not needs_draft
         self._changes = [
             (view.place_of(each.value), view.place_of(gate.replacements.get(each.value, each.value)), each.old, step)
             for each in changes
@@ -54,7 +56,7 @@ class Extras:
     @property
     def are_needed(self) -> bool:
         has_news = self._is_stale or self._needs_check or self._changes_branches or self._references is not None
-        return bool(self._draft or self._changes or has_news)
+        return bool(self._draft or self._emptied or self._changes or has_news)
 
     def before_steps(self, known: Known, suspects: list[Suspect]) -> None:
         self._module.is_stale |= self._is_stale
@@ -76,6 +78,9 @@ class Extras:
                 suspects.append(Suspect(known[place], old_type, {user: user.form}, is_by_user=True))
         if self._draft:
             self._move_regions(self._draft, written, first)
+        for step in self._emptied:
+            drop_regions(written[first + step].regions)
+            written[first + step].regions = ()
 
     def _move_regions(self, draft: Draft, written: list[Op], first: int) -> None:
         module = self._module

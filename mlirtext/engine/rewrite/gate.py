@@ -228,8 +228,8 @@ class Gate:
 
     def _is_still_used(self, value: Value) -> str | None:
         """The name of an op that uses the value and is not changed."""
-        if not self.draft.dropped:
-            return self.view.ask(_other_user, value, *self.removed)
+        if self.view.is_repeatable or not self.draft.dropped:
+            return self.view.ask(_other_user, value, *self.removed, *walk(self.draft.dropped))
         users = (user for user in users_of(value) if user not in self.removed and not self.draft.is_dropped(user))
         return next((user.name for user in users), None)
 
