@@ -317,3 +317,12 @@ def test_a_sparse_encoding_stores_the_same():
     verify(old, TOOLS[16])
     levels = "(d2 : dense, d0 : compressed(nonunique), d1 : singleton), posWidth = 16, crdWidth = 8"
     assert levels in verify(upgraded(old, 22))
+
+
+def test_a_mask_among_a_models_weights_gets_its_bytes_too():
+    constant = '%{0} = arith.constant dense<"0x{1}"> : tensor<600000x{0}>\n'.format
+    weights = constant("i8", "7F" * 600_000)
+    new = upgraded(weights + constant("i1", "05" * 75_000), 24)
+    # Comparing first spares pytest a diff of megabytes.
+    is_right = new == weights + constant("i1", "0100010000000000" * 75_000)
+    assert is_right

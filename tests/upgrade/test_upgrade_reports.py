@@ -95,3 +95,8 @@ def test_a_standard_op_without_a_known_successor_is_reported():
     assert reports("func @f(%c: complex<f32>) {\n  %r = re %c : complex<f32>\n  %g = call @g() : () -> i1\n}\n") == [
         "LLVM 22 has no `re` without a dialect; the last release with such ops was LLVM 14"
     ]
+
+
+def test_a_renamed_op_is_no_stale_piece_of_a_longer_name():
+    assert reports("// CHECK: scf.foreach_thread\n// CHECK: scf.foreach_thread.perform_concurrently\n") == []
+    assert len(reports("// CHECK: .foreach_thread\n// CHECK: scf.foreach_thread.perform_concurrently\n")) == 1

@@ -59,7 +59,7 @@ class _Run:
         self.stages = [each for each in job.rules.stages if not each.stage or each.stage.needs in self.original]
         self.history = History()
         self.report = Report(self.history)
-        self.rounds = Rounds(len(self.text))
+        self.rounds = Rounds(len(self.text) + job.payloads.size)
 
     def outcome(self) -> Outcome:
         try:

@@ -115,7 +115,7 @@ class Worklist:
             return
         start, end = nodes[0].home.start, nodes[-1].home.end
         self._fill(region, start, end)
-        progress = Progress(module, region, end - start)
+        progress = Progress(module, region, end - start + self.job.payloads.size)
         while (log := self._next_changes()) and not (self._is_once or module.is_stale):
             progress.check(log)
         self._close()

@@ -40,6 +40,11 @@ class Payloads:
         else:
             self.spans, self._ends, self._shifts = [], [0], [0]
 
+    @property
+    def size(self) -> int:
+        """How much has been set aside."""
+        return len(self.whole) - len(self.text)
+
     def _number(self, payload: Span) -> int:
         whole, (start, end) = self.whole, payload
         similar = self._similar.setdefault((end - start, whole[start : end : (end - start) // 256]), [])
