@@ -12,8 +12,8 @@ from ..engine.ir.searching import nodes_where, with_outer_regions
 from ..engine.ir.view import View
 from ..engine.language.rule_set import RuleSet
 from ..engine.match.patterns import Pattern
-from ..engine.match.roots import matching_roots
-from ..engine.match.search import Match, Searcher, nodes_with_parts
+from ..engine.match.roots import matching_roots, nodes_with_parts
+from ..engine.match.search import Match, Searcher
 from ..engine.rewrite.change import Change
 from ..engine.rewrite.context import Context
 from ..engine.rewrite.failures import rule_failure

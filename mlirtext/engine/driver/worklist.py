@@ -15,7 +15,7 @@ from ..ir.reader import nodes_in, walk
 from ..ir.replay import Decisions, Known
 from ..ir.searching import nodes_where, regions_with, with_outer_regions
 from ..language.rule_set import RuleSet
-from ..match.search import nodes_with_parts
+from ..match.roots import nodes_with_parts
 from ..rewrite.change import placed
 from ..rewrite.context import Context
 from ..rewrite.plan import Plan

@@ -7,11 +7,12 @@ from .. import errors
 from ..ir.module import Module
 from ..ir.view import View
 from ..match import patterns, search, sequences
-from ..rewrite import carry_over, operators, rule, spacing, spelling
+from ..rewrite import carry_over, nested, operators, rule, spacing, spelling
 
 _NAMES = {
     errors: "Decline Objection",
     carry_over: "dictionary entries gaps has main_op region spelled",
+    nested: "each_in",
     operators: "Budget add attempt contains divide equal interpolated member members multiply number unpacked",
     patterns: "Element Fragment Link OpPattern Pattern RegionPattern",
     rule: "Migration Rule Stage",

@@ -2,26 +2,23 @@
 
 import re
 import sys
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise, takewhile
 from operator import attrgetter, itemgetter
 
-from ...syntax import tree
 from ...syntax.lexicon import TRIVIA
 from ...syntax.regex import regex
 from ...syntax.tokens import inside, is_group, items
 from ..errors import Misfit, RunFailure
 from ..ir.dominance import op_dominates
 from ..ir.effects import known_effects
-from ..ir.forms import LABEL, NOTE
+from ..ir.forms import LABEL
 from ..ir.lines import reindented
 from ..ir.module import newline_of
 from ..ir.nodes import Op, Region
 from ..ir.payloads import MARK
 from ..ir.reader import nodes_in, users_of
-from ..ir.searching import nodes_where, with_outer_regions
 from ..ir.subject import Outline, Subject
 from ..ir.view import View
 from .captures import AnchoredSpan, Captured, Layout, Memo, layout_of
@@ -394,46 +391,3 @@ def _is_written_above(first: Op, second: Op) -> bool:
 
 def _may_match(pattern: OpPattern, ops: list[Op], index: int) -> bool:
     return index < len(ops) and pattern.fragment.name in (None, ops[index].name)
-
-
-def subjects_at(chunk: tree.Chunk, *offsets: int) -> list[Subject]:
-    """The ops, block labels and alias definitions whose own text holds one of `offsets`."""
-    spans: dict[tuple[int, int], tree.Op | None] = {}
-    for offset in offsets:
-        op = chunk.op_at(offset)
-        region = op and next((region for region in op.regions if region.start < offset < region.end), None)
-        if op and not region:
-            spans[op.start, op.end] = op
-            continue
-        others = region.labels if region else chunk.alias_definitions
-        if (index := bisect_right(others, offset, key=lambda other: other.start)) and offset < others[index - 1].end:
-            spans[others[index - 1].start, others[index - 1].end] = None
-    return [Subject(chunk.text, start, end, op) for (start, end), op in spans.items()]
-
-
-def part_offsets(part: Searcher, text: str, start: int, end: int) -> list[int]:
-    """An offset in each stretch of the text where a part may be."""
-    if not part.fits(text, start, end):
-        return []
-    # A word with its colon is rarer than a name such as `memref`.
-    rarest = part.words[0] if part.words else re.compile(re.escape(part.pattern.literals[0]))
-    return [found.start() for found in rarest.finditer(text, start, end)]
-
-
-def nodes_with_parts(
-    region: Region, parts: Sequence[Searcher], start: int, end: int, *, has_changed: bool = False
-) -> list[Op]:
-    """The ops, labels and aliases in a region, between `start` and `end`, in which a part may be."""
-    chunk = region.source.chunk
-    offsets = [offset for part in parts for offset in part_offsets(part, chunk.text, start, end)]
-    if not (offsets or has_changed):
-        return []
-    sources = {*filter(None, map(chunk.op_at, offsets))}
-    worth_reading = with_outer_regions([op.region for op in sources])
-    worth_reading.update([inner for op in sources for inner in op.regions if inner.labels])
-    nodes = nodes_where(region, NOTE.__ne__, worth_reading)
-    forms = {node.form for node in nodes}
-    # Most parts are in no op, which one search tells.
-    templates = "\n".join([form.template for form in forms])
-    forms = {form for part in parts if part.fits(templates) for form in forms if part.fits(form.template)}
-    return [node for node in nodes if node.form in forms]

@@ -19,7 +19,7 @@ from ..errors import RunFailure
 from ..ir.edits import History
 from ..ir.subject import Subject
 from ..language.rule_set import RuleSet
-from ..match.search import subjects_at
+from ..match.roots import subjects_at
 from ..rewrite.change import Finding
 from .drafts import applies_in_place
 from .leftovers import own_text

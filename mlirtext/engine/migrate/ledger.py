@@ -11,7 +11,7 @@ from ...syntax.diagnostics import Unreadable
 from ...syntax.filecheck import Line
 from ...syntax.tree import Span
 from ..ir.skips import Skips
-from ..match.search import subjects_at
+from ..match.roots import subjects_at
 from ..rewrite.change import Finding
 from .comments import File
 from .counts import Mentions, report_of

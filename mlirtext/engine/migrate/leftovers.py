@@ -8,7 +8,7 @@ from ..ir.module import Module
 from ..ir.subject import Outline, Subject
 from ..ir.view import View
 from ..language.rule_set import RuleSet
-from ..match.search import subjects_at
+from ..match.roots import subjects_at
 from .near_misses import miss
 from .recognition import Forms, Place, migrations_of
 from .verdicts import UNREADABLE

@@ -16,7 +16,7 @@ from ...syntax.tree import Chunk, Op, Span
 from ...tuples import NamedTuple
 from ..ir.edits import History
 from ..language.rule_set import RuleSet
-from ..match.search import subjects_at
+from ..match.roots import subjects_at
 from .trial import Trial
 
 # Each directive is tried on each op, so only so many are witnesses.

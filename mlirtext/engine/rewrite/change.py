@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...syntax.diagnostics import Severity
 from ...tuples import NamedTuple
+from ..errors import Decline
 from ..ir.edits import Edit, apply_edits
 
 if TYPE_CHECKING:
@@ -103,3 +104,16 @@ class Change:
 
     def findings_of(self, rule: str) -> list[Finding]:
         return [finding._replace(rule=rule) for finding in self.findings]
+
+
+def without_repeats(lines: Sequence[str], seen: dict[str, str]) -> list[str]:
+    """An op with results that a change would write twice, word for word, is written once."""
+    kept = []
+    for line in lines:
+        results = line.partition(" =")[0]
+        if line[:1] != "%" or results not in seen:
+            kept.append(line)
+            seen[results] = line
+        elif line != seen[results]:
+            raise Decline(f"`{results}` would be defined twice")
+    return kept

@@ -18,8 +18,7 @@ from ..ir.nodes import Op, Region, Value, defining_op, new_value, region_of
 from ..ir.payloads import MARK
 from ..ir.reader import nodes_in, read, walk
 from ..ir.view import View
-from .change import Change
-from .site import without_repeats
+from .change import Change, without_repeats
 
 # The first member of a rank: where an op goes with respect to its anchor.
 BLOCK_START, ABOVE, IN_PLACE, BELOW = range(-2, 2)

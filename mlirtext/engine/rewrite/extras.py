@@ -28,7 +28,8 @@ class Extras:
         ]
         # Only a plan for this one op may hold on to what was read from its text.
         needs_draft = bool(gate.new_values) or any(new.regions or new.comment for _, new in moving)
-        self._draft, self._moving = (draft, moving) if needs_draft else (None, [])
+        self._draft = draft if needs_draft else None
+        self._moving = moving if needs_draft else []
         self._emptied = [] if needs_draft else [step for step, _ in moving]
         view.is_repeatable &= not needs_draft
         self._changes = [

@@ -5,18 +5,16 @@ from typing import Any
 
 from ...syntax.diagnostics import PastLimit, Severity, Unreadable
 from ...syntax.regex import regex
-from ...syntax.skeleton import read_region
 from ...syntax.tokens import comments
-from ...syntax.values import key, mentions, rename_values
+from ...syntax.values import key, mentions
 from ..errors import Decline
-from ..ir.edits import Edit, apply_edits, deletion
+from ..ir.edits import Edit
 from ..ir.lines import reindented
 from ..ir.module import newline_of
 from ..ir.nodes import Op, Region, Value, defining_op
-from ..ir.printer import empty_block
-from ..ir.view import View, check_unsealed, region_tokens
-from ..match.search import Match, Searcher, first_match
-from .change import AT_ROOT, Change, Finding, OpChange
+from ..ir.view import View, region_tokens
+from ..match.search import Match, Searcher
+from .change import AT_ROOT, Change, Finding, OpChange, without_repeats
 from .context import Context
 from .definitions import Definitions
 from .dictionaries import entry_spans
@@ -42,7 +40,7 @@ class Site(Budget):
     has_asked_of_order = False
     # Each value that `retype` changes, with its old and its new type.
     _retypes: dict[Value, tuple[str | None, str]] | None = None
-    _definitions: Definitions | None = None
+    definitions: Definitions | None = None
     # What `set` has given to holes of a pattern that names parts. Several may go into one dictionary.
     _set_parts: dict[int, Any] | None = None
 
@@ -105,7 +103,7 @@ class Site(Budget):
         if stem.startswith("%") and self.parent is not None:
             # A name from `fresh` is one value in all the nested rewrites, so its ops go before the outermost root.
             return self.parent.defined(call, stem, template)
-        definitions = self._definitions = self._definitions or Definitions()
+        definitions = self.definitions = self.definitions or Definitions()
         if (name := definitions.by_call.get(spelling := repr(call))) is None:
             name = definitions.by_call[spelling] = stem if stem.startswith("%") else self.fresh(stem)
             definitions.unwritten[name] = template(name)
@@ -121,7 +119,7 @@ class Site(Budget):
         """The holes of the nearest enclosing op that matches."""
         is_op = self.node is not None and self.node.form.is_op
         found = enclosing_holes(self.context, self.view, self.op, searchers) if is_op else ()
-        return next((holes for holes in found if self._agrees(holes, bound)), None)
+        return next((holes for holes in found if self.agrees(holes, bound)), None)
 
     def producer(self, name: Any, searchers: tuple[Searcher, ...], bound: Bound) -> tuple[Any, ...] | None:
         """The holes of the op that defines a value, if it matches. From then on it is one of the matched ops."""
@@ -129,7 +127,7 @@ class Site(Budget):
         for searcher in searchers:
             op = view.producer(value, searcher.name)
             for found in searcher.matches_beside(op, self.op, match, view) if op else ():
-                if self._agrees(found.holes, bound):
+                if self.agrees(found.holes, bound):
                     match.others = [*match.others, *found.others]
                     match.linked = [*(each for each in found.linked if each not in match.linked), *match.linked]
                     return found.holes
@@ -140,13 +138,13 @@ class Site(Budget):
         from .lookups import symbol_holes
 
         holes = symbol_holes(self.context, self.view, self.op, spell(reference), searchers)
-        return holes if holes is not None and self._agrees(holes, bound) else None
+        return holes if holes is not None and self.agrees(holes, bound) else None
 
     def collect(self, token: Any, searchers: tuple[Searcher, ...], bound: Bound, count: int) -> list[tuple[Any, ...]]:
         """For each of `count` holes, the list of what it takes in the ops of a region."""
         from .lookups import matches_in
 
-        found = [holes for holes in matches_in(self.view, self._region(token), searchers) if self._agrees(holes, bound)]
+        found = [holes for holes in matches_in(self.view, self._region(token), searchers) if self.agrees(holes, bound)]
         return [tuple([holes[index] for holes in found]) for index in range(count)]
 
     def _region(self, token: Any) -> Region:
@@ -154,7 +152,7 @@ class Site(Budget):
             raise Decline(f"`{spell(token)}` is not one region")
         return region
 
-    def _agrees(self, holes: tuple[Any, ...], bound: Bound) -> bool:
+    def agrees(self, holes: tuple[Any, ...], bound: Bound) -> bool:
         return all(equal(self.view, holes[hole], value) for hole, value in bound)
 
     # Actions.
@@ -186,7 +184,7 @@ class Site(Budget):
         if self.parent is None:
             self.change.hoisted += tuple(lines)
         else:
-            lines = self._definitions.woven(lines) if self._definitions else lines
+            lines = self.definitions.woven(lines) if self.definitions else lines
             moved = (reindented(self.view.with_regions(line), self.newline, self.parent.newline) for line in lines)
             self.parent.insert_before(list(moved))
 
@@ -316,58 +314,6 @@ class Site(Budget):
         else:
             self._set_parts = (self._set_parts or {}) | {hole: value}
 
-    def each(
-        self, hole: int, searchers: tuple[Searcher, ...], bound: Bound, body: Callable[..., str | None], detach: bool
-    ) -> Any:
-        """Apply a nested rule to the ops directly in a region. With `detach`, give the region's new text instead."""
-        token, view = self.match.holes[hole], self.view
-        if self.match.root_slot(hole) is None:
-            return token
-        region = view.region_in(token)
-        if region is None:
-            raise Decline("`each` needs a hole that holds one region")
-        names = frozenset([searcher.name for searcher in searchers])
-        if not view.ask(_has_op_among, self.op, names, self.op.regions.index(region)):
-            return token
-        replaced = len(self.change.replacements)
-        for op in view.contents(region):
-            match = first_match(searchers, op, view)
-            if match is None and op.name in names:
-                raise Decline(f"its region has a `{op.name}` in a form that the rule does not know")
-            if match and self._agrees(match.holes, bound):
-                inner = Site(match, op, view, self.context, self.change)
-                inner.parent = self
-                if body(inner, *match.holes) is None:
-                    inner.finish()
-                    self._define_for(self.change.ops.get(op))
-                else:
-                    self.change.ops.pop(op, None)
-        return self._detached(region, replaced) if detach else token
-
-    def _define_for(self, nested: OpChange | None) -> None:
-        """A value of this rule's that a nested rule uses is defined outside the region."""
-        if self._definitions and nested:
-            before, own, after = nested.written()
-            root = self.change_of()
-            root.before = self._definitions.woven(root.before)
-            root.before += self._definitions.needed_by([*before, own or "", *after])
-
-    def _detached(self, region: Region, first_replacement: int) -> str:
-        """The region's text with the nested rule's changes made, which then leave the change."""
-        view, change = self.view, self.change
-        source = read_region(view.region_text(region))
-        text, edits = source.chunk.text, []
-        for op, written in zip(view.contents(region), source.ops, strict=True):
-            if op in change.ops:
-                before, own, after = change.ops.pop(op).written()
-                lines = view.with_regions(newline_of(op).join([*before, own or "", *after]))
-                edits.append((written.start, written.end, lines) if own else deletion(text, written.start, written.end))
-        if self.op.form.is_generic and not source.labels and sum(not edit[2] for edit in edits) == len(source.ops):
-            edits.insert(0, empty_block(text, source))
-        names = {key(view.name_of(value)): name for value, name in change.replacements[first_replacement:]}
-        change.replacements = change.replacements[:first_replacement]
-        return rename_values(apply_edits(text[source.start : source.end], edits, source.start), names)
-
     def finish(self) -> None:
         """Complete this site's part of the change, once the rule's clauses have run."""
         match = self.match
@@ -379,8 +325,8 @@ class Site(Budget):
             from .retyping import edits_everywhere
 
             self._add_edits(edits_everywhere(self._retypes, self.view))
-        if self._definitions:
-            self._definitions.write(self.change, self.change_of(), is_nested=self.parent is not None)
+        if self.definitions:
+            self.definitions.write(self.change, self.change_of(), is_nested=self.parent is not None)
         change = self.change.ops.get(self.node)  # type: ignore[arg-type]
         if change is None:
             return
@@ -412,30 +358,3 @@ class Site(Budget):
                 dictionary = subject.text[subject.offset(start) : subject.offset(end)]
                 if entry_spans(dictionary) and not any(dictionary in line for line in lines):
                     raise Decline(f"it is unclear what becomes of `{dictionary}` on `{op.name}`")
-
-
-def _has_op_among(op: Op, names: frozenset[str | None], number: int) -> bool:
-    region = op.regions[number]
-    if region.head is None:
-        for source in region.source.model.ops:
-            if source.name in names:
-                return True
-        return None in names
-    check_unsealed(region)
-    node = region.head.next
-    while node is not region.head and node.form.name not in names:
-        node = node.next
-    return node is not region.head or None in names
-
-
-def without_repeats(lines: Sequence[str], seen: dict[str, str]) -> list[str]:
-    """An op with results that a change would write twice, word for word, is written once."""
-    kept = []
-    for line in lines:
-        results = line.partition(" =")[0]
-        if line[:1] != "%" or results not in seen:
-            kept.append(line)
-            seen[results] = line
-        elif line != seen[results]:
-            raise Decline(f"`{results}` would be defined twice")
-    return kept

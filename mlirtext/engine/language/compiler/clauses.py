@@ -344,7 +344,8 @@ class Body:
         nested = Body(clause.parts[1], scope, clause.at, is_nested=True)
         self.constants += nested.constants
         detach = "rewrite" in self.kinds
-        call = f"{region} = site.each({hole}, {nested.alternatives.name}, {nested.known}, {nested.function}, {detach})"
+        arguments = f"{hole}, {nested.alternatives.name}, {nested.known}, {nested.function}, {detach}"
+        call = f"{region} = each_in(site, {arguments})"
         return [*nested.lines, Line(call, place)]
 
 
