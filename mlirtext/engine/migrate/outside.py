@@ -54,7 +54,7 @@ def stale_pieces(text: str, file_text: str, rules: RuleSet, applied: Collection[
     for rule, name, new in _changed_names(text, rules, applied):
         for line, piece in pieces_of_name(text, name, directives):
             # The piece may be a whole name that is renamed too, as `my.loop` is beside `my.loop.yield`.
-            renamed = piece._replace(word=rules.renamer.renamed(piece.word))
+            renamed = piece if piece.is_in_a_regex else piece._replace(word=rules.renamer.renamed(piece.word))
             if not renamed.fits(new) if new else _is_stale(text, line, piece, name, directives, rules):
                 reason = f"it may stand for `{name}`, and would then no longer match"
                 reports.setdefault(piece.start, report_of(rule, text[piece.start : piece.end], piece.start, reason))
