@@ -20,6 +20,8 @@ RULES = {
     "compares two": simple("t.pair $x, $x", "t.same"),
     "compares in a condition": "rule r { match { t.pair $x, $y } where x != y rewrite { t.other } }",
     "looks into it": 'rule r { match { %r = t.const $data : $_ } where "BCDA" in data rewrite { %r = t.found } }',
+    "asks first for a word": 'rule r { match { %r = t.const $data : $_ } only if "BCDA" in data erase }',
+    "searches the chunk": 'rule r { match { t.old %x } only if chunk_has("0xABAB") erase }',
     "calls a function on it": r"""rule r { match { t.pair $_, $x } where ends_with(x, "AB\"") rewrite { t.found } }""",
     "measures it": simple("t.pair $x, $_", "t.size ${len(x)}"),
     "warns after it": 'rule r { match part { i8 } warning "narrow" }',

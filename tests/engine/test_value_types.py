@@ -172,6 +172,39 @@ OTHERS = {
         rule("set y = x", match=f"{CAST}; memref.store %y, %_[] : $_"),
         given_to("memref.store %y, %m[] : memref<i32>; return %a : i32"),
     ),
+    "a user writes the type, but for another operand": (
+        rule("replace %y with %x", match=CAST),
+        function(
+            "%m: memref<i32>, %a: i32",
+            "%y = builtin.unrealized_conversion_cast <<%m : memref<i32>||%a : i32>> to i32; "
+            "memref.store %y, %m[] : memref<i32>; return",
+        ),
+    ),
+    "a condition": (
+        rule("set y = x", match=f"{CAST}; cf.cond_br %y, $_..."),
+        function(
+            "%x: <<i32||i1>>, %a: i32",
+            "%y = builtin.unrealized_conversion_cast %x : <<i32||i1>> to i1; "
+            "cf.cond_br %y, ^a(%a : i32), ^a(%a : i32); ^a(%b: i32):; return",
+        ),
+    ),
+    "a new op's subscript": (
+        simple('%r = "t.get"(%m, %i) : $_', "%r = memref.load %m[%i] : memref<4xi32>"),
+        function(
+            "%m: memref<4xi32>, %i: <<i32||index>>",
+            '%r = "t.get"(%m, %i) : (memref<4xi32>, <<i32||index>>) -> i32; return',
+        ),
+    ),
+    "the replacement is replaced in its turn": (
+        rule("replace %y with %x", match=CAST)
+        + '\nrule later { match { %r = "t.copy"(%x) : $_ } where "return" in used_by(r) replace %r with %x }',
+        function(
+            "%a: <<i64||i32>>",
+            '%x = "t.copy"(%a) : (<<i64||i32>>) -> <<i64||i32>>; '
+            "%y = builtin.unrealized_conversion_cast %x : <<i64||i32>> to i32; return %y : i32",
+            "i32",
+        ),
+    ),
     "a returned value, with its type": (redirecting("return %y : $_"), given_to("return %y : i32")),
     "a call's argument, with its type": (
         redirecting("func.call @g(%y) : $_"),

@@ -16,6 +16,8 @@ LEAST_LENGTH = 1 << 14
 _BLOCK = 1 << 18
 
 _token = regex(rf"{MARK}([0-9]++){MARK}")
+# Whether a text may overlap a payload: it has hex digits where one could start and end.
+may_overlap_a_payload = regex(r'(?:\A|\Ax|\A0x|"0x)[0-9A-Fa-f]++(?:"|\Z)').search
 
 
 class Payloads:

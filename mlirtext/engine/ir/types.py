@@ -30,6 +30,7 @@ _MOST_OUTLINES = 8192
 _results = regex(RESULTS).match
 _without_defaults = regex(
     r",\s*+affine_map<(\([\w, ]*+\))\s*+->\s*+\1>|,\s*+0(?:\s*+:\s*+i[0-9]++)?+(?=\s*+>)|\s*+:\s*+i64(?=\s*+>)"
+    r"|,\s*+offset\s*+:\s*+0(?=\s*+>)"
 ).sub
 
 # For a way of reading types and an op's outline, where the types are.
@@ -148,11 +149,18 @@ def known_type(module: Module, value: Value) -> str | None:
 
 
 def known_type_in(module: Module, form: Form, index: int) -> str | None:
+    """That of a value which the op defines."""
     try:
         return module.types[form, index]
     except KeyError:
         found = module.types[form, index] = _find_type(module, form, index)
         return found
+
+
+def operand_types(module: Module, form: Form) -> list[str | None]:
+    """The type that an op takes each operand to have, or None unless there is no doubt."""
+    known = module.remembered(_known_types, form)
+    return [known[index] for index in form.operands]
 
 
 def _find_type(module: Module, form: Form, index: int) -> str | None:

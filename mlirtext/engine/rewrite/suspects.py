@@ -8,7 +8,7 @@ from ..ir.module import Module
 from ..ir.names import Scope
 from ..ir.nodes import Op, Value
 from ..ir.reader import users_of, walk
-from ..ir.types import known_type, same_type, types_written_in
+from ..ir.types import known_type, operand_types, same_type, types_written_in
 
 
 class Suspect(NamedTuple):
@@ -53,6 +53,14 @@ def _disagrees(module: Module, suspect: Suspect, same: Callable[[str, str], bool
         has_same_types = form.remembered(types_written_in) == before.remembered(types_written_in)
         return has_same_types and not (user.place and writes(form, actual))
 
+    def takes_a_wrong_type(user: Op) -> bool:
+        """All its operands count, since the value may have been replaced in its turn."""
+        pairs = zip(operand_types(module, user.form), [known_type(module, each) for each in user.operands], strict=True)
+        return any(taken and given and same(taken, old) != same(given, old) for taken, given in pairs)
+
+    if any(takes_a_wrong_type(user) for user in earlier if not user.is_erased):
+        return True
+    # Where no declaration gives an operand's type, the types that the op writes must do.
     known = known_type(module, value)
     actual = known or old
     if same(actual, old):

@@ -16,7 +16,7 @@ from ..ir.forms import Form, sample
 from ..ir.module import Module
 from ..ir.nodes import Op, Value
 from ..ir.reader import users_of
-from ..ir.types import known_type, known_type_in, same_type, types_written_in
+from ..ir.types import known_type, known_type_in, operand_types, same_type, types_written_in
 from .draft import OWN_RANK, NewOp
 from .gate import Gate
 
@@ -107,7 +107,9 @@ def _is_used(value: Value) -> bool:
 def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
     form, old, same = new.op.form, new.anchor, partial(same_type, gate.module)
     is_edited = new.rank == OWN_RANK and form.name == old.name and len(form.operands) == len(old.form.operands)
-    if not form.operands or not (is_edited or form.is_generic or operands_with_written_type(form.name)):
+    # A migration may write the syntax of another release than the declaration's.
+    is_declared = form.info.is_declared and not gate.rule.migration
+    if not form.operands or not (is_edited or is_declared or form.is_generic or operands_with_written_type(form.name)):
         return
     written = form.remembered(types_written_in)
     has_same_types = is_edited and written == old.form.remembered(types_written_in)
@@ -118,6 +120,8 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
             continue
         if form.is_generic:
             fits = all(same(actual, each) for each in form.remembered(_generic_operand_types)[number : number + 1])
+        elif is_declared and (taken := operand_types(gate.module, form)[number]):
+            fits = same(actual, taken)
         elif actual in written or any(same(actual, each) for each in written):
             fits = True
         elif was is None:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from ....syntax.attributes import parse_string
 from ....syntax.regex import regex
+from ...ir.payloads import may_overlap_a_payload
 from .expressions import Scope
 from .source import Node
 
@@ -14,7 +15,9 @@ _is_quoted_word = regex(r'"[A-Za-z_][\w.]*+"').fullmatch
 def words_asked_for(clause: Node, holes: Collection[str], scope: Scope) -> tuple[str, ...]:
     """For `only if kind in ["min", "max"]`, those two. A rule that gives a reason must be run to give it."""
     has_no_reason = clause.kind == "where" and clause.parts[2].kind == "string" and clause.parts[2].text == '""'
-    return _needed(clause.parts[0], holes, scope) if clause.kind == "guard" or has_no_reason else ()
+    words = _needed(clause.parts[0], holes, scope) if clause.kind == "guard" or has_no_reason else ()
+    # The text that is searched lacks its payloads.
+    return () if any(map(may_overlap_a_payload, words)) else words
 
 
 def names_allowed(clause: Node, hole: str) -> tuple[str, ...]:
@@ -38,7 +41,7 @@ def _needed(node: Node, holes: Collection[str], scope: Scope) -> tuple[str, ...]
         pairs = zip(known.defines[key] or (), node.parts[1], strict=False)
         given_holes = [parameter for parameter, given in pairs if is_hole(given)]
         return () if node.parts[0].text in known.facts else _needed(body, given_holes, Scope(source, known, ""))
-    if node.kind == "call" and node.parts[0].text == "chunk_has":
+    if node.kind == "call" and scope.calls_built_in(node.parts[0].text, "chunk_has"):
         texts = node.parts[1]
         are_plain = all(each.kind == "string" and "$" not in each.text for each in texts)
         return tuple([parse_string(each.text) for each in texts]) if are_plain else ()

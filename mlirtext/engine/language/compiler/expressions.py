@@ -98,6 +98,12 @@ class Scope:
             return _USERS + name, own
         return name, library.built_in_function(name)
 
+    def calls_built_in(self, name: str, wanted: str) -> bool:
+        """Whether a call of `name` is one of the built-in function `wanted`, and not of the user's own namesake."""
+        if name != wanted or name in self.globals.facts or self.define_key(name) in self.globals.defines:
+            return False
+        return self._function(name)[0] == name
+
     @property
     def _define_names(self) -> list[str]:
         return [key.removeprefix(_USERS) for key in self.globals.defines]

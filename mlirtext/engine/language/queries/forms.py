@@ -14,6 +14,7 @@ from ...ir.forms import sample
 from ...ir.lines import reindented
 from ...ir.module import newline_of
 from ...ir.nodes import Op, Value, defining_op, region_of
+from ...ir.payloads import may_overlap_a_payload
 from ...ir.reader import arguments_of
 from ...match.sequences import Ops
 from ...rewrite.site import Site
@@ -124,7 +125,9 @@ def chunk_has(site: Site, *texts: str) -> bool:
     """Whether any of these texts is in the chunk. As a first `only if`, it spares reading chunks without them."""
     searches = site.context.searches
     if (key := (chunk_has, texts)) not in searches:
-        searches[key] = any(map(site.view.module.chunk.text.__contains__, texts))
+        text = site.view.module.chunk.text
+        text = site.view.payloads.restored(text) if any(map(may_overlap_a_payload, texts)) else text
+        searches[key] = any(map(text.__contains__, texts))
     return searches[key]
 
 

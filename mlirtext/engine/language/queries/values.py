@@ -141,7 +141,7 @@ def constant_or_none(site: Site, value: Any) -> Any:
 
 @query()
 def attribute(module: Module, value: Value, name: str) -> str | None:
-    """The attribute `name` of the op that defines a value, or none."""
+    """The entry `name` in the dictionaries or properties of the op that defines a value, or none."""
     op = defining_op(value)
     return attributes_in(module, op.form).get(name) if op else None
 
