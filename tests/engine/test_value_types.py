@@ -188,6 +188,18 @@ OTHERS = {
             "cf.cond_br %y, ^a(%a : i32), ^a(%a : i32); ^a(%b: i32):; return",
         ),
     ),
+    "an operand whose type no declaration gives": (
+        rule("set y = x", match=f"{CAST}; %r = arith.select %y, %_, %_ : $_"),
+        function(
+            "%x: <<i32||i1>>, %a: i32",
+            "%y = builtin.unrealized_conversion_cast %x : <<i32||i1>> to i1; "
+            "%r = arith.select %y, %a, %a : i32; return",
+        ),
+    ),
+    "one operand in the place of another": (
+        rule("redirect 0 to b", match="%r = arith.select %_, %_, %b : $_"),
+        function("%c: i1, %a: <<i32||i1>>", "%r = arith.select %c, %a, %a : <<i32||i1>>; return"),
+    ),
     "a new op's subscript": (
         simple('%r = "t.get"(%m, %i) : $_', "%r = memref.load %m[%i] : memref<4xi32>"),
         function(

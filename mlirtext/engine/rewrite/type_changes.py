@@ -118,10 +118,14 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
         was = old.operands[number] if is_edited else None
         if (value is was and has_same_types) or not (actual := _type_in_draft(gate, value)):
             continue
+        may_be_mended = value in old.operands and value not in gate.definers
         if form.is_generic:
             fits = all(same(actual, each) for each in form.remembered(_generic_operand_types)[number : number + 1])
         elif is_declared and (taken := operand_types(gate.module, form)[number]):
             fits = same(actual, taken)
+        elif was and form.pieces == old.form.pieces and (before := _known_type(gate, was)):
+            # The same text takes the same types, whatever other rules may do.
+            fits, may_be_mended = same(actual, before), False
         elif actual in written or any(same(actual, each) for each in written):
             fits = True
         elif was is None:
@@ -131,7 +135,7 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
             was_written = before and any(same(before, each) for each in old.form.remembered(types_written_in))
             is_respelled = old.form.is_generic or len(written) != len(old.form.remembered(types_written_in))
             fits = not before or is_respelled or (same(before, actual) and not was_written)
-        if not fits and value in old.operands and value not in gate.definers:
+        if not fits and may_be_mended:
             yield TypeChange(value, actual, written, new)
         elif not fits:
             raise Decline(f"`{form.name}` would take `{gate.view.name_of(value)}` for another type than `{actual}`")
