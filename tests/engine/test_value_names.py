@@ -260,3 +260,32 @@ QUESTIONS = {
 )
 def test_a_question_is_about_the_value(rules, text, applies):
     check(rules, text, applies)
+
+
+FUNCTION = "func.func @f(%p: i32) -> i32 $body"
+NEW_ZERO = "%t = arith.constant 0 : i32"
+ONCE = 'only if not has_op("arith.constant")'
+NESTED = f"each in body {{ match {{ return %v : i32 }} insert before {{ {NEW_ZERO} }} }}"
+FROM_OUTSIDE = {
+    "each": rule(ONCE, NESTED, match=FUNCTION),
+    "each in each": rule(ONCE, f"each in top {{ match {{ {FUNCTION} }} {NESTED} }}", match="module $top"),
+    "insert into": rule(ONCE, f"insert into body {{ {NEW_ZERO} }}", match=FUNCTION),
+    "insert after": rule(ONCE, f"insert after p {{ {NEW_ZERO} }}", match=FUNCTION),
+    "a new body": rule(
+        ONCE,
+        f"rewrite {{ func.func @f(%p: i32) -> i32 {{\n{NEW_ZERO}\n$ops...\n}} }}",
+        match="func.func @f(%p: i32) -> i32 { $ops... }",
+    ),
+    "a new argument": rule(
+        'let t = fresh("t")', "rewrite { func.func @f(%p: i32, $t: i32) -> i32 $body }", match=FUNCTION
+    ),
+}
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["the function's rule first", "the op's rule first"])
+@pytest.mark.parametrize("outer", FROM_OUTSIDE.values(), ids=FROM_OUTSIDE)
+def test_a_rule_for_a_function_and_one_for_its_ops_give_different_names(outer, step):
+    first, second = [outer, FRESH.replace("rule test", "rule inner")][::step]
+    text = lines("module {; func.func @f(%a: i32) -> i32 {; %r = arith.ori %a, %a : i32; return %r : i32; }; }")
+    after = check(f"stage first {{ }}\n{first}\nstage second {{ }}\n{second}", text, applies=True)
+    assert "arith.xori" in after and ("arith.constant" in after or ", %t" in after.partition("->")[0])

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from ...syntax.values import key
 from ..ir.dominance import obstacle_to_use
 from ..ir.forms import LABEL
+from ..ir.names import Scope
 from ..ir.nodes import CHANGED, Op, Region, Value, region_of
 from ..ir.reader import lookup, users_of, walk
-from .draft import NewOp
+from .draft import Draft, NewOp
 from .gate import Gate
 
 
@@ -15,24 +16,38 @@ def give_names(gate: Gate) -> None:
     """A fresh value takes the next name with its stem. A copied value keeps its name unless that clashes."""
     draft, view = gate.draft, gate.view
     scope = draft.root.block.region.scope
+    inner = _scopes_entered(draft) - {scope} if draft.root.regions else set()
+
+    def take(stem: str) -> str:
+        name = scope.take(stem)
+        while inner and any(each.has_given(name) or name in each.nested for each in inner):
+            name = scope.take(stem)
+        for each in inner:
+            each.given.add(name)
+        return name
+
     given = {}
     for value, stem in draft.change.fresh.items():
-        given[value.name] = value.name = scope.take(stem)
+        given[value.name] = value.name = take(stem)
+    # A replay takes names in the root's scope alone.
+    view.is_repeatable &= not (given and (inner or draft.root.form.is_function))
     nested = [(value, new) for new in draft.new_ops if new.op.regions for value in _defined_in(draft.own_regions(new))]
     if not gate.new_values and not nested:
         return
     view.is_repeatable = False
 
     def another(name: str) -> str:
-        return scope.take("v" if name[1].isdigit() or name[1] == "-" else name[1:])
+        return take("v" if name[1].isdigit() or name[1] == "-" else name[1:])
 
     gone = [(each.source.start, each.source.end) for each in draft.dropped if each.source.chunk is gate.module.chunk]
     for value in gate.new_values:
         stem = value.name.partition("#")[0]
         if stem not in given:
             real = view.real_name(stem).partition("#")[0]
-            given[stem] = another(real) if scope.is_named_outside(real, gone) else real
-            scope.given.add(given[stem])
+            is_taken = scope.is_named_outside(real, gone) or any(each.has_given(real) for each in inner)
+            given[stem] = another(real) if is_taken else real
+            for each in (scope, *inner):
+                each.given.add(given[stem])
         _rename(value, given[stem])
 
     # The regions in which each name is defined. A name outside the new regions counts as defined around them all.
@@ -48,8 +63,14 @@ def give_names(gate: Gate) -> None:
                 name = another(name) if is_seen or _is_seen_outside(gate, name, new) else name
             stems[value.op, stem] = name
             holders.setdefault(name, []).append(region)
-            scope.nested.add(name)
+            for each in (scope, *inner):
+                each.nested.add(name)
         _rename(value, stems[value.op, stem])
+
+
+def _scopes_entered(draft: Draft) -> set[Scope]:
+    """The scopes that a change may write in. If its root is a function, that has given names of its own."""
+    return {scope for op in (draft.root, *draft.change.ops) for scope in (op.scope, op.block.region.scope)}
 
 
 def _defined_in(regions: list[Region]) -> Iterator[Value]:
