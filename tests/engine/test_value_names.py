@@ -289,3 +289,9 @@ def test_a_rule_for_a_function_and_one_for_its_ops_give_different_names(outer, s
     text = lines("module {; func.func @f(%a: i32) -> i32 {; %r = arith.ori %a, %a : i32; return %r : i32; }; }")
     after = check(f"stage first {{ }}\n{first}\nstage second {{ }}\n{second}", text, applies=True)
     assert "arith.xori" in after and ("arith.constant" in after or ", %t" in after.partition("->")[0])
+
+
+def test_a_namesake_in_a_region_keeps_no_unused_op_alive():
+    rules = "pure my.new\n" + simple("%r = my.old %x", "%r = my.new")
+    text = "my.if {\n  %a = my.other\n}\n%a = my.old %x\n%b = my.old %a\nmy.use %b\n"
+    assert rewritten(rules, text) == "my.if {\n  %a = my.other\n}\n%b = my.new\nmy.use %b\n"

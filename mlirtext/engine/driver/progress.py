@@ -7,14 +7,15 @@ from ..ir.reader import walk
 from .cleanup import Log
 from .rounds import Rounds
 
-# Most rules settle in fewer passes than this, and are not watched at all.
+# Most rules settle in fewer passes than this, and so never pay for listing the ops.
 _UNWATCHED = 6
 
 
 class Progress:
-    """A pass gets somewhere if it matches an op for the first time that was there when the watch began.
+    """Counts only the passes that make no progress against the limit on passes.
 
-    That can happen only so often. So a fold may take a pass for each op of a long chain, and still settle.
+    After the first few passes, it lists the ops that are there. A pass makes progress if it matches one of those for
+    the first time. So a fold may take a pass for each op of a long chain, and a cycle still meets the limit.
     """
 
     def __init__(self, module: Module, region: Region, length: int) -> None:

@@ -8,12 +8,15 @@ from ..ir.module import Module
 from ..ir.names import Scope
 from ..rewrite.change import Finding
 
-# For an op, or the text that holds a part, why each migration declined each stretch that it matched.
+# Why migrations declined: by the offset of an op and the migration's name, a reason for each span that matched.
 Declined = dict[tuple[int, str], dict[range, str]]
 
 
 class Report:
-    """`standing` findings are about ops that stay. They count only if no rule comes back to those ops."""
+    """`findings` are final. Those in `standing` are about ops that no rule has changed so far.
+
+    They become final when their stage settles. If the stage must run again, they are dropped and found anew.
+    """
 
     def __init__(self, history: History) -> None:
         self.history = history

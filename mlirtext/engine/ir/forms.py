@@ -21,7 +21,7 @@ A = TypeVar("A")
 
 # Block labels, alias definitions and new comments stand between ops, and are kept as ops with these names.
 LABEL, ALIAS, NOTE = "^", "#", "//"
-# The region of an argument that is not one of its op's: it is a label's, or that of a function without a body.
+# In `Form.arguments`, in the place of a region's number: for the arguments of a label, or of a function without a body.
 NO_REGION = -1
 SAMPLE_REGION = '{"a.b"()}'
 _MOST_FORMS = 8192
@@ -63,12 +63,13 @@ class Form:
         self.arguments: tuple[tuple[int, int], ...] = ()
         # The index of the value of each name. `%r:2` is one name for two values.
         self.mentioned: Sequence[int] = range(len(pieces) - 1)
-        # For a name that is written `%r` where its value is called `%r#0`, or the other way round: its ending.
+        # `%r` and `%r#0` are one value. Where the op spells a name unlike its definition: the "#0" or "" to write.
         self._respelled: dict[int, str] = {}
         self.is_generic = self.is_function = False
         # Words that were read as part of the op, but may be another op on the same line.
         self.doubts: Sequence[str] = ()
-        # By the index of a definition, the name of an op that was read as giving the value's name anew, but may use it.
+        # An undeclared op with `%x` before a region may declare an argument `%x`, or use the `%x` that this op defines.
+        # By the index of such a value, the name of that op.
         self.hidden_users: dict[int, str] | None = None
         self.memo: dict[object, Any] = {}
 

@@ -52,7 +52,7 @@ class _Reading(NamedTuple):
 
 
 def _read(subject: Subject, result_count: int, table: Table) -> _Reading | None:
-    # The key leaves out numbers, and these numbers say which operand is which.
+    # A subject's key leaves out numbers, but those in `operandSegmentSizes` say which operand is which.
     key = subject.key + (subject.details() if "egment" in subject.key else "")
     readings: dict[str, _Reading | None] = table.memo(_read)
     if key not in readings:

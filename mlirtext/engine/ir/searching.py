@@ -14,7 +14,7 @@ from .view import check_unsealed
 N = TypeVar("N", tree.Op, tree.Region)
 
 _start_of, _model_of = attrgetter("start"), attrgetter("model")
-# A region of this length is searched sooner than an answer is looked up.
+# A region up to this length is first searched as text, which costs less than looking up a remembered answer.
 _SHORT = 1 << 10
 
 
@@ -74,7 +74,8 @@ def _has_op_in_any(module: Module, regions: Sequence[Region], name: str) -> bool
     def fits(each: str, name: str = name) -> bool:
         return each == name or (name[-1:] == "*" and each.startswith(name[:-1]))
 
-    # All the ops of a function may ask. An op that was found answers until it goes, and a "no" until one is written.
+    # All the ops of a function may ask, so answers are kept. A "yes" holds until the op that was found goes, and a
+    # "no" until a rule writes an op of that name.
     searched = module.op_searches
     for wanted in [wanted for wanted in searched if any(fits(each, wanted) for each in module.written or ())]:
         searched[wanted] = {key: found for key, found in searched[wanted].items() if found}

@@ -10,17 +10,17 @@ from ...syntax.regex import regex
 from ...syntax.tree import Op
 
 SHAPE = r"<[0-9?][0-9?x]*x"
-# Not those that are spelt like a word that tells how to read an op.
+# `@to` or `@loc` stays fixed text, since those words can change how an op is read.
 _SYMBOL = rf"@(?!(?:attributes|loc|to|into|from)\b|_\$){WORD}"
 # A branch for each digit, since a search skips ahead fastest if every branch starts with a literal.
 _INTEGER = "|".join(rf"{digit}(?:(?<=[^:\s] .)|(?<=\[.))[0-9]*+(?=[ ,\]])" for digit in range(10))
 split_variable = regex(rf"({VALUE}|{SHAPE}|{_SYMBOL}|{_INTEGER})").split
 _KINDS = {char: char for char in f"%<@{REGION_CONTENT}"} | dict.fromkeys("0123456789", "0")
 
-# A place that holds for every subject with the same key: the number of a part, and an offset in it.
+# A position as the number of a part and an offset in it. It fits all subjects with one key, whatever their names are.
 Anchor = tuple[int, int]
 
-# Offsets from here on lie in the definitions of aliases.
+# The matcher reads an alias's definition as if it stood at an offset from here on, far past the end of any text.
 VIRTUAL = 1 << 50
 
 
@@ -28,8 +28,10 @@ class Subject:
     """`text[start:end]`, as `parts` that are in turn fixed and variable.
 
     A variable part is a value, a shape, a symbol, an integer, or one character for a region's content. `key` has
-    the fixed parts, and the kinds of the others. `starts` has each part's offset, then the end, then 0 for virtual
-    anchors.
+    the fixed parts, and only the kinds of the others: `a.b %x : tensor<4xf32>` and `a.b %y : tensor<8x8xf32>` have one
+    key, and so one run of the matcher serves both.
+
+    `starts` has each part's offset, and then the end. A last 0 is for part -1, which is an alias's definition.
     """
 
     __slots__ = ("key", "op", "parts", "starts", "text")

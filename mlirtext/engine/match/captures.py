@@ -61,11 +61,11 @@ class Layout:
     def _plan_values(self) -> None:
         """`values` picks from a pool: the constants, and then the texts that it cuts from the subject."""
         kinds, text, end_of = self.fragment.kinds, self._outline.text, self._matcher.end_of
-        # A constant for each slot, and one each for the holes and the lists that this fragment lacks.
+        # A default for each slot. The last two are what a rule gets for a hole, or a list, that this pattern lacks.
         constants: list[Captured] = [() if kind in patterns.LISTS else None for kind in kinds] + [None, ()]
         picks: list[int | slice] = list(range(len(constants)))
         cuts: list[AnchoredSpan] = []
-        # For a cut that is not all in the subject: its number, and the text to add to it.
+        # Where a hole's text is more than a span of the subject: the span's index in `cuts`, and the text to add.
         self._additions: list[tuple[int, str]] = []
         for step in self._holes:
             element, _, start, end, run, _ = step

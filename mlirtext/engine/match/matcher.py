@@ -132,7 +132,7 @@ class Matcher:
     def match_prefix(self, elements: tuple[Element, ...], sequence: list[Item], index: int) -> bool:
         """Match from `sequence[index]` on, as far as the elements go."""
         self.trail, self.expansions = [], []
-        # Each place earns some steps, so that all places together take linear time.
+        # The limit on steps grows with each place that is tried, so a long op is no reason to reach it.
         self._steps = self._steps - _STEPS_PER_PLACE if self._steps > _STEPS_PER_PLACE else 0
         return self._rest(elements, 0, sequence, index, PREFIX, set())
 
@@ -187,7 +187,7 @@ class Matcher:
                 ends = ends[-1:] if level is INNER else _whole_pieces(element, sequence, ends)
             for end in ends:
                 if self._rest(elements, following, sequence, end, level, tried):
-                    # Only now, since taking a run copies it.
+                    # Recording a hole's items copies them, so that waits until the rest has matched.
                     self._take(element, sequence, index, end, kept)
                     return True
             return self._fail(element, sequence, index)
@@ -320,7 +320,8 @@ class Matcher:
             return None
         expansion = next((known for known in self.expansions if known.start == start), None)
         if expansion is None:
-            # Each level of alias within alias has its own range, which ends a definition that refers to itself.
+            # An alias within an alias is read at higher offsets. They tell the depth, which is limited, since an alias
+            # may refer to itself.
             base = (start // VIRTUAL + 1) * VIRTUAL + (len(self.expansions) << 32)
             expansion = Expansion(name, start, without_comments(definition), base)
             self.expansions.append(expansion)

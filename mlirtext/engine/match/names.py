@@ -116,8 +116,10 @@ def _ending(name: str) -> str:
 class Signs(NamedTuple):
     """What tells, without reading the IR, that a mention of an op is not in one pattern's form.
 
-    It is in the other of the custom and the generic form, or none of the `keys` or none of the `choices` is about, or
-    one of the `new_words` follows it. A part may be in an op of either form.
+    Any one of these is enough:
+    - the op is in the custom form and the pattern in the generic one, or the reverse (`is_generic` is None for a part);
+    - the text has none of the pattern's dictionary `keys`, or none of the `choices` that its first condition asks for;
+    - the name is followed by one of the `new_words`, which only a current form has.
     """
 
     is_generic: bool | None

@@ -1,4 +1,7 @@
-"""Judges, once the rules have settled, whether each change of a type was followed at the value's other end."""
+"""Checks, once the rules have settled, that each value whose type a rule changed has one type again.
+
+If one rule makes `%r` an `i64`, others may still rewrite its users to take that. Until then `%r` is a *suspect*.
+"""
 
 from collections.abc import Callable, Iterator
 
