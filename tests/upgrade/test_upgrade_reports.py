@@ -1,7 +1,7 @@
 """What does not fit the target release is reported, unless it is the project's own."""
 
 import pytest
-from upgrading import complaints, function, rules
+from upgrading import complaints, function, printed, rules, upgraded
 
 import mlirtext
 
@@ -100,3 +100,10 @@ def test_a_standard_op_without_a_known_successor_is_reported():
 def test_a_renamed_op_is_no_stale_piece_of_a_longer_name():
     assert reports("// CHECK: scf.foreach_thread\n// CHECK: scf.foreach_thread.perform_concurrently\n") == []
     assert len(reports("// CHECK: .foreach_thread\n// CHECK: scf.foreach_thread.perform_concurrently\n")) == 1
+
+
+def test_the_short_body_of_a_linalg_op_keeps_its_dictionary():
+    body = "linalg.map { llvm.fneg {fastmathFlags = #llvm.fastmath<nnan>} } "
+    body += "ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)"
+    text = function("%m: memref<4xf32>", body)
+    assert printed(24, [upgraded(text, 24)]) == printed(22, [text]) != [""]

@@ -196,7 +196,7 @@ class Target:
 def _is_short_body(op: Op) -> bool:
     """In `linalg.map { arith.addf {...} }`, the parent reads the name and the dictionary by itself."""
     parent = op.parent
-    return parent is not None and parent.name.startswith("linalg.") and "%" not in op.code
+    return parent is not None and parent.name.startswith("linalg.") and "%" not in op.text
 
 
 def _is_read(release: int, name: str, text: object) -> bool:
