@@ -6,6 +6,7 @@ and those that were declined for a reason that may no longer hold.
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from operator import attrgetter
 
 from ..ir.forms import Form
@@ -16,6 +17,7 @@ from ..ir.replay import Decisions, Known
 from ..ir.searching import nodes_where, regions_with, with_outer_regions
 from ..language.rule_set import RuleSet
 from ..match.roots import nodes_with_parts
+from ..match.search import Searcher
 from ..rewrite.change import placed
 from ..rewrite.context import Context
 from ..rewrite.plan import Plan
@@ -137,8 +139,10 @@ class Worklist:
         worth_reading = with_outer_regions(regions_with(chunk, start, end, by_name.__getitem__))
         self._ops.due = nodes_where(region, by_name.__getitem__, worth_reading)
         if rules.parts:
-            parts = [part for _, part in rules.parts]
-            self._parts.due = nodes_with_parts(region, parts, start, end, has_changed=bool(report.applied))
+            # The chunk's text does not show what earlier stages have written.
+            has_changed = bool(report.applied) and len(self.job.rules.stages) > 1
+            parts = [part for _, part in rules.parts] if has_changed else self._parts_in_text
+            self._parts.due = nodes_with_parts(region, parts, start, end, has_changed=has_changed)
         if report.stopped:
             scopes = {op.scope for op in self._ops.due + self._parts.due} | {module.body.scope}
             self._stopped.update([scope for scope in scopes if report.key(module, scope) in report.stopped])
@@ -147,6 +151,11 @@ class Worklist:
             passed = {scope for scope in scopes if (report.key(module, scope), fact) in report.undisputed}
             for queue in (self._ops, self._parts):
                 queue.due = [op for op in queue.due if op.scope not in passed]
+
+    @cached_property
+    def _parts_in_text(self) -> list[Searcher]:
+        is_screened, text = "prefilter" in SHORTCUTS and not self.job.explain, self.module.chunk.text
+        return [part for _, part in self.rules.parts if not is_screened or part.pattern.may_be_in(text)]
 
     def _forget_facts(self) -> bool:
         self.context.memo.clear()

@@ -15,7 +15,6 @@ from ..errors import RunFailure
 from ..ir.forms import Form
 from ..ir.skips import Skips
 from ..match.names import MentionFinder, Signs, Unnamed
-from ..match.patterns import Pattern
 from ..rewrite.rule import Candidates, Fact, Index, Rule
 from .prefilter import BARE, Prefilter
 from .renaming import Rename, Renamer
@@ -62,11 +61,6 @@ def _needed(rule: Rule, searcher: Searcher) -> list[tuple[str, ...]]:
     names = [name.removesuffix("*") if "." in name or name.endswith("*") else BARE + name for name in rule.only]
     needs = [(name, *pattern.literals) for name in names] or [pattern.literals]
     return [(*each, word) for each in needs for word in pattern.choices] or needs
-
-
-def _has_literals(pattern: Pattern, text: str) -> bool:
-    has = text.__contains__
-    return all(map(has, pattern.literals)) and (not pattern.choices or any(map(has, pattern.choices)))
 
 
 def _signs(name: str, migrations: list[tuple[Rule, Searcher]]) -> list[Signs] | None:
@@ -173,7 +167,7 @@ class RuleSet:
         named = ((each, ops[name]) for name in ops for _, searchers in self.by_name[name] for each in searchers)
         try:
             return any(
-                _has_literals(searcher.pattern, chunk.text)
+                searcher.pattern.may_be_in(chunk.text)
                 and (searcher.pattern.root.fragment.parts is not None or any(matching_roots(searcher, some, view)))
                 for searcher, some in chain(named, ((part, []) for _, part in self.parts))
             )
@@ -188,7 +182,8 @@ class RuleSet:
 
     def parts_for(self, form: Form) -> Candidates:
         """The rules for parts that may be in an op of this form."""
-        return [(rule, [part]) for rule, part in self.parts if part.fits(form.template)]
+        text = form.template
+        return [(rule, [part]) for rule, part in self.parts if part.first_literal in text and part.fits(text)]
 
     def verifiers(self) -> RuleSet:
         """The rules that report and change nothing."""

@@ -22,9 +22,14 @@ _NOT_BEFORE = (r"[\w$.%@^]", '@"', 'sym_name = "')
 _Search = tuple[str, re.Pattern[str], list[int]]
 
 
-def is_listed(name: str, names: Iterable[str]) -> bool:
+def is_listed(name: str, names: Sequence[str]) -> bool:
     """A final `*` in one of `names` stands for any ending."""
-    return any(name == each or (each[-1:] == "*" and name.startswith(each[:-1])) for each in names)
+    return name in names or name.startswith(_stems(tuple(names)))
+
+
+@lru_cache(maxsize=1024)
+def _stems(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple([name[:-1] for name in names if name.endswith("*")])
 
 
 class NameFinder:

@@ -100,6 +100,13 @@ class Pattern(NamedTuple):
     alignment: tuple[int | None, ...] = ()
     choices: tuple[str, ...] = ()
 
+    def may_be_in(self, text: str) -> bool:
+        """Whether a whole chunk has the literals and a choice. Those of one op may be in an alias."""
+        for literal in self.literals:
+            if literal not in text:
+                return False
+        return not self.choices or any(map(text.__contains__, self.choices))
+
 
 def dictionary_keys(fragment: Fragment) -> frozenset[str]:
     dictionaries = [element for element in fragment.elements if element.kind == DICTIONARY]

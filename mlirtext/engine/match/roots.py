@@ -49,7 +49,7 @@ def _part_offsets(part: Searcher, text: str, start: int, end: int) -> list[int]:
     if not part.fits(text, start, end):
         return []
     # A word with its colon is rarer than a name such as `memref`.
-    rarest = part.words[0] if part.words else re.compile(re.escape(part.pattern.literals[0]))
+    rarest = part.words[0] if part.words else re.compile(re.escape(part.first_literal))
     return [found.start() for found in rarest.finditer(text, start, end)]
 
 

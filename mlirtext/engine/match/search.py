@@ -126,6 +126,7 @@ class Searcher:
     def __init__(self, pattern: Pattern) -> None:
         self.pattern = pattern
         self.name = None if pattern.is_part else pattern.root.fragment.name
+        self.first_literal = "".join(pattern.literals[:1])
         self._root = Memo(pattern.root.fragment, _attempt_part if pattern.is_part else _attempt_op)
         self._memos: dict[int, Memo] = {id(pattern.root.fragment): self._root}
         self._pick = itemgetter(*pattern.slots, -1, -1)
@@ -147,9 +148,8 @@ class Searcher:
 
     def fits(self, text: str, start: int = 0, end: int = sys.maxsize) -> bool:
         """Whether the text has the words without which this part is not in it."""
-        return text.find(self.pattern.literals[0], start, end) >= 0 and all(
-            each.search(text, start, end) for each in self.words
-        )
+        has_literal = text.find(self.first_literal, start, end) >= 0
+        return has_literal and all(each.search(text, start, end) for each in self.words)
 
     def matches(self, op: Op, view: View) -> Iterator[Match]:
         """Each way in which the pattern fits with `op` as its root."""
