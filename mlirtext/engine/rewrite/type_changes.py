@@ -111,32 +111,34 @@ def _changed_uses(gate: Gate, new: NewOp) -> Iterator[TypeChange]:
     is_declared = form.info.is_declared and not gate.rule.migration
     if not form.operands or not (is_edited or is_declared or form.is_generic or operands_with_written_type(form.name)):
         return
-    written = form.remembered(types_written_in)
-    has_same_types = is_edited and written == old.form.remembered(types_written_in)
+    # Reading the types in a text is slow, and a declaration often makes it needless.
+    written, was_written = (partial(each.remembered, types_written_in) for each in (form, old.form))
+    old_operands = old.operands
+    declared = operand_types(gate.module, form) if is_declared and not form.is_generic else None
     for number, stand_in in enumerate(new.op.operands):
         value = gate.draft.real.get(stand_in, stand_in)
-        was = old.operands[number] if is_edited else None
-        if (value is was and has_same_types) or not (actual := _type_in_draft(gate, value)):
+        was = old_operands[number] if is_edited else None
+        if (value is was and written() == was_written()) or not (actual := _type_in_draft(gate, value)):
             continue
-        may_be_mended = value in old.operands and value not in gate.definers
+        may_be_mended = value in old_operands and value not in gate.definers
         if form.is_generic:
             fits = all(same(actual, each) for each in form.remembered(_generic_operand_types)[number : number + 1])
-        elif is_declared and (taken := operand_types(gate.module, form)[number]):
+        elif declared and (taken := declared[number]):
             fits = same(actual, taken)
         elif was and form.pieces == old.form.pieces and (before := _known_type(gate, was)):
             # The same text takes the same types, whatever other rules may do.
             fits, may_be_mended = same(actual, before), False
-        elif actual in written or any(same(actual, each) for each in written):
+        elif actual in written() or any(same(actual, each) for each in written()):
             fits = True
         elif was is None:
             fits = number not in operands_with_written_type(form.name)
         else:
             before = _known_type(gate, was)
-            was_written = before and any(same(before, each) for each in old.form.remembered(types_written_in))
-            is_respelled = old.form.is_generic or len(written) != len(old.form.remembered(types_written_in))
-            fits = not before or is_respelled or (same(before, actual) and not was_written)
+            was_stated = before and any(same(before, each) for each in was_written())
+            is_respelled = old.form.is_generic or len(written()) != len(was_written())
+            fits = not before or is_respelled or (same(before, actual) and not was_stated)
         if not fits and may_be_mended:
-            yield TypeChange(value, actual, written, new)
+            yield TypeChange(value, actual, written(), new)
         elif not fits:
             raise Decline(f"`{form.name}` would take `{gate.view.name_of(value)}` for another type than `{actual}`")
 
