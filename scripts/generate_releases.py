@@ -69,6 +69,13 @@ def _text_matters(old: Declaration | Definition, new: Declaration | Definition |
     return old != new
 
 
+def _changed_and_went(key: tuple[str, str], pair: tuple[int, int], releases: dict[int, Statements]) -> bool:
+    """An op's last declaration is needed if an earlier one's text has to be brought up to it."""
+    last = releases[pair[0]][key]
+    earlier = (statements.get(key, last) for release, statements in releases.items() if release < pair[0])
+    return key[0] == "op" and key not in releases[pair[1]] and any(each != last for each in earlier)
+
+
 def registered_ops(release: int, known: list[str]) -> set[str]:
     """Of the names that are `known` or in a wheel's libraries, its ops. Two wheels cannot share a process."""
     script = f"import generate_releases as g; print(*g._registered({BINDINGS[release]!r}, input().split()))"
@@ -217,7 +224,7 @@ def main() -> None:
         pair: [
             (old, new)
             for key, old in releases[pair[0]].items()
-            if _text_matters(old, new := releases[pair[1]].get(key))
+            if _text_matters(old, new := releases[pair[1]].get(key)) or _changed_and_went(key, pair, releases)
         ]
         for pair in pairwise(DECLARED)
     }

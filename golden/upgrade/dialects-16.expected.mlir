@@ -44,7 +44,7 @@ llvm.func @intrinsics(%a: !llvm.ptr, %n: i64, %c: i1, %ps: vector<4x!llvm.ptr>, 
 }
 
 llvm.func @generic(%p: !llvm.ptr, %n: i64, %part: vector<4xf32>, %whole: vector<8xf32>) {
-  %q = "llvm.getelementptr"(%p, %n) {elem_type = i8, noWrapFlags = 3 : i32, rawConstantIndices = array<i32: -2147483648>} : (!llvm.ptr, i64) -> !llvm.ptr
+  %q = "llvm.getelementptr"(%p, %n) <{noWrapFlags = 3 : i32, rawConstantIndices = array<i32: -2147483648>, elem_type = i8}> : (!llvm.ptr, i64) -> !llvm.ptr
   %slot = "llvm.alloca"(%n) {elem_type = i16} : (i64) -> !llvm.ptr
   "llvm.call"(%q) {callee = @free, op_bundle_sizes = array<i32>, operandSegmentSizes = array<i32: 1, 0>} : (!llvm.ptr) -> ()
   %both = "llvm.intr.vector.insert"(%whole, %part) {pos = 0 : i64} : (vector<8xf32>, vector<4xf32>) -> vector<8xf32>
@@ -74,7 +74,7 @@ func.func @openmp(%n: index, %c: i1, %x: memref<i32>, %v: memref<i32>) {
       }
     }
     omp.simd {
-      omp.loop_nest (%i, %j) : index = (%n, %n) to (%n, %n) step (%n, %n) {
+      omp.loop_nest (%i, %j) : index = (%n, %n) to (%n, %n) step (%n, %n) collapse(2) {
         omp.yield
       }
     }

@@ -76,3 +76,30 @@ func.func @named(%a: memref<2x2xf32>) {
   }) : (memref<2x2xf32>, memref<2x2xf32>, memref<2x2xf32>) -> ()
   return
 }
+
+llvm.func @intrinsic(%x: f32) {
+  %0 = llvm.call_intrinsic "llvm.round"(%x) {fastmathFlags = #llvm.fastmath<reassoc>} : (f32) -> f32
+  %1 = llvm.call_intrinsic "llvm.round"(%x) : (f32) -> f32
+  llvm.return
+}
+
+func.func @quantized_pad(%x: tensor<2x!quant.uniform<i8:f32, 0.5:-3>>) {
+  %sides = "tosa.const"() <{values = dense<1> : tensor<1x2xi32>}> : () -> tensor<1x2xi32>
+  %shape = tosa.const_shape {values = dense<[1, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %const = "tosa.const"() <{values = dense<-3> : tensor<1xi8>}> : () -> tensor<1x!quant.uniform<i8:f32, 0.5:-3>>
+  %0 = tosa.pad %x, %shape, %const : (tensor<2x!quant.uniform<i8:f32, 0.5:-3>>, !tosa.shape<2>, tensor<1x!quant.uniform<i8:f32, 0.5:-3>>) -> tensor<4x!quant.uniform<i8:f32, 0.5:-3>>
+  return
+}
+
+func.func @beside_an_unranked_operand(%p: tensor<*xi1>, %one: tensor<f32>, %row: tensor<3xf32>) {
+  %shape = tosa.const_shape {values = dense<[1]> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %reshaped = "tosa.reshape"(%one, %shape) : (tensor<f32>, !tosa.shape<1>) -> tensor<1xf32>
+  %0 = tosa.select %p, %reshaped, %row : (tensor<*xi1>, tensor<1xf32>, tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  %0 = apply_registered_pass "cse" to %root : (!transform.any_op) -> !transform.any_op
+  %1 = transform.apply_registered_pass "canonicalize" with options = {"top-down" = "false"} to %0 : (!transform.any_op) -> !transform.any_op
+}

@@ -72,3 +72,27 @@ func.func @named(%a: memref<2x2xf32>) {
   }) : (memref<2x2xf32>, memref<2x2xf32>, memref<2x2xf32>) -> ()
   return
 }
+
+llvm.func @intrinsic(%x: f32) {
+  %0 = llvm.call_intrinsic "llvm.round"(%x) : (f32) -> f32 {fastmathFlags = #llvm.fastmath<reassoc>}
+  %1 = llvm.call_intrinsic "llvm.round"(%x) : (f32) -> f32
+  llvm.return
+}
+
+func.func @quantized_pad(%x: tensor<2x!quant.uniform<i8:f32, 0.5:-3>>) {
+  %sides = "tosa.const"() <{value = dense<1> : tensor<1x2xi32>}> : () -> tensor<1x2xi32>
+  %0 = tosa.pad %x, %sides {quantization_info = #tosa.pad_quant<input_zp = -3>}
+    : (tensor<2x!quant.uniform<i8:f32, 0.5:-3>>, tensor<1x2xi32>) -> tensor<4x!quant.uniform<i8:f32, 0.5:-3>>
+  return
+}
+
+func.func @beside_an_unranked_operand(%p: tensor<*xi1>, %one: tensor<f32>, %row: tensor<3xf32>) {
+  %0 = tosa.select %p, %one, %row : (tensor<*xi1>, tensor<f32>, tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  %0 = apply_registered_pass "cse" to %root : (!transform.any_op) -> !transform.any_op
+  %1 = apply_registered_pass "canonicalize" to %0 {options = "top-down=false"} : (!transform.any_op) -> !transform.any_op
+}

@@ -1,4 +1,4 @@
-// RUN: mlirtext rewrite %s -r upgrade --set llvm=24
+// RUN: mlirtext rewrite %s -r upgrade --set llvm=24 --set from=22
 // Written for LLVM 22.
 
 llvm.func @f(%1: vector<4xf32>, %p: !llvm.ptr, %s: i64) {
@@ -53,11 +53,10 @@ func.func @agrees(%n: i64) -> i64 {
 
 func.func @views(%m: memref<f32>, %n: index) {
   %c2 = arith.constant 2 : index
-  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [%n, %c2],
-    strides: [%c2, 1] : memref<f32> to memref<?x?xf32, strided<[?, 1]>>
+  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [%n, %c2], strides: [%c2, 1]
+    : memref<f32> to memref<?x?xf32, strided<[?, 1]>>
   %c3 = arith.constant 3 : index
-  %1 = memref.reinterpret_cast %m to offset: [%c3], sizes: [2],
-    strides: [1] : memref<f32> to memref<2xf32, strided<[1], offset: ?>>
+  %1 = memref.reinterpret_cast %m to offset: [%c3], sizes: [2], strides: [1] : memref<f32> to memref<2xf32, strided<[1], offset: ?>>
   return
 }
 
@@ -77,3 +76,16 @@ transform.sequence failures(propagate) {
 }
 
 "my.op"() {kind = #amdgpu.dpp_perm<row_shl>} : () -> ()
+
+emitc.func @short_names(%x: f32) {
+  emitc.call_opaque "f"(%x) <args = [0 : index]> : (f32) -> ()
+  call_opaque "g"(%x) : (f32) -> ()
+  return
+}
+
+func.func @tagged(%m: memref<?xf32>, %i: i32) {
+  %0 = amdgpu.raw_buffer_load boundsCheck(true) {tag} %m[%i] : memref<?xf32>, i32 -> f32
+  %c4 = arith.constant 4 : index
+  %1 = memref.reinterpret_cast %m to offset: [0], sizes: [%c4], strides: [1] : memref<?xf32> to memref<?xf32> loc("a")
+  return
+}

@@ -1,4 +1,4 @@
-// RUN: mlirtext rewrite %s -r upgrade --set llvm=24
+// RUN: mlirtext rewrite %s -r upgrade --set llvm=24 --set from=22
 // Written for LLVM 22.
 
 llvm.func @f(%1: vector<4xf32>, %p: !llvm.ptr, %s: i64) {
@@ -72,3 +72,15 @@ transform.sequence failures(propagate) {
 }
 
 "my.op"() {kind = #amdgpu<dpp_perm row_shl>} : () -> ()
+
+emitc.func @short_names(%x: f32) {
+  call_opaque "f"(%x) {args = [0 : index]} : (f32) -> ()
+  call_opaque "g"(%x) : (f32) -> ()
+  return
+}
+
+func.func @tagged(%m: memref<?xf32>, %i: i32) {
+  %0 = amdgpu.raw_buffer_load {tag} %m[%i] : memref<?xf32>, i32 -> f32
+  %1 = memref.reinterpret_cast %m to offset: [0], sizes: [4], strides: [1] : memref<?xf32> to memref<?xf32> loc("a")
+  return
+}

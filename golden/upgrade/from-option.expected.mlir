@@ -25,3 +25,25 @@ func.func @kinds(%x: i32, %m: memref<i32>, %n: index, %t: !words, %k: vector<8xi
   }
   return
 }
+
+func.func @collapsed(%n: index) {
+  omp.wsloop {
+    omp.loop_nest (%i, %j) : index = (%n, %n) to (%n, %n) step (%n, %n) collapse(2) {
+      omp.yield
+    }
+  }
+  omp.wsloop {
+    "omp.loop_nest"(%n, %n, %n, %n, %n, %n) <{collapse_num_loops = 2 : i64}> ({
+    ^bb0(%i: index, %j: index):
+      omp.yield
+    }) : (index, index, index, index, index, index) -> ()
+  }
+  omp.wsloop {
+    "omp.loop_nest"(%n, %n, %n) ({
+    ^bb0(%i: index):
+      omp.yield
+    }) : (index, index, index) -> ()
+  }
+  %all_ones = llvm.mlir.constant(-1 : i32) : i32
+  return
+}

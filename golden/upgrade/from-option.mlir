@@ -28,3 +28,25 @@ func.func @kinds(%x: i32, %m: memref<i32>, %n: index, %t: !words, %k: vector<8xi
   }) : (index) -> i32
   return
 }
+
+func.func @collapsed(%n: index) {
+  omp.wsloop {
+    omp.loop_nest (%i, %j) : index = (%n, %n) to (%n, %n) step (%n, %n) {
+      omp.yield
+    }
+  }
+  omp.wsloop {
+    "omp.loop_nest"(%n, %n, %n, %n, %n, %n) ({
+    ^bb0(%i: index, %j: index):
+      omp.yield
+    }) : (index, index, index, index, index, index) -> ()
+  }
+  omp.wsloop {
+    "omp.loop_nest"(%n, %n, %n) ({
+    ^bb0(%i: index):
+      omp.yield
+    }) : (index, index, index) -> ()
+  }
+  %all_ones = llvm.mlir.constant(true) : i32
+  return
+}

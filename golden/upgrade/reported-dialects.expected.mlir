@@ -3,7 +3,7 @@
 
 #ring = #polynomial.ring<coefficientType = i32>
 !row = type tensor<4xf32>
-#sparse = #sparse_tensor.encoding<{dimLevelType = ["compressed"], slice = [(0, 2, 1)]}>
+#sparse = #sparse_tensor.encoding<{lvlTypes = ["compressed"], dimSlices = [(0, 2, 1)]}>
 
 // CHECK: tosa.fully_connected
 func.func @removed(%p: !polynomial.polynomial<ring = #ring>, %x: tensor<?x?xf32>, %f: !llvm.float) {
@@ -52,3 +52,7 @@ func.func @malformed(%x: i32, %v: !llvm.vec<i32>) {
 
 llvm.mlir.global external @event(0 : i64) : !llvm.target<"spirv.Event">
 llvm.mlir.global external @image() : !llvm.target<"spirv.Image">
+
+// What is left of the mesh dialect once it is renamed.
+!sharded = tensor<4xf32, #shard.shard<@grid, [[0]]>>
+%partial = shard.sharding @grid split_axes = [[0]] partial = sum[1] : !shard.sharding

@@ -326,3 +326,68 @@ def test_a_mask_among_a_models_weights_gets_its_bytes_too():
     # Comparing first spares pytest a diff of megabytes.
     is_right = new == weights + constant("i1", "0100010000000000" * 75_000)
     assert is_right
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        'memref.global constant @mask : memref<4xi1> = dense<"0x05">',
+        'memref.global constant @mask : memref<3x3xi1, 1> = dense<"0x0501">',
+        '"my.op"() {bits = dense<"0x05"> : tensor<4xi1, "encoding">} : () -> ()',
+        '"my.op"() {bits = sparse<[[0], [1], [7]], "0x05"> : tensor<20xi1>} : () -> ()',
+    ],
+)
+def test_booleans_in_hex_are_found_wherever_their_type_is(old):
+    assert printed(24, [upgraded(old, 24)]) == printed(22, [old]) != [""]
+
+
+def translated(llvm, text):
+    status, output, errors = run(f"mlir-translate-{llvm}", "--mlir-to-llvmir", text=text)
+    assert status == 0, errors
+    return output
+
+
+@pytest.mark.parametrize("source", [19, 22])
+@pytest.mark.parametrize("value", ["255 : i8", "127 : i8", "4294967295 : i32", "true", "false", "1 : i1", "-3 : index"])
+def test_a_constant_is_extended_as_it_was(value, source):
+    old = f"llvm.func @f() -> i64 {{\n%0 = llvm.mlir.constant({value}) : i64\nllvm.return %0 : i64\n}}"
+    wanted = re.search("ret .*", translated(source, old))[0]
+    assert printed(24, [upgraded(old, 24, source)]) != [""]
+    assert all(wanted in translated(22, upgraded(old, target, source)) for target in (22, 24))
+
+
+@pytest.mark.parametrize("source", [16, 19])
+def test_nested_loops_stay_collapsed(source):
+    bounds = "(%i, %j) : i64 = (%n, %n) to (%n, %n) step (%n, %n) {\nomp.yield\n}"
+    loops = f"for {bounds}" if source == 16 else f"{{\nomp.loop_nest {bounds}\nomp.terminator\n}}"
+    old = f"llvm.func @f(%n: i64) {{\nomp.wsloop {loops}\nllvm.return\n}}"
+    assert "omp_collapsed" in translated(source, old)
+    assert "omp_collapsed" in translated(22, upgraded(old, 22, source))
+
+
+def test_a_generic_element_pointer_stays_in_bounds():
+    step = "%q = llvm.getelementptr inbounds %p[1] : (!llvm.ptr<i32>) -> !llvm.ptr<i32>"
+    (old,) = printed(16, [function("%p: !llvm.ptr<i32>", step)], GENERIC)
+    assert "getelementptr inbounds" in verify(upgraded(old, 22))
+
+
+@pytest.mark.parametrize(
+    "entries",
+    ["quantization_info = {a_zp = 1 : i32, b_zp = -2 : i32}", "a_zp = 1 : i32, b_zp = -2 : i32"],
+)
+def test_zero_points_are_read_in_each_of_their_spellings(entries):
+    old = '%r = "tosa.matmul"(%a, %a) {{{}}} : (tensor<1x2x2xi8>, tensor<1x2x2xi8>) -> tensor<1x2x2xi32>'.format
+    assert upgraded(old(entries), 22) == upgraded(
+        old("quantization_info = #tosa.matmul_quant<a_zp = 1, b_zp = -2>"), 22
+    )
+
+
+def test_a_sparse_encoding_may_mix_old_and_new_keys():
+    old = '#e = #sparse_tensor.encoding<{dimLevelType = ["compressed_nu", "singleton"], posWidth = 32, '
+    new = upgraded(old + "dimOrdering = affine_map<(i, j) -> (j, i)>}>", 22)
+    assert new.endswith("{map = (d0, d1) -> (d1 : compressed(nonunique), d0 : singleton), posWidth = 32}>")
+
+
+def test_an_op_that_changed_before_it_was_renamed():
+    old = function("%x: tensor<3xf32>", '%r = "tosa.reduce_prod"(%x) {axis = 0} : (tensor<3xf32>) -> tensor<1xf32>')
+    assert printed(19, [upgraded(old, 19)]) != [""]

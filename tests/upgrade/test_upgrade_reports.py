@@ -107,3 +107,21 @@ def test_the_short_body_of_a_linalg_op_keeps_its_dictionary():
     body += "ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)"
     text = function("%m: memref<4xf32>", body)
     assert printed(24, [upgraded(text, 24)]) == printed(22, [text]) != [""]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("%s = mesh.sharding @m split_axes = [[0]] partial = sum[1] : !mesh.sharding", "no `partial` sharding"),
+        ("!t = tensor<4xf32, #mesh.shard<@m, [[0]]>>", "`#mesh.shard` was LLVM 19"),
+        ('#e = #sparse_tensor.encoding<{dimLevelType = ["dense"], slice = [(1, 4, 1)]}>', "has a `map`"),
+        (
+            '#e = #sparse_tensor.encoding<{lvlTypes = ["dense"], dimToLvl = affine_map<(i) -> (i mod 2)>}>',
+            "has a `map`",
+        ),
+    ],
+)
+def test_what_is_upgraded_only_in_part_is_reported_by_each_run(text, words):
+    for each in (text, mlirtext.rewrite(text, rules(22)).text):
+        (report,) = reports(each)
+        assert words in report

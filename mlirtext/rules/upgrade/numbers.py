@@ -6,11 +6,13 @@ from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.attributes import is_integer, parse_float, parse_integer
 from ...syntax.regex import regex
+from ...syntax.tokens import split_list
 from ...syntax.types import bit_width, parse_shaped_type
 
 _dense = regex(r"(?s)dense\s*+<([-\s0-9,\[\]]*+)>\s*+:\s*+(.*)").fullmatch
 _integers = regex(r"-?+[0-9]++").findall
 _storage = regex(r"!quant\.\w++<\s*+([iu])([0-9]++)").match
+_fields = regex(r"(?s)[^={]*[<{]([^<>{}]*+)[>}\s]++").fullmatch
 _is_hex = regex(r"[0-9A-Fa-f]*+").fullmatch
 _LARGEST = {"f16": 65504.0, "bf16": 3.3895313892515355e38}
 
@@ -28,6 +30,15 @@ def dense_integers(attribute: str | None) -> list[int]:
 
 
 @function
+def fields(attribute: str) -> list[str]:
+    """The entries of a dictionary, or of an attribute such as `#tosa.pad_quant<input_zp = 1>`."""
+    found = _fields(attribute)
+    if found is None:
+        raise Decline(f"`{attribute}` has no fields")
+    return split_list(found[1])
+
+
+@function
 def storage_type(type: str) -> str:
     """The integer type in which a quantized one is stored. Any other type is its own."""
     found = _storage(type)
@@ -40,6 +51,13 @@ def clamped(number: int, type: str) -> int:
     count = 1 << bit_width(type)
     least = 0 if type.startswith("u") else -count // 2
     return max(least, min(number, least + count - 1))
+
+
+@function
+def as_signed(number: int, type: str) -> int:
+    """What a literal of a signless integer type is once its sign is extended: `255 : i8` is -1."""
+    count = 1 << (64 if type == "index" else bit_width(type))
+    return (number + count // 2) % count - count // 2
 
 
 @function

@@ -10,8 +10,10 @@ _PROPERTIES = {"-nu": "nonunique", "-no": "nonordered"}
 
 
 def _level(old: str) -> str:
-    properties = [new for suffix, new in _PROPERTIES.items() if suffix in old]
-    if (format := _FORMATS.get(old.removesuffix("-no").removesuffix("-nu"))) is None:
+    # Shortly before LLVM 18 the words were joined by underscores.
+    words = old.replace("_", "-")
+    properties = [new for suffix, new in _PROPERTIES.items() if suffix in words]
+    if (format := _FORMATS.get(words.removesuffix("-no").removesuffix("-nu"))) is None:
         raise Decline(f"the level type `{old}` has no known successor")
     return format + f"({', '.join(properties)})" * bool(properties)
 
