@@ -103,3 +103,23 @@ transform.sequence failures(propagate) {
   %0 = apply_registered_pass "cse" to %root : (!transform.any_op) -> !transform.any_op
   %1 = transform.apply_registered_pass "canonicalize" with options = {"top-down" = "false"} to %0 : (!transform.any_op) -> !transform.any_op
 }
+
+func.func @strides(%x: tensor<?x5x6x2xf32>, %w: tensor<3x2x3x2xf32>, %b: tensor<3xf32>) {
+  %shape = tosa.const_shape {values = dense<[0, 0, 0, 0]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %shape_1 = tosa.const_shape {values = dense<[-1, 4, 6, 2]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %sliced = tosa.slice %x, %shape, %shape_1 : (tensor<?x5x6x2xf32>, !tosa.shape<4>, !tosa.shape<4>) -> tensor<?x4x6x2xf32>
+  %const = "tosa.const"() <{values = dense<0.0> : tensor<1xf32>}> : () -> tensor<1xf32>
+  %0 = tosa.conv2d %sliced, %w, %b, %const, %const {acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 1, 0>, stride = array<i64: 2, 2>} : (tensor<?x4x6x2xf32>, tensor<3x2x3x2xf32>, tensor<3xf32>, tensor<1xf32>, tensor<1xf32>) -> tensor<?x2x3x3xf32>
+  %1 = tosa.max_pool2d %x {kernel = array<i64: 3, 2>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>}
+    : (tensor<?x5x6x2xf32>) -> tensor<?x2x3x2xf32>
+  return
+}
+
+func.func @branches(%p: tensor<i1>, %x: tensor<f32>) {
+  %0 = tosa.cond_if %p : tensor<i1> -> (tensor<f32>) {
+    tosa.yield %x : tensor<f32>
+  } else {
+    tosa.yield %x : tensor<f32>
+  }
+  return
+}

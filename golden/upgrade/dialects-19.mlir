@@ -96,3 +96,20 @@ transform.sequence failures(propagate) {
   %0 = apply_registered_pass "cse" to %root : (!transform.any_op) -> !transform.any_op
   %1 = apply_registered_pass "canonicalize" to %0 {options = "top-down=false"} : (!transform.any_op) -> !transform.any_op
 }
+
+func.func @strides(%x: tensor<?x5x6x2xf32>, %w: tensor<3x2x3x2xf32>, %b: tensor<3xf32>) {
+  %0 = tosa.conv2d %x, %w, %b {dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 1, 1>, stride = array<i64: 2, 2>}
+    : (tensor<?x5x6x2xf32>, tensor<3x2x3x2xf32>, tensor<3xf32>) -> tensor<?x2x3x3xf32>
+  %1 = tosa.max_pool2d %x {kernel = array<i64: 3, 2>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>}
+    : (tensor<?x5x6x2xf32>) -> tensor<?x2x3x2xf32>
+  return
+}
+
+func.func @branches(%p: tensor<i1>, %x: tensor<f32>) {
+  %0 = tosa.cond_if %p -> (tensor<f32>) {
+    tosa.yield %x : tensor<f32>
+  } else {
+    tosa.yield %x : tensor<f32>
+  }
+  return
+}

@@ -255,6 +255,20 @@ TOSA = {
           : (tensor<2x3xi8>, tensor<2x3xi8>, tensor<2xi32>) -> tensor<2x2xi32>""",
         "2x2xi32",
     ),
+    "strides-that-leave-padding": tosa(
+        f"""%r = tosa.max_pool2d %x {{kernel = array<i64: 2, 2>, pad = array<i64: 1, 0, 1, 1>,
+          stride = array<i64: 1, 2>}} : ({X}) -> tensor<1x2x2x1xi8>""",
+        "1x2x2x1xi8",
+    ),
+    "strides-that-leave-input": tosa(
+        f"""%w = "tosa.const"() <{{value = dense<[[[[2, 3]], [[-5, 1]]]]> : tensor<1x2x1x2xi8>}}>
+          : () -> tensor<1x2x1x2xi8>
+        %b = "tosa.const"() <{{value = dense<[9, 1]> : tensor<2xi32>}}> : () -> tensor<2xi32>
+        %r = tosa.depthwise_conv2d %x, %w, %b {{dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 1>,
+          stride = array<i64: 1, 3>, quantization_info = #tosa.conv_quant<input_zp = -3, weight_zp = 1>}}
+          : ({X}, tensor<1x2x1x2xi8>, tensor<2xi32>) -> tensor<1x2x1x2xi32>""",
+        "1x2x1x2xi32",
+    ),
     "ranks": tosa(
         f"""%row = "tosa.const"() <{{value = dense<[[-50], [9], [40]]> : tensor<3x1xi8>}}> : () -> tensor<3x1xi8>
         %r = tosa.maximum %row, %x : (tensor<3x1xi8>, {X}) -> {X}""",

@@ -125,3 +125,20 @@ def test_what_is_upgraded_only_in_part_is_reported_by_each_run(text, words):
     for each in (text, mlirtext.rewrite(text, rules(22)).text):
         (report,) = reports(each)
         assert words in report
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "tosa.negate %x {quantization_info = #tosa.unary_quant<input_zp = 128, output_zp = 0>} : (T) -> T",
+        "tosa.rescale %x {double_round = false, input_zp = 128 : i32, multiplier = array<i32: 1>, output_zp = 0 : i32,"
+        " per_channel = false, scale32 = true, shift = array<i8: 2>} : (T) -> T",
+        "tosa.max_pool2d %x {kernel = array<i64: 1, 2>, pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 1, 2>}"
+        " : (T) -> tensor<1x1x3x1xi8>",
+    ],
+)
+def test_a_tosa_op_that_would_compute_something_else_stays(op):
+    old = function("%x: T", f"%r = {op}").replace("T", "tensor<1x1x5x1xi8>")
+    result = mlirtext.rewrite(old, rules(22))
+    assert printed(19, [old]) != [""]
+    assert (result.text, len(complaints(result))) == (old, 1)
