@@ -7,3 +7,10 @@ func.func @gpu() {
   rocdl.s.barrier.signal id = -1
   return
 }
+
+func.func @generic_sharding() {
+  %0 = "shard.sharding"() <{grid = @square, operandSegmentSizes = array<i32: 0, 0>, split_axes = #shard<axisarray[[0]]>,
+    static_halo_sizes = array<i64>, static_sharded_dims_offsets = array<i64>}> : () -> !shard.sharding
+  return
+}
+shard.grid @square(shape = 2x2)

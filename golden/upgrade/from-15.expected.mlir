@@ -38,3 +38,13 @@ func.func @generic(%t: tensor<8x8xf32>, %n: index, %x: f32, %m: memref<4xf32>, %
   %c = "vector.contract"(%v, %v, %x) {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>, affine_map<(d0) -> ()>], iterator_types = [#vector.iterator_type<reduction>], kind = #vector.kind<add>} : (vector<4xf32>, vector<4xf32>, f32) -> f32
   return
 }
+
+transform.with_pdl_patterns {
+^bb0(%root: !pdl.operation):
+  transform.sequence %root : !pdl.operation failures(propagate) {
+  ^bb1(%scope: !pdl.operation):
+    sequence %scope : !pdl.operation failures(suppress) {
+    ^bb2(%inner: !pdl.operation):
+    }
+  }
+}

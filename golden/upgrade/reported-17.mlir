@@ -20,6 +20,11 @@ func.func @containers(%n: index) {
     acc.yield
   }
   acc.loop {
+    cf.br ^next(%n : index)
+  ^next(%i: index):
+    acc.yield
+  }
+  acc.loop {
     scf.for %i = %n to %n step %n {
     }
     acc.yield

@@ -402,6 +402,12 @@ def test_a_sparse_encoding_may_mix_old_and_new_keys():
     assert new.endswith("{map = (d0, d1) -> (d1 : compressed(nonunique), d0 : singleton), posWidth = 32}>")
 
 
+def test_a_generic_update_stays_asynchronous():
+    ops = "%d = acc.update_device varPtr(%m : memref<f32>) -> memref<f32>\n"
+    old = function("%m: memref<f32>", ops + "acc.update async dataOperands(%d : memref<f32>)")
+    assert "acc.update async" in verify(upgraded(printed(19, [old], GENERIC)[0], 22, 19))
+
+
 def test_an_op_that_changed_before_it_was_renamed():
     old = function("%x: tensor<3xf32>", '%r = "tosa.reduce_prod"(%x) {axis = 0} : (tensor<3xf32>) -> tensor<1xf32>')
     assert printed(19, [upgraded(old, 19)]) != [""]

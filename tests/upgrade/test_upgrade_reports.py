@@ -5,6 +5,7 @@ from upgrading import complaints, function, printed, rules, upgraded
 
 import mlirtext
 
+SHARDING = "mesh = @m, operandSegmentSizes = array<i32: 0, 0>, split_axes = #mesh<axisarray[[0]]>"
 POLYNOMIAL = function("%p: i32", "%sum = polynomial.add %p, %p : i32")
 
 
@@ -113,6 +114,7 @@ def test_the_short_body_of_a_linalg_op_keeps_its_dictionary():
     ("text", "words"),
     [
         ("%s = mesh.sharding @m split_axes = [[0]] partial = sum[1] : !mesh.sharding", "no `partial` sharding"),
+        (f'%s = "mesh.sharding"() <{{{SHARDING}, partial_axes = array<i16: 1>}}> : () -> !mesh.sharding', "`partial`"),
         ("!t = tensor<4xf32, #mesh.shard<@m, [[0]]>>", "`#mesh.shard` was LLVM 19"),
         ('#e = #sparse_tensor.encoding<{dimLevelType = ["dense"], slice = [(1, 4, 1)]}>', "has a `map`"),
         (
