@@ -28,7 +28,8 @@ EVERY = 7
 def test_what_one_release_prints_is_accepted_by_a_later(source, target):
     found = score(source, target, texts_of(source, EVERY))
     assert found.total > 2500
-    assert found.changed > found.total / 20
+    # LLVM 23 respelt little.
+    assert found.changed > found.total / (200 if target == 23 else 20)
     assert found.accepted / found.total >= 0.99
     assert len(found.silent) <= found.total / 1000, [error for _, error in found.silent]
 
