@@ -21,3 +21,7 @@ func.func @malformed(%x: i32) {
 }
 
 func.func private @lost() attributes {mask = #amdgpu<sched_barrier_opt none>}
+
+"acc.kernel_environment"() <{operandSegmentSizes = array<i32: 0, 0, 0>}> ({
+^bb0:
+}) : () -> ()
