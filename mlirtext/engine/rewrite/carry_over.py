@@ -71,7 +71,7 @@ def region(site: Site, token: int, lines: list[str]) -> str:
 
 def main_op(site: Site, main_op: MainOp, text: str) -> MainText:
     """Give the op that succeeds the matched one what the pattern did not mention."""
-    layout, subject = site.match.layout, site.match.subject
+    layout = site.match.layout
     text = text if layout.is_part and text == EMPTY else repaired(text)
     if layout.expansions:
         text = with_aliases(text, site.match)
@@ -86,8 +86,6 @@ def main_op(site: Site, main_op: MainOp, text: str) -> MainText:
     has_properties = any(site.match.text(span).startswith("<") for span in layout.dictionaries)
     if has_properties and main_op.is_generic != site.op.form.is_generic:
         raise Decline("it is unclear where the op's properties go in the other form")
-    if layout.location:
-        text += subject.text[subject.offset(layout.location[0]) :]
     return MainText(text)
 
 

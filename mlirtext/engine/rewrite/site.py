@@ -20,6 +20,7 @@ from .definitions import Definitions
 from .dictionaries import entry_spans
 from .enclosing import enclosing_holes
 from .holes import hole_edits, outside_aliases, part_replacement
+from .locations import with_location
 from .operators import Budget, equal
 from .packs import respelled_packs, stem_for
 from .spelling import EMPTY, region_text, spell
@@ -170,7 +171,7 @@ class Site(Budget):
             start, end = map(match.subject.offset, match.layout.extent)
             self.change_of().edits.append(part_replacement(match.subject.text, start, end, "".join(lines) or EMPTY))
         else:
-            self.change_of().lines = lines
+            self.change_of().lines = with_location(match, lines)
 
     def insert_before(self, lines: list[str]) -> None:
         if lines:
