@@ -54,11 +54,17 @@ def _new_text(forms: Forms, excerpt: Excerpt) -> str | None:
         raise Undecided
     try:
         rewrite = excerpt.rewrite(forms)
+        return rewrite.plain if rewrite else None
     except Decline as reason:
         if str(reason) or forms.is_part:
             raise
+    # The rule passed over one reading of the gaps, and may yet change the other.
+    try:
         return excerpt.reading(forms, most=True)
-    return rewrite.plain if rewrite else None
+    except Decline as reason:
+        if str(reason):
+            raise
+    return excerpt.reading(forms, most=False)
 
 
 def _may_move_the_brace(forms: Forms, excerpt: Excerpt) -> bool:
@@ -99,8 +105,18 @@ def _shows_no_change(sketch: str, completion: Completion, forms: Forms, new: Fra
         holes += [step for step in completion.steps if step.element.kind == patterns.DICTIONARY]
         # Of those, only values are sure to stay.
         return all(spelling.startswith(("%", ",", OPAQUE)) for step in holes for spelling, _ in step.run)
+    if _shows_part_of_a_changed_hole(forms, completion):
+        return False
     start, end = _shared(before, after), _shared(before[::-1], after[::-1])
     return all(stretch & ids <= start or stretch & ids <= end for stretch in _stretches(sketch, completion))
+
+
+def _shows_part_of_a_changed_hole(forms: Forms, completion: Completion) -> bool:
+    """Whether a hole that the template does not copy has both a gap and words, as in `{{.*}}"Reduce"`."""
+    copied = forms.searcher.pattern.alignment
+    holes = [step for step in completion.steps if copied and step.element.kind in HOLES and step.id not in copied]
+    runs = ([spelling for spelling, _ in step.run] for step in holes if step.element.text != patterns.UNNAMED)
+    return any(any(map(is_gap, run)) and not all(each.startswith(("%", ",", OPAQUE)) for each in run) for run in runs)
 
 
 def _stretches(sketch: str, completion: Completion) -> list[set[int]]:
