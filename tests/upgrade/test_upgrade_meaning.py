@@ -349,6 +349,10 @@ def test_a_mask_among_a_models_weights_gets_its_bytes_too():
         'memref.global constant @mask : memref<3x3xi1, 1> = dense<"0x0501">',
         '"my.op"() {bits = dense<"0x05"> : tensor<4xi1, "encoding">} : () -> ()',
         '"my.op"() {bits = dense<"0x05"> : tensor<4xui1>} : () -> ()',
+        '"my.op"() {bits = dense<"0x05"> : vector<[4]xsi1>} : () -> ()',
+        '"my.op"() {bits = dense<"0x05"> : memref<2x2xui1>} : () -> ()',
+        '!box = i1\n"my.op"() {bits = dense<"0x05"> : tensor<4x!box>} : () -> ()',
+        '"my.op"() {bits = sparse<[[0], [1], [7]], "0x05"> : vector<20xui1>} : () -> ()',
         '"my.op"() {bits = sparse<[[0], [1], [7]], "0x05"> : tensor<20xi1>} : () -> ()',
     ],
 )

@@ -13,6 +13,8 @@ from .near_misses import miss
 from .recognition import Forms, Place, migrations_of
 from .verdicts import UNREADABLE
 
+_ONLY_NAMED = "a string or an attribute names it, and there only you can tell what should take its place"
+
 # For an op, or the text that holds a part, why each migration declined each stretch that it matched.
 Declined = dict[tuple[int, str], dict[range, str]]
 
@@ -44,7 +46,7 @@ class Leftovers:
             if fitting := [forms for forms in migrations if is_op or forms.is_part]:
                 return self._left_among(fitting, subject, offset)
         # The name is in a string or an attribute, where it stays right for as long as the op has it.
-        return next((Left(forms.rule.name, UNREADABLE) for forms in migrations if forms.is_retired), None)
+        return next((Left(forms.rule.name, _ONLY_NAMED) for forms in migrations if forms.is_retired), None)
 
     def _left_among(self, migrations: list[Forms], subject: Subject, offset: int) -> Left | None:
         reasons = {forms: self._why_declined(forms, subject, offset) for forms in migrations}

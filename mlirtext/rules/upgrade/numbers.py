@@ -1,5 +1,6 @@
 """Numbers that move from one attribute or type to another."""
 
+import math
 import struct
 
 from ...engine.errors import Decline
@@ -7,7 +8,7 @@ from ...engine.language.functions import function
 from ...syntax.attributes import is_integer, parse_float, parse_integer
 from ...syntax.regex import regex
 from ...syntax.tokens import split_list
-from ...syntax.types import bit_width, parse_shaped_type
+from ...syntax.types import ShapedType, bit_width, parse_shaped_type
 
 _dense = regex(r"(?s)dense\s*+<([-\s0-9,\[\]]*+)>\s*+:\s*+(.*)").fullmatch
 _integers = regex(r"-?+[0-9]++").findall
@@ -75,6 +76,12 @@ def float_in(attribute: str, type: str) -> str:
     if abs(number) <= _LARGEST.get(type, 1e308):
         return literal if parse_float(literal) is not None else f"{number:.9e}"
     return f"0x{infinities[type] | (number < 0) << bit_width(type) - 1:X}"
+
+
+@function
+def least_element_count(type: ShapedType) -> int:
+    """A scalable extent counts as the number that is written, and a dynamic one as 0."""
+    return math.prod(extent or 0 for extent in type.shape or ())
 
 
 @function
