@@ -129,3 +129,6 @@ func.func @later(%t: !chunks, %k: vector<8xi1>, %m: memref<f32>, %c: !spirv.coop
   %d = "memref.assume_alignment"(%m) <{alignment = 16 : i32}> : (memref<f32>) -> memref<f32>
   return
 }
+
+// Only on a gpu.func did this key lose its prefix.
+llvm.func @lowered() attributes {gpu.kernel, gpu.known_block_size = array<i32: 4, 1, 1>}

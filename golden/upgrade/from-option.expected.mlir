@@ -19,6 +19,7 @@ func.func @convolutions(%a: !any) {
 func.func @kinds(%x: i32, %m: memref<i32>, %n: index, %t: !words, %k: vector<8xi1>, %v: vector<8xi32>) {
   %a = memref.atomic_rmw assign %x, %m[] : (i32, memref<i32>) -> i32
   %b = xegpu.atomic_rmw ori %t, %k, %v : !words, vector<8xi1>, vector<8xi32> -> vector<8xi32>
+  %short = xegpu.atomic_rmw addi %t, %k, %v : !xegpu.tensor_desc<8xi32>, vector<8xi1>, vector<8xi32> -> vector<8xi32>
   %c = affine.parallel(%i) = (0) to (min(symbol(%n), 8)) step (2) reduce ("muli") -> (i32) {
     // The same factor each time.
     "affine.yield"(%x) : (i32) -> ()

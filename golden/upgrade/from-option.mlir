@@ -19,6 +19,7 @@ func.func @convolutions(%a: !any) {
 func.func @kinds(%x: i32, %m: memref<i32>, %n: index, %t: !words, %k: vector<8xi1>, %v: vector<8xi32>) {
   %a = "memref.atomic_rmw"(%x, %m) <{kind = 2 : i64}> : (i32, memref<i32>) -> i32
   %b = "xegpu.atomic_rmw"(%t, %k, %v) <{kind = 11 : i64}> : (!words, vector<8xi1>, vector<8xi32>) -> vector<8xi32>
+  %short = xegpu.atomic_rmw addi %t, %k, %v : <8xi32>, vector<8xi1>, vector<8xi32> -> vector<8xi32>
   %c = "affine.parallel"(%n) <{lowerBoundsGroups = dense<1> : tensor<1xi32>, lowerBoundsMap = affine_map<() -> (0)>,
     reductions = [10], steps = [2], upperBoundsGroups = dense<2> : tensor<1xi32>,
     upperBoundsMap = affine_map<()[s0] -> (s0, 8)>}> ({

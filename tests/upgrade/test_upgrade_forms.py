@@ -106,3 +106,52 @@ def test_a_transposed_access_keeps_its_lanes_last(ops, entry, lanes):
         ("", "xegpu.store", "2"),
         ("", "my.use", "1"),
     ]
+
+
+def test_another_dialects_pointer_stays_inside_an_llvm_type():
+    old = "!t = !llvm.struct<(!my.box<ptr<f32>, vec<4 x i8>, !llvm.ptr<f32>>, ptr<i8>)>"
+    assert upgraded(old, 22) == "!t = !llvm.struct<(!my.box<ptr<f32>, vec<4 x i8>, !llvm.ptr>, ptr)>"
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new"),
+    [
+        (16, "vector.print %v {a} : vector<16xf32>", "vector.print %v : vector<16xf32> {a}"),
+        (16, "llvm.func @k() attributes {nvvm.maxntid = [128 : i32]}", "nvvm.maxntid = array<i32: 128>"),
+        (16, "llvm.func @k() attributes {nvvm.reqntid = [8, 4, 1]}", "nvvm.reqntid = array<i32: 8, 4, 1>"),
+        (19, "%r = vector.insert %s, %v[3] : vector<f32> into vector<16xf32>", "%r = vector.insert %scalar, %v[3]"),
+        (
+            19,
+            '%t = "a.b"() : () -> !xegpu.tensor_desc<16xf32>\n'
+            "xegpu.atomic_rmw addf %t, %m, %v : <16xf32>, vector<16xi1>, vector<16xf32> -> vector<16xf32>",
+            "%v : !xegpu.tensor_desc<16xf32>,",
+        ),
+    ],
+)
+def test_a_rare_spelling_is_upgraded(source, old, new):
+    text = old if "@" in old else function("%v: vector<16xf32>, %m: vector<16xi1>, %s: vector<f32>", old)
+    assert printed(source, [text]) != [""]
+    assert new in upgraded(text, 22)
+    assert printed(22, [upgraded(text, 22)]) != [""]
+
+
+def test_only_the_index_of_a_member_becomes_a_literal():
+    pointer = '!llvm.ptr<struct<"s", packed (i8, array<4 x f32>)>>'
+    body = f"""%one = llvm.mlir.constant(1 : i32) : i32
+    %q = llvm.getelementptr %p[%i, %one, %one] : ({pointer}, i64, i32, i32) -> !llvm.ptr<f32>"""
+    new = upgraded(function(f"%p: {pointer}, %i: i64", body), 22)
+    assert "%p[%i, 1, %one] : (!llvm.ptr, i64, i32)" in new
+    verify(new)
+
+
+@pytest.mark.parametrize(
+    ("places", "wanted"), [(['"a"'], '"a"'), (['"a"', '"b"'], 'fused["a", "b"]'), (["#a", "#b"], "#a")]
+)
+def test_a_reduction_keeps_its_location(places, wanted):
+    reduction = "scf.reduce(%x) : f32 {\n^bb0(%l: f32, %r: f32):\nscf.reduce.return %l : f32\n}"
+    body = "".join(f"{reduction} loc({place})\n" for place in places) + '"a.b"() : () -> ()'
+    values, types = (", ".join([word] * len(places)) for word in ("%x", "f32"))
+    loop = f"scf.parallel (%j) = (%i) to (%i) step (%i) init ({values}) -> ({types}) {{\n{body}\n}}"
+    new = upgraded(function("%i: index, %x: f32", loop) + '#a = loc("a")\n#b = loc("b")\n', 22)
+    assert f"}} loc({wanted})" in new
+    assert printed(22, [new]) != [""]

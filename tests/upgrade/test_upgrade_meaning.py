@@ -367,7 +367,13 @@ def translated(llvm, text):
 
 
 @pytest.mark.parametrize("source", [19, 22])
-@pytest.mark.parametrize("value", ["255 : i8", "127 : i8", "4294967295 : i32", "true", "false", "1 : i1", "-3 : index"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("255 : i8", "127 : i8", "4294967295 : i32", "true", "false", "1 : i1", "-3 : index"),
+        *("200 : ui8", "3 : ui8", "-3 : si8"),
+    ],
+)
 def test_a_constant_is_extended_as_it_was(value, source):
     old = f"llvm.func @f() -> i64 {{\n%0 = llvm.mlir.constant({value}) : i64\nllvm.return %0 : i64\n}}"
     wanted = re.search("ret .*", translated(source, old))[0]
@@ -416,3 +422,40 @@ def test_a_generic_update_stays_asynchronous():
 def test_an_op_that_changed_before_it_was_renamed():
     old = function("%x: tensor<3xf32>", '%r = "tosa.reduce_prod"(%x) {axis = 0} : (tensor<3xf32>) -> tensor<1xf32>')
     assert printed(19, [upgraded(old, 19)]) != [""]
+
+
+@pytest.mark.parametrize(
+    ("value", "type"),
+    [("7", "i32"), ("1000 : i32", "i16"), ("1 : i32", "i1"), ("dense<[1, -2]> : vector<2xi8>", "vector<2xi32>")],
+)
+def test_a_constant_takes_the_type_of_its_result(value, type):
+    old = f"llvm.func @f() -> {type} {{\n%0 = llvm.mlir.constant({value}) : {type}\nllvm.return %0 : {type}\n}}"
+    new = upgraded(old, 24)
+    assert printed(24, [new]) != [""]
+    assert re.search("ret .*", translated(19, old))[0] in translated(22, new)
+
+
+@pytest.mark.parametrize("flags", [(), (GENERIC,)])
+@pytest.mark.parametrize("types", ["i32 f32", "f64 f32", "f16 f32", "f32 i32", "index i32", "i1 i32", "i64 i8"])
+def test_a_fill_casts_as_it_did(types, flags):
+    value, element = types.split()
+    output = f"memref<4x{element}>"
+    old = function(f"%x: {value}, %m: {output}", f"linalg.fill ins(%x : {value}) outs(%m : {output})")
+    cast = re.search(r"(arith\.\w+) %\w+( : .*)", printed(19, [old], "--linalg-generalize-named-ops")[0])
+    assert f"{cast[1]} %arg0{cast[2]}" in printed(22, [upgraded(printed(19, [old], *flags)[0], 22)])[0]
+
+
+@pytest.mark.parametrize("flags", [(), (GENERIC,)])
+def test_a_kernel_keeps_its_launch_bounds(flags):
+    sizes = "gpu.known_block_size = array<i32: 512, 1, 1>, gpu.known_grid_size = array<i32: 2, 1, 1>"
+    old = f"gpu.module @m {{\ngpu.func @k() kernel attributes {{{sizes}}} {{\ngpu.return\n}}\n}}"
+    new = upgraded(printed(16, [old], *flags)[0], 22, 16)
+    for llvm, text in ((16, old), (22, new)):
+        assert "reqd_work_group_size = array<i32: 512, 1, 1>" in printed(llvm, [text], "--convert-gpu-to-rocdl")[0]
+    assert upgraded(old, 22, 19) == old
+
+
+def test_a_copy_of_variable_arguments_keeps_its_direction():
+    old = "llvm.func @f(%a: !llvm.ptr<i8>, %b: !llvm.ptr<i8>) {\nllvm.intr.vacopy %a to %b\nllvm.return\n}"
+    assert "(ptr %1, ptr %0)" in translated(16, old)
+    assert "(ptr %1, ptr %0)" in translated(22, upgraded(old, 22))

@@ -144,3 +144,53 @@ def test_a_tosa_op_that_would_compute_something_else_stays(op):
     result = mlirtext.rewrite(old, rules(22))
     assert printed(19, [old]) != [""]
     assert (result.text, len(complaints(result))) == (old, 1)
+
+
+COO = 'tensor<4x4x4xf32, #sparse_tensor.encoding<{dimLevelType = ["dense", "compressed-nu", "singleton"]}>>'
+VALUES = f"%x: i32, %i: index, %m: memref<4xf32>, %t: tensor<4xf32>, %k: vector<[4]xi1>, %v: vector<[4]xf32>, %s: {COO}"
+
+
+@pytest.mark.parametrize(
+    ("op", "words"),
+    [
+        ("llvm.mlir.constant(1.0) : f32", "must be of type `f32`"),
+        ("%r = vector.load %m[%i] : memref<4xf32>, vector<2x2xf32>", "more dimensions"),
+        ("vector.compressstore %m[%i], %k, %v : memref<4xf32>, vector<[4]xi1>, vector<[4]xf32>", "scalable"),
+        ("linalg.copy ins(%t : tensor<4xf32>) outs(%m : memref<4xf32>)", "not both"),
+        ("linalg.fill ins(%i : index) outs(%m : memref<4xf32>)", "does not cast"),
+        (f"%r = sparse_tensor.indices %s {{dimension = 1 : index}} : {COO} to memref<?xindex>", "COO"),
+        ('"emitc.variable"() {value = 1 : i32} : () -> i32', "lvalue<i32>"),
+        ('emitc.apply "&"(%x) : (i32) -> !emitc.ptr<i32>', "address"),
+        ("emitc.expression : i32 {\n%y = emitc.add %x, %x : (i32, i32) -> i32\nemitc.yield %y : i32\n}", "lists"),
+    ],
+)
+def test_what_a_stricter_release_refuses_is_reported(op, words):
+    result = mlirtext.rewrite(function(VALUES, op), rules(22, 16))
+    (report,) = complaints(result)
+    assert words in report
+    assert printed(22, [result.text]) == [""]
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        f"%r = sparse_tensor.indices %s {{dimension = 0 : index}} : {COO} to memref<?xindex>",
+        "llvm.mlir.constant(1.0) : f64",
+        "llvm.mlir.constant(dense<1.0> : tensor<2x2xf32>) : !llvm.array<2 x vector<2xf32>>",
+        "linalg.copy ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)",
+    ],
+)
+def test_its_neighbours_are_not(op):
+    assert printed(22, [upgraded(function(VALUES, op), 22, 16)]) != [""]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%0 = llvm.mlir.constant(200 : ui8) : i32",
+        "gpu.func @k() kernel attributes {gpu.known_block_size = array<i32: 4, 1, 1>} {\ngpu.return\n}",
+    ],
+)
+def test_what_two_releases_read_differently_asks_for_the_release(text):
+    (report,) = reports(text)
+    assert "--set from=N" in report

@@ -3,7 +3,7 @@
 from ...engine.errors import Decline
 from ...engine.language.functions import function
 from ...syntax.attributes import is_integer
-from ...syntax.lexicon import CLOSER_OF
+from ...syntax.lexicon import CLOSER_OF, STRING
 from ...syntax.regex import regex
 from ...syntax.tokens import end_of, is_group, items, split_list
 
@@ -12,6 +12,7 @@ _is_short = regex(r"(?:ptr|vec|array|struct|func|void|token|label|metadata|ppc_f
 _vector = regex(r"(?s)(\?\s*+x\s*+)?+([0-9]++)\s*+x\s*+(.*)").fullmatch
 _array = regex(r"(?s)(?:!llvm\.)?+array<\s*+[0-9]++\s*+x\s*+(.*)>").fullmatch
 _struct = regex(r"(?s)!llvm\.struct<\s*+\((.*)\)\s*+>").fullmatch
+_any_struct = regex(rf"(?s)(?:!llvm\.)?+struct<\s*+(?:{STRING}\s*+,\s*+)?+(?:packed\s*+)?+\((.*)\)\s*+>").fullmatch
 
 
 @function
@@ -23,6 +24,11 @@ def standing_alone(type: str) -> str:
 @function
 def llvm_type(text: str, release: int) -> str:
     """Types as a release writes them: from 18 on pointers are opaque, and from 21 on a `vec` is a vector."""
+    return _respelt(text, release, is_foreign=False)
+
+
+def _respelt(text: str, release: int, *, is_foreign: bool) -> str:
+    """Inside another dialect's type, a short name such as `ptr` is that dialect's."""
     pieces, done = [], 0
     found = items(text)
     for previous, item in zip([("", 0), *found], found, strict=False):
@@ -30,7 +36,9 @@ def llvm_type(text: str, release: int) -> str:
         if len(spelling) < 2 or spelling[-1] != CLOSER_OF.get(spelling[0]):
             continue
         content = spelling[1:-1]
-        if kind == "ptr" and is_group(spelling, "<") and release >= 18:
+        if (is_foreign and not previous[0].startswith(_PREFIX)) or kind.startswith(("!", "#")):
+            new, start = spelling[0] + _respelt(content, release, is_foreign=True) + spelling[-1], item[1]
+        elif kind == "ptr" and is_group(spelling, "<") and release >= 18:
             space = split_list(content)[-1]
             new, start = f"<{space}>" * (is_integer(space) and space != "0"), item[1]
         elif kind == "vec" and release >= 21 and (vector := _vector(content.strip())):
@@ -78,3 +86,19 @@ def struct_members(type: str) -> list[str]:
     if (struct := _struct(type)) is None:
         raise Decline(f"`{type}` does not hold several results")
     return [standing_alone(member) for member in split_list(struct[1])]
+
+
+@function
+def member_literals(type: str, indices: list[int | None]) -> list[int | None]:
+    """Of the indices that lead into a type, those that choose a member of a struct. The others are none."""
+    literals: list[int | None] = []
+    for index in indices:
+        if struct := _any_struct(type):
+            members = split_list(struct[1])
+            if index is None or index not in range(len(members)):
+                raise Decline("the index of a struct's member is not a known constant")
+            type = members[index]
+        elif array := _array(type):
+            type = array[1]
+        literals.append(index if struct else None)
+    return literals

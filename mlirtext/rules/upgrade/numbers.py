@@ -14,6 +14,7 @@ _dense = regex(r"(?s)dense\s*+<([-\s0-9,\[\]]*+)>\s*+:\s*+(.*)").fullmatch
 _integers = regex(r"-?+[0-9]++").findall
 _storage = regex(r"!quant\.\w++<\s*+([iu])([0-9]++)").match
 _fields = regex(r"(?s)[^={]*[<{]([^<>{}]*+)[>}\s]++").fullmatch
+_stated_type = regex(r"(?s)[^:]*+:\s*+(.*)").fullmatch
 _is_hex = regex(r"[0-9A-Fa-f]*+").fullmatch
 _LARGEST = {"f16": 65504.0, "bf16": 3.3895313892515355e38}
 
@@ -59,6 +60,20 @@ def as_signed(number: int, type: str) -> int:
     """What a literal of a signless integer type is once its sign is extended: `255 : i8` is -1."""
     count = 1 << (64 if type == "index" else bit_width(type))
     return (number + count // 2) % count - count // 2
+
+
+@function
+def as_unsigned(number: int, type: str) -> int:
+    """What the bits that an integer type keeps of a number mean without a sign: `-1 : i8` is 255."""
+    return number % (1 << bit_width(type))
+
+
+@function
+def literal_type(attribute: str) -> str:
+    """The type of a number or of elements. A bare number is an `i64` or an `f64`."""
+    if stated := _stated_type(attribute):
+        return stated[1]
+    return "i1" if attribute in ("true", "false") else "i64" if is_integer(attribute) else "f64"
 
 
 @function
