@@ -12,5 +12,7 @@ func.func @f(%m: memref<4xf32>, %t: tensor<4xf32>, %s: tensor<4x4xf32, #coo>, %i
     %sum = emitc.add %n, %n : (i32, i32) -> i32
     emitc.yield %sum : i32
   }
+  scf.forall (%x, %y) in (4, 4) {
+  } {thread_dim_mapping = [1, 0]}
   return
 }

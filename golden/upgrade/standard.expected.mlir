@@ -49,3 +49,15 @@ llvm.func @positions(%s: !llvm.struct<(i32, array<2 x f32>)>, %v: vector<2xf32>)
   %w = llvm.shufflevector %v, %v [1, 0] : vector<2xf32>
   llvm.return
 }
+
+// -----
+
+#same = affine_map<(i) -> (i)>
+func.func @swap(%t: tensor<4xf32>) {
+  %r:2 = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel"]}
+      outs(%t, %t : tensor<4xf32>, tensor<4xf32>) {
+  ^bb0(%a: f32, %b: f32):
+    linalg.yield %b, %a : f32, f32
+  } -> (tensor<4xf32>, tensor<4xf32>)
+  return
+}
