@@ -153,7 +153,7 @@ class _Run:
         needs_all = job.explain or self.report.suspects
         # In a large chunk, replay tells sooner that nothing matches.
         is_screened = "prefilter" in SHORTCUTS and not needs_all and len(self.text) <= _LARGE
-        if not any(stage.rules and (not is_screened or stage.may_match_an_op(module)) for stage in stages):
+        if not any(stage.rules and (not is_screened or self._may_apply(stage, module)) for stage in stages):
             return module, [], len(stages)
         # A run with only renames does not pay for importing this.
         from .stages import Stages
@@ -173,6 +173,13 @@ class _Run:
                 module = self._module()
         whole = stages_on(module)
         return module, whole.run(module.body, self.report), whole.settled
+
+    def _may_apply(self, rules: RuleSet, module: Module) -> bool:
+        # A run with only renames does not pay for importing these.
+        from ..rewrite.context import Context
+        from .screening import may_apply_to_an_op
+
+        return may_apply_to_an_op(rules, Context(module, self.original, self.job.payloads, rules.stage_name))
 
     def _run_on_text(self, rules: RuleSet, module: Module) -> list[Edit]:
         """Renames come last, so that a migration can match an op by the name that it is about to lose."""

@@ -41,7 +41,7 @@ class Stages:
         self._suspects: list[Suspect] = []
         self._worklists = []
         for rules in stages:
-            context = Context(module, original, job.payloads, rules.stage.name if rules.stage else "")
+            context = Context(module, original, job.payloads, rules.stage_name)
             context.keeps_types = keeps_types
             self._worklists.append(Worklist(job, rules, context, self._suspects, line_of))
 

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from ...dialects.table import UPSTREAM, Table
-from ...syntax import tree
 from ...syntax.attributes import is_integer, parse_integer
-from ...syntax.diagnostics import Unreadable
 from ...tuples import NamedTuple
-from ..errors import RunFailure
 from ..ir.forms import Form
 from ..ir.skips import Skips
 from ..match.names import MentionFinder, Signs, Unnamed
@@ -21,7 +17,6 @@ from .renaming import Rename, Renamer
 
 if TYPE_CHECKING:
     from ...dialects.releases.misfits import Target
-    from ..ir.module import Module
     from ..match.search import Searcher
 
 
@@ -154,26 +149,9 @@ class RuleSet:
         """Whether the mention at `offset` is exempt from its migrations."""
         return any(skips.cover_text(offset, (rule.name, rule.origin)) for rule, _ in self.migrations_of(name))
 
-    def may_match_an_op(self, module: Module) -> bool:
-        """Whether the root of some pattern fits anywhere in a module. This makes no IR."""
-        from ..ir.view import View
-        from ..match.roots import matching_roots
-
-        chunk, view = module.chunk, View(module)
-        ops: dict[str, list[tree.Op]] = {}
-        for op in chunk.ops:
-            if self.by_name[op.name]:
-                ops.setdefault(op.name, []).append(op)
-        named = ((each, ops[name]) for name in ops for _, searchers in self.by_name[name] for each in searchers)
-        try:
-            return any(
-                searcher.pattern.may_be_in(chunk.text)
-                and (searcher.pattern.root.fragment.parts is not None or any(matching_roots(searcher, some, view)))
-                for searcher, some in chain(named, ((part, []) for _, part in self.parts))
-            )
-        except (RunFailure, Unreadable):
-            # The worklist will say whose fault it is.
-            return True
+    @property
+    def stage_name(self) -> str:
+        return self.stage.name if self.stage else ""
 
     @property
     def edits_text(self) -> bool:

@@ -129,7 +129,8 @@ class Searcher:
         self.first_literal = "".join(pattern.literals[:1])
         self._root = Memo(pattern.root.fragment, _attempt_part if pattern.is_part else _attempt_op)
         self._memos: dict[int, Memo] = {id(pattern.root.fragment): self._root}
-        self._pick = itemgetter(*pattern.slots, -1, -1)
+        # Picks the values of the rule's holes from those of the pattern's slots.
+        self.holes = itemgetter(*pattern.slots, -1, -1)
 
     @cached_property
     def words(self) -> list[re.Pattern[str]]:
@@ -167,11 +168,11 @@ class Searcher:
             search = _Search(self, view)
             for _ in search.whole(op):
                 if not search.objection():
-                    yield Match(pattern, subject, layout, self._pick(search.values), search.found[1:], search.linked())
+                    yield Match(pattern, subject, layout, self.holes(search.values), search.found[1:], search.linked())
         else:
             values = layout.values(subject)
             if not (pattern.equal and _difference(pattern, values, view)):
-                yield Match(pattern, subject, layout, self._pick(values))
+                yield Match(pattern, subject, layout, self.holes(values))
 
     def matches_beside(self, op: Op, root: Op, match: Match, view: View) -> Iterator[Match]:
         """Each way in which the pattern fits `op`, as a further op of the `match` that `root` has."""
@@ -180,14 +181,14 @@ class Searcher:
         for _ in search.whole(op):
             if not search.objection():
                 _, subject, layout = search.found[1]
-                holes, linked = self._pick(search.values), [*search.linked(), op]
+                holes, linked = self.holes(search.values), [*search.linked(), op]
                 yield Match(self.pattern, subject, layout, holes, search.found[1:], linked)
 
     def parts(self, subject: Subject, view: View, layouts: list[Layout] | None = None) -> Iterator[Match]:
         for layout in layouts or self._root.get(subject, view.aliases):
             values = layout.values(subject)
             if not _difference(self.pattern, values, view):
-                yield Match(self.pattern, subject, layout, self._pick(values))
+                yield Match(self.pattern, subject, layout, self.holes(values))
 
     def complaint(self, op: Op, view: View) -> tuple[int, str]:
         """How far the pattern got with an op that it does not match, and why no further."""
