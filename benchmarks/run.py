@@ -193,9 +193,9 @@ def rows() -> Iterator[Row]:
     yield _against_earlier("`collapse`, the corpus", f"{REWRITE} -r collapse --check corpus", 2)
     for release in (22, 24):
         upgrade = f"{REWRITE} -r upgrade --set llvm={release} --check corpus"
-        yield Row(
-            f"`upgrade` to LLVM {release}, the corpus", upgrade, "sed", SED, _copy_corpus, 0.25, changes_files=True
-        )
+        work = f"`upgrade` to LLVM {release}, the corpus"
+        yield _against_earlier(work, upgrade, 2)
+        yield Row(work, upgrade, "sed", SED, _copy_corpus, 0.25, changes_files=True)
     rename = f"{REWRITE} --rename linalg.pack tensor.pack -i corpus"
     yield Row("a rename, the corpus", rename, "sed", SED, _copy_corpus, 2, changes_files=True)
     rename, sed = f"{rename} --include '*'", SED.replace("-name '*.mlir'", "-type f")
