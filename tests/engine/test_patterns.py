@@ -217,3 +217,9 @@ def test_a_key_without_a_value_has_no_place_for_a_hole():
 
 def test_a_pass_over_a_long_list_is_within_the_limit():
     assert rewritten(simple("a.old [$_..., $last]", "a.new $last"), f"a.old [{'1, ' * 200_000}2]") == "a.new 2"
+
+
+def test_a_report_on_a_part_points_at_it_though_two_values_before_it_have_one_name():
+    line = "  %x = a.loop (%x = %y) : !a.old {"
+    result = run('rule a { match part { !a.old } warning "here" }', f"a.outer {{\n{line}\n    a.use %x\n  }}\n}}\n")
+    assert [(each.line, each.column) for each in result.diagnostics] == [(2, line.index("!a.old") + 1)]

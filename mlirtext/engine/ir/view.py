@@ -14,7 +14,7 @@ from ...syntax.fields import REGION
 from ...syntax.regex import regex
 from ...syntax.skeleton import read_chunk
 from ...syntax.tree import Span
-from ...syntax.values import key, rename_values
+from ...syntax.values import key, mentions, rename_values
 from ..errors import RunFailure
 from .forms import Form
 from .module import Module
@@ -258,6 +258,11 @@ class View:
     def real_name(self, name: str) -> str:
         value = self.values.get(key(name))
         return value.name if value and _OTHER in name else name
+
+    def real_length(self, text: str) -> int:
+        """That of a piece of a subject in the source, where no name has been made longer to set it apart."""
+        names = [name for name, _ in mentions(text)] if _OTHER in text else []
+        return len(text) - len(_OTHER) * sum(name.count(_OTHER) - self.real_name(name).count(_OTHER) for name in names)
 
 
 def check_unsealed(region: Region) -> None:

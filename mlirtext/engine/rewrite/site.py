@@ -304,8 +304,12 @@ class Site(Budget):
             return range(int(node.order), int(node.order) + 1)
         tokens = [*zip(region_tokens.finditer(subject.text), node.regions, strict=False)]
         bases = [(0, node.home.start), *((token.end(), region.source.end) for token, region in tokens)]
-        start, end = (max(source + at - own for own, source in bases if own <= at) for at in (start, end))
-        return range(start, end)
+
+        def in_chunk(offset: int) -> int:
+            own, source = max(base for base in bases if base[0] <= offset)
+            return source + self.view.real_length(subject.text[own:offset])
+
+        return range(in_chunk(start), in_chunk(end))
 
     def set(self, hole: int, value: Any) -> None:
         if value == self.match.holes[hole]:
