@@ -223,3 +223,8 @@ def test_a_report_on_a_part_points_at_it_though_two_values_before_it_have_one_na
     line = "  %x = a.loop (%x = %y) : !a.old {"
     result = run('rule a { match part { !a.old } warning "here" }', f"a.outer {{\n{line}\n    a.use %x\n  }}\n}}\n")
     assert [(each.line, each.column) for each in result.diagnostics] == [(2, line.index("!a.old") + 1)]
+
+
+def test_a_stray_percent_sign_is_not_read_as_the_name_that_a_like_op_has_there():
+    text = "%p:2 = a.pair %a, %b : i1\n%q:2 = a.pair %a, % : i1\n%r = a.old %p#0, %q#1 : i1\n"
+    assert rewritten(simple(*SWAP), text) == text.replace("a.old %p#0, %q#1", "a.new %q#1, %p#0")

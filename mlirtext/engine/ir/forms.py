@@ -195,7 +195,7 @@ def form_of_op(op: tree.Op, own: str, parts: list[str], is_defined: Callable[[st
     if not is_simple:
         return _form_by_roles(op, pieces, names, is_defined)
     packs = _pack_sizes(results) if ":" in results else ()
-    key = (op.name, labelled, *packs, _without_symbols("@", "%".join(pieces)).translate(_WITHOUT_DIGITS))
+    key = (op.name, labelled, *packs, _without_symbols("@", _template(pieces)).translate(_WITHOUT_DIGITS))
     model = _models.get(key)
     if packs:
         names[: results.count("%")] = [result.name for result in op.results]
