@@ -228,3 +228,16 @@ def test_a_report_on_a_part_points_at_it_though_two_values_before_it_have_one_na
 def test_a_stray_percent_sign_is_not_read_as_the_name_that_a_like_op_has_there():
     text = "%p:2 = a.pair %a, %b : i1\n%q:2 = a.pair %a, % : i1\n%r = a.old %p#0, %q#1 : i1\n"
     assert rewritten(simple(*SWAP), text) == text.replace("a.old %p#0, %q#1", "a.new %q#1, %p#0")
+
+
+def test_a_pack_of_no_results_is_an_error_at_its_place():
+    text = "a.first\n%p:0 = a.pair %a\n%r = a.old %a, %b : i1\n"
+    result = run(simple(*SWAP), text)
+    assert result.text == text
+    assert [(each.line, each.message) for each in result.diagnostics] == [(2, "a pack must have at least one result")]
+
+
+def test_the_types_in_an_unknown_op_without_a_dialect_can_be_read():
+    text = "func.func @f(%b: i1) {\n  %c = arith.constant 1 : i8\n  keep %b[%b], %c : i1, i8\n}\n"
+    rules = 'rule a { match { %r = arith.constant 1 : i8 } retype r from "i8" to "i16" }'
+    assert rewritten(rules, text) == text.replace("i8", "i16")

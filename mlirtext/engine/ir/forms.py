@@ -13,7 +13,7 @@ from ...syntax.diagnostics import Unreadable
 from ...syntax.fields import REGION
 from ...syntax.lexicon import COMMENT, STRING, SUFFIX, VALUE
 from ...syntax.regex import regex
-from ...syntax.skeleton import read_chunk
+from ...syntax.skeleton import read_chunk, read_region
 from ...syntax.tokens import Item
 from ...syntax.values import declares_function, is_function_or_module, mentions, space_after, tied_result
 
@@ -189,12 +189,14 @@ def form_of_op(op: tree.Op, own: str, parts: list[str], is_defined: Callable[[st
         raise Unreadable("unexpected character U+0001", op.start)
     labelled = tuple(map(has_labelled_arguments, op.regions))
     results = own[: own.find("=") + 1] if own[0] == "%" else ""
+    packs = _pack_sizes(results) if ":" in results else ()
+    if any(not size.strip("0") for size in packs):
+        raise Unreadable("a pack must have at least one result", op.start)
     is_simple = is_plain and "//" not in own and not op.region.chunk.doubts
     if is_simple and all(labelled) and ":" not in results and "@" not in own and " as " not in own:
         return _keep(plain_forms, pieces, _new_form(op, pieces, results.count("%"))), names
     if not is_simple:
         return _form_by_roles(op, pieces, names, is_defined)
-    packs = _pack_sizes(results) if ":" in results else ()
     key = (op.name, labelled, *packs, _without_symbols("@", _template(pieces)).translate(_WITHOUT_DIGITS))
     model = _models.get(key)
     if packs:
@@ -279,11 +281,13 @@ def _with_roles(op: tree.Op, pieces: tuple[str, ...], named: list[Item], roles: 
 
 def read_op(text: str) -> tree.Op:
     """The tree of one op's text, for the functions of `syntax` that read its types and attributes."""
-    wrapped = text if text[0] in '%"' or "." in text.partition(" ")[0] else "a.b {\n" + text + "\n}"
-    chunk = read_chunk(wrapped, 0, len(wrapped))
+    if text[0] not in '%"' and "." not in text.partition(" ")[0]:
+        # Only in a region may an op go without its dialect.
+        return read_region(text).ops[0]
+    chunk = read_chunk(text, 0, len(text))
     if chunk.error:
         raise chunk.error
-    return chunk.ops[wrapped is not text]
+    return chunk.ops[0]
 
 
 def sample_text(form: Form) -> str:
