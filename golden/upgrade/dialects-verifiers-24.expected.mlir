@@ -89,3 +89,11 @@ func.func @tagged(%m: memref<?xf32>, %i: i32) {
   %1 = memref.reinterpret_cast %m to offset: [0], sizes: [%c4], strides: [1] : memref<?xf32> to memref<?xf32> loc("a")
   return
 }
+
+func.func @one_element(%row: vector<4xf32>, %column: vector<4x1xf32>, %i: index) {
+  %scalar = vector.extract %row[%i] : f32 from vector<4xf32>
+  %0 = vector.broadcast %scalar : f32 to vector<1xf32>
+  %1 = vector.extract %column[2, 0] : f32 from vector<4x1xf32>
+  %2 = vector.extract %column[2] : vector<1xf32> from vector<4x1xf32>
+  return
+}

@@ -84,3 +84,10 @@ func.func @tagged(%m: memref<?xf32>, %i: i32) {
   %1 = memref.reinterpret_cast %m to offset: [0], sizes: [4], strides: [1] : memref<?xf32> to memref<?xf32> loc("a")
   return
 }
+
+func.func @one_element(%row: vector<4xf32>, %column: vector<4x1xf32>, %i: index) {
+  %0 = vector.extract %row[%i] : vector<1xf32> from vector<4xf32>
+  %1 = vector.extract %column[2] : f32 from vector<4x1xf32>
+  %2 = vector.extract %column[2] : vector<1xf32> from vector<4x1xf32>
+  return
+}

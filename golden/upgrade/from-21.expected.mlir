@@ -20,3 +20,16 @@ func.func @scattered(%t: !chunks, %k: vector<16xi1>) {
   xegpu.store %lanes_1, %t, %k : vector<16x8xf32>, !chunks, vector<16xi1>
   return
 }
+
+func.func @pooling(%floats: memref<1x4x1xf32>, %bytes: memref<1x4x1xi8>, %window: memref<3xf32>,
+    %a: memref<1x2x1xf32>, %b: memref<1x2x1xi8>) {
+  linalg.pooling_nwc_min ins(%floats, %window : memref<1x4x1xf32>, memref<3xf32>) outs(%a : memref<1x2x1xf32>)
+  linalg.pooling_nwc_min_unsigned ins(%bytes, %window : memref<1x4x1xi8>, memref<3xf32>) outs(%b : memref<1x2x1xi8>)
+  return
+}
+
+func.func @padded(%t: tensor<9x3xf32>, %out: tensor<3x2x8xf32>, %zero: f32) {
+  %0 = linalg.pack %t padding_value(%zero : f32) outer_dims_perm = [1, 0] inner_dims_pos = [0] inner_tiles = [8]
+    into %out : tensor<9x3xf32> -> tensor<3x2x8xf32>
+  return
+}

@@ -16,3 +16,11 @@ func.func @f(%m: memref<4xf32>, %t: tensor<4xf32>, %s: tensor<4x4xf32, #coo>, %i
   } {thread_dim_mapping = [1, 0]}
   return
 }
+
+func.func @g(%bytes: memref<1x4x1xi8>, %window: memref<3xf32>, %floats: memref<1x2x1xf32>, %t: tensor<9x3xf32>,
+    %out: tensor<3x3x8xf32>, %zero: f32) {
+  linalg.pooling_nwc_max_unsigned ins(%bytes, %window : memref<1x4x1xi8>, memref<3xf32>) outs(%floats : memref<1x2x1xf32>)
+  %0 = linalg.pack %t padding_value(%zero : f32) outer_dims_perm = [1, 0] inner_dims_pos = [0] inner_tiles = [8]
+    into %out : tensor<9x3xf32> -> tensor<3x3x8xf32>
+  return
+}

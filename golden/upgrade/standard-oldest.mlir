@@ -49,3 +49,18 @@ llvm.func @f(%p: !llvm.ptr<i32> {llvm.byval}) attributes {llvm.emit_c_interface}
     "std.return"(%seven) : (i32) -> ()
   }) {sym_name = "seven", type = () -> i32} : () -> ()
 }) : () -> ()
+
+// -----
+
+#same = affine_map<(i) -> (i)>
+
+func.func @f(%x: f32, %n: i32) -> tensor<2xf32> {
+  %y, %valid = gpu.shuffle %x, %n, %n xor : f32
+  %t = tensor.from_elements %x, %y : f32
+  %a, %b = linalg.generic {indexing_maps = [#same, #same], iterator_types = ["parallel"]}
+      outs(%t, %t : tensor<2xf32>, tensor<2xf32>) {
+  ^bb0(%p: f32, %q: f32):
+    linalg.yield %q, %p : f32, f32
+  } -> tensor<2xf32>, tensor<2xf32>
+  return %a : tensor<2xf32>
+}

@@ -70,6 +70,14 @@ UNSIGNED = "{cast = #linalg.type_fn<cast_unsigned>}"
                 structured(f"matmul_transpose_b {UNSIGNED}", [I8, "memref<4x3xi8>"], "memref<2x4xi32>"),
                 structured("batch_matmul_transpose_a", ["memref<5x2x3xi8>", "memref<5x2x4xi8>"], "memref<5x3x4xi32>"),
                 structured("batch_matmul_transpose_b", ["memref<5x2x3xi8>", "memref<5x4x3xi8>"], "memref<5x2x4xi32>"),
+                *(
+                    structured(f"pooling_{layout}_{kind}_unsigned", [input, window], output)
+                    for kind in ("max", "min")
+                    for layout, input, window, output in (
+                        ("nwc", "memref<1x4x1xf16>", "memref<3xf32>", "memref<1x2x1xf32>"),
+                        ("nhwc", "memref<1x4x4x1xf32>", F32, "memref<1x3x2x1xf32>"),
+                    )
+                ),
                 structured("elemwise_unary", [F32], F32),
                 structured("elemwise_binary", [F32, "f32"], F32),
                 structured("elemwise_binary", ["memref<f32>", F32], F32),

@@ -29,6 +29,12 @@ DATA = [
     '// CHECK: "{{[^"]*}} spv.bin"',
     '// llvm.mlir.global constant @s("math.abs failed")',
     "// RUN: my-opt %s -o %t/spv.bin",
+    "my.op {a = #my.file<spv.bin>, b = #my.file<path = out/spv.bin>, c = #my.list<[1, math.abs]>} : !my.t<spv.o>",
+    "my.op {a = #my.files<\n  map = affine_map<(i) -> (i)>,\n  {b = 1}, spv.bin\n>}",
+    "#a = #my<file spv.bin>",
+    "// CHECK: #my.file<{{.*}}, spv.bin>",
+    "// CHECK: wrote {{.*}}/spv.bin",
+    "// See ../spv.md and docs/math.abs.",
 ]
 NAMES = [
     '%r = "OP"(%x) : (f32) -> f32',
@@ -58,6 +64,11 @@ NAMES = [
     '// CHECK: my.op {a = "{{[^"]*}}"} {{.*}} OP',
     '// CHECK: transform.select "OP" in',
     '// This tests "OP" alone.',
+    "// This tests OP/OP.",
+    "//OP",
+    'my.op {target = #my.target<"a", {OP = 1}>, b = #my.b<{OP}>, c = #my.match<op_name = OP>}',
+    "my.op {a = #my.a<(i) -> (i)>} : !my.t<a >= 1> {\n  %r = OP %x : vector<4xf32>\n}",
+    "// CHECK: !my.t<{{.*}} OP %x : vector<4xf32>",
 ]
 
 

@@ -10,6 +10,7 @@ from ...syntax.regex import regex
 from ...syntax.tree import Chunk
 from ..ir.edits import History
 from ..ir.skips import Skips
+from ..language.data_strings import DataStrings
 from ..language.rule_set import RuleSet
 from ..match.names import NameFinder
 from ..rewrite.change import Finding
@@ -34,23 +35,23 @@ def may_misfit(text: str, file: str, target: Target) -> bool:
     return target.may_misfit(text) or (_names_a_removed_op(file, target) and any(_removed(target).find(text)))
 
 
-def _is_data(before: str, rest: str) -> bool:
+def _is_in_a_string(before: str, rest: str) -> bool:
     """Whether a name in a directive stands in a string, other than that of a generic op."""
     return _without_regexes("", before).count('"') % 2 == 1 and not (before.endswith('"') and _generic_name(rest))
 
 
 def _in_directives(text: str, target: Target) -> Iterator[Misfit]:
     """A directive that expects a removed name can no longer pass."""
-    directives = None
+    directives, data = None, DataStrings(text)
     for name, offset in _removed(target).find(text) if "//" in text else ():
         directives = directives or Directives(text)
         line = directives.line_at(text, offset)
         is_expected = line and line.prefix and "NOT" not in line.suffix and line.content <= offset
         # `#llvm.alias_scope` outlives the op of that name.
         is_expected = is_expected and text[offset - 1] not in "#!"
-        if line and is_expected and _is_data(text[line.content : offset], text[offset : line.end]):
+        if not (line and is_expected) or _is_in_a_string(text[line.content : offset], text[offset : line.end]):
             continue
-        if line and is_expected and (message := target.absence(name)):
+        if not data.hold(offset, offset + len(name)) and (message := target.absence(name)):
             yield Misfit(offset, len(name), message, range(line.start, line.end))
 
 

@@ -1,20 +1,21 @@
 """Tells a string that names an op from one that is data, which the renames of a built-in set must leave.
 
 `"math.abs"(%x)` and `ops{["math.abs"]}` name an op; `"out/spv.bin"` and `loc("math.abs")` do not. A directive shows IR,
-so its strings are judged alike, and go on matching.
+so its strings are judged alike, and go on matching. So is text without quotes, in a path or in `#my.file<spv.bin>`.
 """
 
 import os
 from bisect import bisect_right
 from itertools import accumulate
 
-from ...syntax.lexicon import STRING
+from ...syntax.lexicon import COMMENT, STRING
 from ...syntax.regex import regex
 from ..match.words import strings_in
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))) + os.sep
 # How far back a string's op, or the start of its list, is looked for.
 _REACH = 2000
+_LONGEST_FOLDER = 256
 _DEPTH = {"(": 1, ")": -1}
 
 _comment_start = regex(rf'(?:[^"/]++|{STRING}|/(?!/))*+//').match
@@ -37,6 +38,9 @@ _line_starts = regex(
     r"\n[ \t]*+(?://(?![\w \t-]*-SAME)[\w \t{}-]*+:[ \t]*+)?+(?:%[^=\n]*+=[ \t]*+)?+"
     r'(?:([#!]\w|[a-z_][\w.]*+(?![ \t]*+=))|"([\w.]++)"\()'
 ).findall
+# `out/` and `../`, but not `//`, nor the `spv.Load/` of a comment that names two ops.
+_ends_in_a_folder = regex(r"(?<![\w.])(?:[\w-]++|\.\.?+|(?<!/))[/\\]\Z").search
+_brackets = regex(rf"{STRING}|{COMMENT}|->|[<>]=|([#!][\w$.]++<|[<>{{}}])").findall
 # The dialects whose ops are about other ops.
 _SCRIPTS = ("transform.", "pdl.", "pdl_interp.")
 
@@ -48,6 +52,20 @@ def is_built_in(path: str) -> bool:
 def _ends_in_a_location(text: str) -> bool:
     _, *locations = _locations(_without_strings("", text.rpartition("\n")[2]))
     return any(all(accumulate((_DEPTH.get(each, 0) for each in rest), initial=1)) for rest in locations)
+
+
+def _is_a_parameter(before: str, after: str) -> bool:
+    """Whether the place between two texts is in the `<...>` of a dialect's attribute or type, and in no dictionary."""
+    opened: list[str] = []
+    for bracket in filter(None, _brackets(before)):
+        if bracket in ">}":
+            del opened[-1:]
+        else:
+            opened.append(bracket)
+    if next((each for each in reversed(opened) if each != "<"), "{") == "{":
+        return False
+    # A directive may hide the `>` in a regex, and go on with an op.
+    return -1 in accumulate([-1 if each in ">}" else 1 for each in _brackets(after) if each])
 
 
 class DataStrings:
@@ -73,10 +91,10 @@ class DataStrings:
             # A command's quotes are the shell's, around such things as a pipeline of passes.
             return is_path
         index = bisect_right(self._strings, (start, start))
-        if not index or self._strings[index - 1][1] <= start:
-            return False
         if in_comment and _expectation(text, self._comment, start):
             return is_path
+        if not index or self._strings[index - 1][1] <= start:
+            return self._hold_without_quotes(start, end)
         opened = self._strings[index - 1][0]
         before = text[opened - _REACH : opened] if opened > _REACH else "\n" + text[:opened]
         if is_path or _ends_in_a_location(before):
@@ -88,6 +106,19 @@ class DataStrings:
             return False
         names = _line_starts(before)
         return not (names and "".join(names[-1]).startswith(_SCRIPTS))
+
+    def _hold_without_quotes(self, start: int, end: int) -> bool:
+        text = self._text
+        if text.startswith(("#", "!"), start) or text.endswith(("#", "!"), 0, start) or "." not in text[start:end]:
+            return False
+        first, last = (self._comment, self._line.stop) if start >= self._comment else (0, len(text))
+        before = text[max(first, start - _REACH) : start]
+        if before.endswith(("/", "\\")):
+            return bool(_ends_in_a_folder(before[-_LONGEST_FOLDER:]))
+        if start - first > _REACH:
+            # The first line is cut, perhaps in a string or a comment.
+            before = before[before.find("\n") + 1 :]
+        return _is_a_parameter(before, text[end : min(last, end + _REACH)]) and not _asks_for_an_op(before)
 
     def _read_line(self, offset: int) -> None:
         if offset not in self._line:
