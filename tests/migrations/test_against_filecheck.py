@@ -182,6 +182,10 @@ def test_mangled_directives_without_a_witness_seldom_do(tmp_path):
     ("directive", "op"),
     [
         ("!llvm.ptr<", "llvm.func @free(!llvm.ptr<i8>)"),
+        ("!llvm.ptr{{.*}}i8", "llvm.func @free(!llvm.ptr<i8>)"),
+        ("nvvm.reqntid = {{.*}}4, 1]}", "llvm.func @f() attributes {nvvm.reqntid = [8, 4, 1]}"),
+        ("nvvm.reqntid =\n// CHECK-SAME: 4, 1]}", "llvm.func @f() attributes {nvvm.reqntid = [8, 4, 1]}"),
+        ("{nvvm.reqntid{{.+}}[", "llvm.func @f() attributes {nvvm.reqntid = [8, 4, 1]}"),
         ("llvm.mlir.constant(4\n// CHECK-SAME: : index) : i64", "%c = llvm.mlir.constant(4 : index) : i64"),
         (
             'spirv.GroupNonUniformFAdd {{.*}}"Reduce" %x',

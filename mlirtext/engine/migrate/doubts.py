@@ -3,11 +3,13 @@
 It is asked only in a file that has the old form, where a directive must be shown to be safe.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from ...syntax.diagnostics import Unreadable
 from ...syntax.lexicon import OPAQUE
+from ...syntax.regex import regex
 from ...syntax.tokens import items
 from ..errors import Decline, Undecided
 from ..match import patterns
@@ -16,8 +18,10 @@ from .completion import FILL, HOLES, Completion, levels_at, required, results_le
 from .mentions import Excerpt
 from .near_misses import miss
 from .recognition import Forms
-from .sketch import CUT, has_gaps, hides_keys, is_gap, made_up, may_have_closed
-from .strength import implies
+from .sketch import CUT, LONG_VARIABLE, has_gaps, hides_keys, is_gap, made_up, may_have_closed
+from .strength import WILD, implies
+
+_content_after_a_gap = regex(rf" *+=?+(?: *+(?:{WILD}|{LONG_VARIABLE}|\n))++ *+(?!{re.escape(OPAQUE)})[\w\[\]]").match
 
 
 def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
@@ -26,7 +30,7 @@ def may_go_stale(forms: Forms, excerpt: Excerpt) -> bool:
     if excerpt.is_prose(forms):
         # What looks like a string may be a generic op whose `(` is in a gap.
         return excerpt.known.startswith(f'"{excerpt.mention.name}"{OPAQUE}')
-    if excerpt.is_broken or (not forms.is_part and _has_lost_a_bracket(forms, excerpt)):
+    if excerpt.is_broken or (_has_lost_an_opener if forms.is_part else _has_lost_a_bracket)(forms, excerpt):
         return True
     old = forms.as_old(excerpt.place)
     if old is None:
@@ -143,6 +147,12 @@ def _has_lost_a_bracket(forms: Forms, excerpt: Excerpt) -> bool:
     if forms.keys and excerpt.after.lstrip().startswith("}") and has_gaps(excerpt.known):
         return True
     return any(CUT in spelling and may_have_closed(spelling) for spelling, _ in items(excerpt.place.text))
+
+
+def _has_lost_an_opener(forms: Forms, excerpt: Excerpt) -> bool:
+    """Whether a gap may hold the bracket that opens a part, with some of its content after it: `sizes = {{.*}}4]`."""
+    mention = excerpt.mention
+    return not forms.is_builtin and bool(_content_after_a_gap(mention.plain, mention.offset + len(mention.name)))
 
 
 def _may_hide_the_op(forms: Forms, excerpt: Excerpt) -> bool:
