@@ -13,7 +13,7 @@ from mlirtext.dialects.table import UPSTREAM
 
 LOCAL, GENERIC = "--mlir-print-local-scope", "--mlir-print-op-generic"
 LARGEST_CHUNK = 40000
-_MEMOIZED = re.compile(r"linalg\.memoized_indexing_maps = \[.*?>\](, )?")
+_MEMOIZED = re.compile(r"(, )?linalg\.memoized_indexing_maps = \[.*?>\](?(1)|(, )?)")
 
 
 class Host(NamedTuple):

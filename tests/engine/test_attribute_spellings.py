@@ -189,11 +189,35 @@ def test_a_unit_property_that_is_printed_as_false_is_absent():
     assert [each.message for each in run(rules, generic).diagnostics] == ["is "]
 
 
-def test_set_gives_one_op_in_both_forms_throughout_the_corpus():
-    def has_own_spelling(name):
-        # In the generic form, a named linalg op also has a region that follows from its attributes.
-        return "custom<" in "".join(UPSTREAM.declaration(name).syntax) and not name.startswith("linalg.")
+NAMED_OPS = """\
+func.func @f(%a: memref<4xf32>, %image: memref<1x9x1xf32>, %window: memref<3xf32>, %out: memref<1x2x1xf32>) {
+  linalg.elementwise kind=#linalg.elementwise_kind<add> ins(%a, %a : memref<4xf32>, memref<4xf32>)
+    outs(%a : memref<4xf32>)
+  linalg.pooling_nwc_sum {strides = dense<1> : tensor<1xi64>} ins(%image, %window : memref<1x9x1xf32>, memref<3xf32>)
+    outs(%out : memref<1x2x1xf32>)
+  return
+}
+"""
 
-    wrong, tried = faults(hosts(has_own_spelling))
+
+@pytest.mark.parametrize(
+    ("pattern", "value", "reason"),
+    [
+        ("op linalg.elementwise(kind = $x)", '"sub"', "its region follows from its `kind`"),
+        ("op linalg.pooling_nwc_sum(strides = $x)", '"dense<2> : tensor<1xi64>"', "still describe the old `strides`"),
+    ],
+)
+def test_an_attribute_is_not_set_where_its_consequences_are_spelt_out(pattern, value, reason):
+    rules = rule(f"set x = {value}", match=pattern)
+    before, after = (
+        run_tool("mlir-opt-22", "--linalg-generalize-named-ops", text=text)[1]
+        for text in (NAMED_OPS, rewritten(rules, NAMED_OPS))
+    )
+    assert after and after != before
+    assert reason in reasons(rules, run_tool("mlir-opt-22", "--mlir-print-op-generic", text=NAMED_OPS)[1])
+
+
+def test_set_gives_one_op_in_both_forms_throughout_the_corpus():
+    wrong, tried = faults(hosts(lambda name: "custom<" in "".join(UPSTREAM.declaration(name).syntax)))
     assert tried > 300
     assert [case[0] for case in wrong] == []

@@ -22,6 +22,7 @@ from .holes import hole_edits, outside_aliases, part_replacement
 from .spelling import EMPTY, spell, spread
 
 _AFFINE = ("affine_map", "affine_set")
+_MEMOIZED = "linalg.memoized_indexing_maps"
 
 
 def check_all_named(subject: Subject, view: View) -> None:
@@ -166,6 +167,7 @@ def _dictionary_edits(
     """`entries` has the new text of each entry that may have changed, or None to drop it."""
     old = {key: entry.text for key, entry in parts.entries.items()}
     changes = {key: text for key, text in entries.items() if text != old.get(key)}
+    _check_nothing_follows(parts, [key for key in changes if key in parts.declared], changes)
     edits, source = [], parts.source.text
     for place in {_place_for(key, parts) for key in changes}:
         keys = [key for key, entry in parts.entries.items() if entry.place == place]
@@ -187,6 +189,16 @@ def _dictionary_edits(
     for start, end, text in sorted(edits, key=lambda edit: not edit[2].startswith(" <")):
         joined[start, end] = joined.get((start, end), "") + text
     return [(*span, text) for span, text in joined.items()]
+
+
+def _check_nothing_follows(parts: Parts, keys: list[str], changes: dict[str, str | None]) -> None:
+    """The generic form spells out what the custom one works out from attributes, and tools then go by that."""
+    if keys and _MEMOIZED in parts.entries and _MEMOIZED not in changes:
+        raise Decline(f"its `{_MEMOIZED}` would still describe the old `{keys[0]}`")
+    enums = [key for key in keys if parts.declared[key][1].kind.startswith("#")]
+    is_implied = parts.in_syntax and any(each.name not in parts.in_syntax for each in parts.declaration.regions)
+    if enums and is_implied and parts.op.form.is_generic:
+        raise Decline(f"its region follows from its `{enums[0]}`, and would stay as it is; use the custom form")
 
 
 def _has_keyword(parts: Parts) -> bool:
