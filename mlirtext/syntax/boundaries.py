@@ -35,7 +35,7 @@ _outer_colon = regex(r":(?![^()]*+\))").search
 _NEIGHBOURS = 8
 UNFINISHED = (",", ":", "=", "->")
 # How the names of ops end that a quoted name usually follows.
-_TAKE_A_NAME = ("operator", "operation", "intrinsic", "opaque", "constraint", "rewrite", "format")
+TAKE_A_NAME = ("operator", "operation", "intrinsic", "opaque", "constraint", "rewrite", "format")
 
 
 class _Generic(OpSyntax):
@@ -157,7 +157,7 @@ class Gap:
         if syntax.is_declared:
             return name not in syntax.keywords and not (self._follows_the_name and not syntax.stands_alone)
         # `torch.operator "a.b"(%x)` and `my.op(%a init: %b) a.keyword` are one op each.
-        if name[0] == '"' and text.endswith(_TAKE_A_NAME, 0, self.after):
+        if name[0] == '"' and text.endswith(TAKE_A_NAME, 0, self.after):
             return False
         if self.has_line_break or self._has_its_types or _like_an_op(text, start):
             return True

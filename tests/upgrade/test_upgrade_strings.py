@@ -35,12 +35,31 @@ DATA = [
     "// CHECK: #my.file<{{.*}}, spv.bin>",
     "// CHECK: wrote {{.*}}/spv.bin",
     "// See ../spv.md and docs/math.abs.",
+    "// See https://example.com/spv.html, https://spv.example.com/x, build.rel/spv.bin and spv.d/notes.",
+    "// CHECK: wrote %t.dir/spv.bin",
+    "// RUN: cp spv.bin %t && my-opt %s --out=spv.bin",
+    "my.op {a = #my.file<out.d/spv.bin>, b = #my.layout<operand_segment_sizes = 3>}",
+    '%c = emitc.call_opaque "math.abs"(%x) : (i32) -> i32',
+    '%c = emitc.call_opaque\n  "spv.run"(%x) : (i32) -> i32',
+    '%c = my.call %self "math.abs"(%x) : (i32) -> i32',
+    '%c = my.call %self, "math.abs"() : () -> i32',
+    '// CHECK: emitc.call_opaque "math.abs"(%{{.*}})',
+    'pdl.apply_native_constraint "spv.check"(%x : !pdl.value)',
+    'my.env "spv.path" = "x"',
+    'my.env %x, "spv.path" = "x"',
+    'my.env("a" = 1, "spv.path" = 2)',
+    '// CHECK: my.env "spv.path" = "x"',
 ]
 NAMES = [
     '%r = "OP"(%x) : (f32) -> f32',
     '"OP" (\n%x) : (f32) -> f32',
     'my.op {a = "b", "OP" = 1}',
     'my.op {a = "b", "OP"}',
+    'my.op {a = [1, {b}], c = affine_map<(i) -> (i)>, // 100% (\n  "OP" = 1}',
+    'my.op {"a", b, "OP" = 1}',
+    '// CHECK: my.op {{.*}} "OP" = 1',
+    '// CHECK-SAME: "OP" = 1',
+    'my.op {\n^bb0(%x: f32): %a = "OP"(%x) : (f32) -> f32 %b:1 = "OP"(%a) : (f32) -> f32\n}',
     'my.op {a = "b"} // OP',
     '%r = transform.structured.match ops{["a.b", "OP"]} in %x : (!t) -> !t',
     '%r = transform.structured.match\n  ops{["a.b",\n    "OP"]} in %x : (!t) -> !t',
@@ -119,3 +138,14 @@ def test_a_rename_of_ones_own_changes_every_string(tmp_path):
     path.write_text("use upgrade\nrename my.old -> my.new\n")
     result = mlirtext.rewrite('my.op {a = "my.old failed", b = "math.abs failed"}\n', path, {"llvm": 22})
     assert result.text == 'my.op {a = "my.new failed", b = "math.abs failed"}\n'
+
+
+def test_a_command_follows_an_op_of_a_renamed_dialect():
+    line = "// RUN: my-opt --pass-pipeline='builtin.module({}.module(my-pass))' -o spv.bin\n".format
+    assert upgraded(line("spv"), 22) == line("spirv")
+
+
+@pytest.mark.parametrize("before", ["", "^bb0: ", "my.a : i32 ", "my.a : !my.t ", "// The next operation\n"])
+def test_a_generic_op_without_results_is_renamed_wherever_it_starts(before):
+    text = ("my.op {{ " + before + '"{}.Return"() : () -> () }}\n').format
+    assert upgraded(text("spv"), 22) == text("spirv")

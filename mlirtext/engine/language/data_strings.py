@@ -8,6 +8,7 @@ import os
 from bisect import bisect_right
 from itertools import accumulate
 
+from ...syntax.boundaries import BUILTIN_TYPE, TAKE_A_NAME
 from ...syntax.lexicon import COMMENT, STRING
 from ...syntax.regex import regex
 from ..match.words import strings_in
@@ -15,17 +16,25 @@ from ..match.words import strings_in
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))) + os.sep
 # How far back a string's op, or the start of its list, is looked for.
 _REACH = 2000
-_LONGEST_FOLDER = 256
+_LONGEST_WORD = 256
 _DEPTH = {"(": 1, ")": -1}
 
 _comment_start = regex(rf'(?:[^"/]++|{STRING}|/(?!/))*+//').match
 _directive = regex(r"[ \t]*+(?:(RUN|DEFINE|REDEFINE)|[\w-]++(?:\{LITERAL\})?+):").match
 _expectation = regex(r"\bexpected-(?:error|warning|remark|note)").search
 
-# A key's `=`, or a generic op's operands, which a directive may hide. `loc("name"("file":1:1))` has neither.
-_follows_a_name = regex(r"\s*+(?:=(?!=)|\(\s*+(?:[%)]|\{\{|\[\[|//|\Z))").match
+# A generic op's operands, which a directive may hide. `loc("name"("file":1:1))` has none.
+_starts_operands = regex(r"\s*+\(\s*+(?:[%)]|\{\{|\[\[|//|\Z)").match
+# What comes before a callee, as in `emitc.call_opaque "math.abs"(%x)`, and not before an op.
+_ends_within_an_op = regex(
+    rf"(?:(?<![\w$.!%#:^-])(?!{BUILTIN_TYPE}|wraps\b)[A-Za-z_][\w$.]*+[ \t]*+=?|[%@][\w$.#-]++|[,(\[])[ \t]*+\Z"
+).search
+_starts_a_value = regex(r"\s*+=(?!=)").match
+_without_groups = regex(r"\([^(){}\[\]]*+\)|\[[^(){}\[\]]*+\]|\{[^(){}\[\]]*+\}").subn
+_starts_with_a_key = regex(r"\s*+[\w$.]*+\s*+[=,]").match
 _locations = regex(r"(?<![\w.$@%])loc\(").split
 _without_strings = regex(STRING).sub
+_without_comments = regex(rf"({STRING})|{COMMENT}").sub
 # `op_name = `, `ops{["a", `, `!transform.op<` and `operation `, but not `my.op ` or `@op(`.
 _asks_for_an_op = regex(
     r"(?<![\w.$@%^#!])(?:!transform\.op|(?:[a-z]++_)*(?:op|operation)s?(?:_?[Nn]ames?)?)"
@@ -38,11 +47,14 @@ _line_starts = regex(
     r"\n[ \t]*+(?://(?![\w \t-]*-SAME)[\w \t{}-]*+:[ \t]*+)?+(?:%[^=\n]*+=[ \t]*+)?+"
     r'(?:([#!]\w|[a-z_][\w.]*+(?![ \t]*+=))|"([\w.]++)"\()'
 ).findall
-# `out/` and `../`, but not `//`, nor the `spv.Load/` of a comment that names two ops.
-_ends_in_a_folder = regex(r"(?<![\w.])(?:[\w-]++|\.\.?+|(?<!/))[/\\]\Z").search
+# The word on the other side of a slash that touches a name. `//` starts a comment, unless it is that of a URL.
+_folder_before = regex(r"(?<![\w.])([\w.]*+)(?:(?<!/)[/\\]|(?<=:)//)\Z").search
+_file_after = regex(r"[\w.-]*+/(?!/)([\w.]*+)").match
+# A function of the host program that a pattern calls.
+_asks_for_a_function = regex(r"\bapply_(?:native_)?(?:constraint|rewrite)\s*+\Z").search
 _brackets = regex(rf"{STRING}|{COMMENT}|->|[<>]=|([#!][\w$.]++<|[<>{{}}])").findall
 # The dialects whose ops are about other ops.
-_SCRIPTS = ("transform.", "pdl.", "pdl_interp.")
+SCRIPTS = ("transform.", "pdl.", "pdl_interp.")
 
 
 def is_built_in(path: str) -> bool:
@@ -52,6 +64,34 @@ def is_built_in(path: str) -> bool:
 def _ends_in_a_location(text: str) -> bool:
     _, *locations = _locations(_without_strings("", text.rpartition("\n")[2]))
     return any(all(accumulate((_DEPTH.get(each, 0) for each in rest), initial=1)) for rest in locations)
+
+
+def _is_in_a_path(text: str, start: int, end: int) -> bool:
+    """`spv.Load/spv.Store` is no path, but two ops of one dialect."""
+    first = max(0, start - _LONGEST_WORD)
+    before = text.endswith(("/", "\\"), 0, start) and _folder_before(text[first:start])
+    sides = [each[1] for each in (before, _file_after(text, end, end + _LONGEST_WORD)) if each]
+    return not all(side.startswith(text[start:end].partition(".")[0] + ".") for side in sides)
+
+
+def _is_a_known_op(name: str) -> bool:
+    """A rename of a whole dialect would take `spv.bin` for one of its ops, too."""
+    from ...dialects.releases.history import releases_with
+
+    return bool(releases_with(name))
+
+
+def _awaits_a_key(before: str) -> bool:
+    if not before.rstrip().endswith(","):
+        return before.rstrip().endswith("{")
+    before, count = _without_strings("", before), 1
+    while count:
+        before, count = _without_groups("", before)
+    _, brace, entries = before.rpartition("{")
+    if "%" in entries or "(" in entries or "[" in entries:
+        return False
+    # A long dictionary starts further back than is looked.
+    return bool(_starts_with_a_key(entries)) if brace else "=" in entries
 
 
 def _is_a_parameter(before: str, after: str) -> bool:
@@ -77,44 +117,53 @@ class DataStrings:
         self._comment = 0
         self._strings: list[tuple[int, int]] = []
 
-    def hold(self, start: int, end: int) -> bool:
-        """Whether the name between these offsets is data."""
+    def hold(self, start: int, end: int, new: str = "") -> bool:
+        """Whether the name between these offsets is data. `new` is given if it is renamed with its whole dialect."""
         text = self._text
         is_whole = text.endswith('"', 0, start) and text.startswith('"', end)
-        if is_whole and _follows_a_name(text, end + 1):
-            return False
+        if is_whole and _starts_operands(text, end + 1):
+            before = text[max(0, start - _LONGEST_WORD) : start - 1]
+            is_callee = before.rstrip().endswith(TAKE_A_NAME) and "//" not in before.rstrip().rpartition("\n")[2]
+            if not (is_callee or _ends_within_an_op(before.rpartition("\n")[2])):
+                return False
         self._read_line(start)
         in_comment = start >= self._comment
         directive = _directive(text, self._comment) if in_comment else None
-        is_path = text.endswith(("/", "\\"), 0, start)
+        is_path = _is_in_a_path(text, start, end)
         if directive and directive[1]:
             # A command's quotes are the shell's, around such things as a pipeline of passes.
-            return is_path
+            return is_path or bool(new and not _is_a_known_op(new))
         index = bisect_right(self._strings, (start, start))
         if in_comment and _expectation(text, self._comment, start):
             return is_path
         if not index or self._strings[index - 1][1] <= start:
-            return self._hold_without_quotes(start, end)
+            return is_path or self._hold_without_quotes(start, end)
         opened = self._strings[index - 1][0]
         before = text[opened - _REACH : opened] if opened > _REACH else "\n" + text[:opened]
-        if is_path or _ends_in_a_location(before):
+        if is_path or _ends_in_a_location(before) or _asks_for_a_function(before[-_LONGEST_WORD:]):
             return True
         if is_whole and in_comment and (not directive or _ends_before_an_op(text[self._comment : opened][-_REACH:])):
             return False
-        is_key = before.rstrip().endswith(("{", ",") if text.startswith("}", end + 1) else "{")
-        if is_whole and (is_key or _asks_for_an_op(before)):
+        if is_whole and (self._is_a_key(before, end + 1, in_comment=in_comment) or _asks_for_an_op(before)):
             return False
         names = _line_starts(before)
-        return not (names and "".join(names[-1]).startswith(_SCRIPTS))
+        return not (names and "".join(names[-1]).startswith(SCRIPTS))
+
+    def _is_a_key(self, before: str, end: int, *, in_comment: bool) -> bool:
+        has_value = _starts_a_value(self._text, end)
+        if not (has_value or self._text.startswith("}", end)):
+            return before.rstrip().endswith("{")
+        if not in_comment:
+            return _awaits_a_key(_without_comments(r"\1", before))
+        # A directive may hide the start of a dictionary.
+        return before.rstrip().endswith(("{", ",", "}}", ":") if has_value else ("{", ","))
 
     def _hold_without_quotes(self, start: int, end: int) -> bool:
         text = self._text
-        if text.startswith(("#", "!"), start) or text.endswith(("#", "!"), 0, start) or "." not in text[start:end]:
+        if text.startswith(("#", "!"), start) or text.endswith(("#", "!"), 0, start):
             return False
         first, last = (self._comment, self._line.stop) if start >= self._comment else (0, len(text))
         before = text[max(first, start - _REACH) : start]
-        if before.endswith(("/", "\\")):
-            return bool(_ends_in_a_folder(before[-_LONGEST_FOLDER:]))
         if start - first > _REACH:
             # The first line is cut, perhaps in a string or a comment.
             before = before[before.find("\n") + 1 :]

@@ -55,11 +55,12 @@ class Renamer:
                 rename = self._exact.get(name) or next(
                     each for each in self._prefixes if name.startswith(each.old[:-1])
                 )
-                if rename.spares_data and data.hold(start, start + len(name)):
+                is_prefix = rename.old.endswith("*")
+                new = rename.new[:-1] + name[len(rename.old) - 1 :] if is_prefix else rename.new
+                if rename.spares_data and data.hold(start, start + len(name), new if is_prefix else ""):
                     continue
                 if skips is not None and skips.cover_text(start, ("rename", rename.old, rename.origin)):
                     continue
-                new = rename.new[:-1] + name[len(rename.old) - 1 :] if rename.old.endswith("*") else rename.new
                 if "." in name or not _is_key_called_like_a_type(text, start, name, new):
                     yield rename, (start, start + len(name), new)
 
