@@ -222,6 +222,9 @@ def test_iree_opt_parses_the_clauses_that_attributes_become():
         for present in [*([key] for key in keys[name]), keys[name]]:
             with suppress(NeedsCpp):
                 old = in_function(Sample(declared_in(22, name), table_of(22), *present).custom())
+                if name.startswith("tosa."):
+                    # Its rules look at shapes, and leave an op whose operands are no tensors.
+                    old = re.sub(r"i32(?=[,)])(?![^{\n]*}|\) {)", "tensor<*xi32>", old)
                 new = mlirtext.rewrite(old, rules(24)).text
                 texts += [new] * (new != old)
     assert len(texts) > 250

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 from references import ROOT, read, run, tool, verify
-from upgrading import GENERIC, TOOLS, corpus_as_printed, function, loop_nests, printed, upgraded
+from upgrading import GENERIC, TOOLS, complaints, corpus_as_printed, function, loop_nests, printed, rules, upgraded
+
+import mlirtext
 
 
 def assert_generic_form_agrees(old, source, target):
@@ -467,3 +469,83 @@ def test_a_copy_of_variable_arguments_keeps_its_direction():
     old = "llvm.func @f(%a: !llvm.ptr<i8>, %b: !llvm.ptr<i8>) {\nllvm.intr.vacopy %a to %b\nllvm.return\n}"
     assert "(ptr %1, ptr %0)" in translated(16, old)
     assert "(ptr %1, ptr %0)" in translated(22, upgraded(old, 22))
+
+
+NARROW = [
+    ("true", "i8"),
+    ("1:i1", "i32"),
+    ("#yes", "i32"),
+    ("200 : ui8", "i32"),
+    ("0xC8 : ui8", "i64"),
+    ("dense<[true, false]> : vector<2xi1>", "vector<2xi32>"),
+    ("dense<[200, 1]> : vector<2xui8>", "vector<2xi16>"),
+    ("dense<200> : tensor<2xui8>", "!llvm.array<2 x i32>"),
+]
+
+
+@pytest.mark.parametrize("flags", [None, (GENERIC,)], ids=["custom", "generic"])
+@pytest.mark.parametrize(("value", "type"), NARROW)
+@pytest.mark.parametrize(
+    "holder",
+    [
+        "llvm.mlir.global internal constant @g({0}) {{addr_space = 0 : i32}} : {1}",
+        "llvm.func @f() -> {1} {{\n%0 = llvm.mlir.constant({0}) : {1}\nllvm.return %0 : {1}\n}}",
+    ],
+    ids=["global", "constant"],
+)
+def test_a_narrow_value_is_extended_as_it_was(holder, value, type, flags):
+    def number(llvm, text):
+        return re.search("(?:@g =|ret) .*", translated(llvm, text))[0]
+
+    old = "#yes = true\n" + holder.format(value, type)
+    old = printed(19, [old], *flags)[0] if flags else old
+    assert number(22, old) != number(19, old) == number(22, upgraded(old, 22, 19))
+    assert number(22, upgraded(old, 24, 22)) == number(22, old)
+    assert ["from=" in each for each in complaints(mlirtext.rewrite(old, rules(22)))] == [True]
+
+
+def test_an_insertion_between_equal_types_keeps_its_direction():
+    type = "vector<4xf32>"
+    insertion = f"%r = llvm.intr.vector.insert %a, %b[0] : {type} into {type}"
+    custom = f"llvm.func @f(%a: {type}, %b: {type}) -> {type} {{\n{insertion}\nllvm.return %r : {type}\n}}"
+    for source in (16, 19):
+        (old,) = printed(source, [custom], GENERIC)
+        assert "insert %arg0, %arg1[0]" in verify(upgraded(old, 22, source))
+        assert ["from=" in each for each in complaints(mlirtext.rewrite(old, rules(22)))] == [True]
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        '!mask = memref<4xi1>\nmemref.global constant @g : !mask = dense<"0x01">',
+        '#bits = dense<"0x0503"> : tensor<16xi1>\nmemref.global constant @g : memref<16xi1> = #bits',
+    ],
+)
+def test_the_bits_of_a_global_are_found_through_aliases(old):
+    elements = re.compile(r"dense<\[.*\]>")
+    assert elements.search(printed(24, [upgraded(old, 24, 22)])[0])[0] == elements.search(verify(old))[0]
+
+
+@pytest.mark.parametrize("name", ["max", "min"])
+def test_an_unsigned_extreme_of_floats_is_the_plain_one(name):
+    op = f"linalg.elemwise_binary {{fun = #linalg.binary_fn<{name}_unsigned>}}"
+    old = function("%m: memref<4xf32>", f"{op} ins(%m, %m : memref<4xf32>, memref<4xf32>) outs(%m : memref<4xf32>)")
+    assert loop_nests(22, [upgraded(old, 22)]) == loop_nests(19, [old]) != [""]
+
+
+def test_a_pad_value_that_is_no_constant_is_still_used():
+    old = function(
+        "%x: tensor<2xf32>",
+        """%padding = "tosa.const"() {value = dense<1> : tensor<1x2xi32>} : () -> tensor<1x2xi32>
+        %value = "my.parameter"() {value = dense<7.0> : tensor<f32>} : () -> tensor<f32>
+        %r = tosa.pad %x, %padding, %value : (tensor<2xf32>, tensor<1x2xi32>, tensor<f32>) -> tensor<4xf32>""",
+    )
+    new = upgraded(old, 22)
+    assert '%reshaped = "tosa.reshape"(%value, ' in new
+    assert "tosa.pad %x, %shape, %reshaped " in new
+    verify(new)
+
+
+def test_a_complex_op_keeps_its_flags():
+    old = function("%c: complex<f32>", "%r = complex.add %c, %c {fastmath = #arith.fastmath<nnan>} : complex<f32>")
+    assert printed(24, [upgraded(old, 24)]) == printed(22, [old])

@@ -1,7 +1,8 @@
 """What does not fit the target release is reported, unless it is the project's own."""
 
 import pytest
-from upgrading import complaints, function, printed, rules, upgraded
+from references import run
+from upgrading import GENERIC, complaints, function, printed, rules, upgraded
 
 import mlirtext
 
@@ -194,3 +195,97 @@ def test_its_neighbours_are_not(op):
 def test_what_two_releases_read_differently_asks_for_the_release(text):
     (report,) = reports(text)
     assert "--set from=N" in report
+
+
+def with_script(body, name):
+    match = f'%ops = transform.structured.match ops{{["{name}"]}} in %root : (!transform.any_op) -> !transform.any_op'
+    return (
+        function("%a: memref<4x4xf32>, %i: memref<1x4x4x1xf32>, %o: memref<1x1x1x1xf32>, %x: f32", body)
+        + "module attributes {transform.with_named_sequence} {\n"
+        + "transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {\n"
+        + f'{match}\ntransform.debug.emit_remark_at %ops, "found" : !transform.any_op\ntransform.yield\n}}\n}}\n'
+    )
+
+
+MATMUL = "linalg.matmul{} ins(%a, %a : memref<4x4xf32>, memref<4x4xf32>) outs(%a : memref<4x4xf32>)".format
+POOLING = (
+    "linalg.pooling_nhwc_max_unsigned ins(%i, %a : memref<1x4x4x1xf32>, memref<4x4xf32>) outs(%o : memref<1x1x1x1xf32>)"
+)
+
+
+@pytest.mark.parametrize("body", [MATMUL(""), MATMUL("_transpose_b"), POOLING, "%v = vector.splat %x : vector<4xf32>"])
+@pytest.mark.parametrize(
+    "name",
+    ["linalg.matmul", "linalg.pooling_nhwc_max_unsigned", "linalg.pooling_nhwc_max", "vector.broadcast", "func.func"],
+)
+def test_a_script_is_reported_if_it_comes_to_match_other_ops(body, name):
+    old = with_script(body, name)
+    result = mlirtext.rewrite(old, rules(22))
+    counts = []
+    for llvm, text in ((19, old), (22, result.text)):
+        status, _, errors = run(f"mlir-opt-{llvm}", "--transform-interpreter", text=text)
+        assert status == 0, errors
+        counts.append(errors.count("remark: found"))
+    assert [each.line for each in result.diagnostics if each.severity != "note"] == [7] * (counts[0] != counts[1])
+
+
+def test_a_directive_is_reported_where_a_pooling_loses_its_sign():
+    old = "// CHECK: linalg.pooling_nhwc_max_unsigned\n" + with_script(POOLING, "func.func")
+    assert [each.line for each in mlirtext.rewrite(old, rules(22)).diagnostics] == [1]
+
+
+TRANSPOSED = """%r = tosa.transpose_conv2d %x, %w, %b {{out_pad = array<i64: 0, 0, 0, 0>, stride = array<i64: 2, 2>,
+  out_shape = array<i64: 1, {0}, 5, 1>}}
+  : (tensor<1x2x2x1xf32>, tensor<1x3x3x1xf32>, tensor<1xf32>) -> tensor<1x{0}x5x1xf32>"""
+TILING = "inner_dims_pos = [0] inner_tiles = [8]"
+
+
+@pytest.mark.parametrize("flags", [(), (GENERIC,)], ids=["custom", "generic"])
+@pytest.mark.parametrize(
+    ("arguments", "op", "fitting", "misfitting"),
+    [
+        (
+            "%t: tensor<16xf32>, %p: tensor<{0}x8xf32>",
+            f"%r = tensor.pack %t {TILING} into %p : tensor<16xf32> -> tensor<{{0}}x8xf32>",
+            2,
+            3,
+        ),
+        (
+            "%t: tensor<9xf32>, %p: tensor<{0}x8xf32>",
+            f"%r = tensor.unpack %p {TILING} into %t : tensor<{{0}}x8xf32> -> tensor<9xf32>",
+            2,
+            3,
+        ),
+        ("%x: tensor<1x2x2x1xf32>, %w: tensor<1x3x3x1xf32>, %b: tensor<1xf32>", TRANSPOSED, 5, 4),
+        ("%v: vector<4xf32>", "%r = vector.extract %v[1] : {0} from vector<4xf32>", "f32", "vector<[1]xf32>"),
+        (
+            "%x: tensor<2x2xf32>",
+            '%p = "{0}"() {{value = dense<[1, 0]> : tensor<2xi32>}} : () -> tensor<2xi32>\n'
+            "%r = tosa.transpose %x, %p : (tensor<2x2xf32>, tensor<2xi32>) -> tensor<2x2xf32>",
+            "tosa.const",
+            "my.parameter",
+        ),
+        (
+            "%x: tensor<6xi32>",
+            "%r = tosa.rescale %x {{input_zp = 0 : i32, output_zp = 0 : i32, multiplier = array<i32: {0}>,"
+            " shift = array<i8: 16>, scale32 = false, double_round = false, per_channel = false}}"
+            " : (tensor<6xi32>) -> tensor<6xi8>",
+            32767,
+            40000,
+        ),
+    ],
+    ids=["pack", "unpack", "transpose_conv2d", "extract", "transpose", "rescale"],
+)
+def test_only_the_sibling_without_a_successor_is_reported(arguments, op, fitting, misfitting, flags):
+    good, bad = printed(
+        19, [function(arguments.format(each), op.format(each)) for each in (fitting, misfitting)], *flags
+    )
+    assert printed(24, [upgraded(good, 24, 19)]) != [""]
+    assert len(complaints(mlirtext.rewrite(bad, rules(24, 19)))) == 1
+
+
+def test_a_softmax_may_mix_tensors_and_memrefs():
+    softmax = "linalg.softmax dimension(0) ins(%t : tensor<4xf32>) outs(%m : memref<4xf32>)"
+    text = function("%t: tensor<4xf32>, %m: memref<4xf32>", softmax)
+    assert printed(22, [text]) != [""]
+    assert reports(text) == []

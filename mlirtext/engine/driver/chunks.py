@@ -72,7 +72,7 @@ class _Run:
                 from .release import misfits
 
                 chunk = self.chunk or self._module().chunk
-                added = misfits(chunk, self.job.text, self.job.rules, self.history, findings)
+                added = misfits(self.first, chunk, self.job.text, self.job.rules, self.history, findings)
                 findings = sorted(findings + added, key=lambda finding: finding.offset)
                 mentions = mentions.plus(Mentions(left=len(added)))
         except (RunFailure, Unreadable) as failure:

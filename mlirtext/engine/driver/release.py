@@ -14,6 +14,7 @@ from ..language.data_strings import DataStrings
 from ..language.rule_set import RuleSet
 from ..match.names import NameFinder
 from ..rewrite.change import Finding
+from .scripts import with_other_matches
 
 RULE = "release"
 _without_regexes = regex(r"\{\{.*?\}\}").sub
@@ -55,8 +56,13 @@ def _in_directives(text: str, target: Target) -> Iterator[Misfit]:
             yield Misfit(offset, len(name), message, range(line.start, line.end))
 
 
-def misfits(chunk: Chunk, file: str, rules: RuleSet, history: History, findings: list[Finding]) -> list[Finding]:
-    """What a rule has reported already is left out. A chunk with any sign of age has all its ops compared."""
+def misfits(
+    given: Chunk, chunk: Chunk, file: str, rules: RuleSet, history: History, findings: list[Finding]
+) -> list[Finding]:
+    """`chunk` is what the rules made of `given`. With any sign of age, all its ops are compared.
+
+    What a rule has reported already is left out.
+    """
     if (target := rules.target) is None:
         return []
     reported = sorted(each.offset for each in findings if each.severity != "note")
@@ -64,6 +70,8 @@ def misfits(chunk: Chunk, file: str, rules: RuleSet, history: History, findings:
     found = list(target.misfits(chunk, is_old=True)) if is_old else []
     if history.revisions or _names_a_removed_op(file, target):
         found += _in_directives(chunk.text, target)
+    if history.revisions:
+        found += with_other_matches(given, chunk, history)
     if not found:
         return []
     skips, added = Skips(chunk), []

@@ -1,6 +1,7 @@
 """Numbers that move from one attribute or type to another."""
 
 import math
+import re
 import struct
 
 from ...engine.errors import Decline
@@ -12,6 +13,7 @@ from ...syntax.types import ShapedType, bit_width, parse_shaped_type
 
 _dense = regex(r"(?s)dense\s*+<([-\s0-9,\[\]]*+)>\s*+:\s*+(.*)").fullmatch
 _integers = regex(r"-?+[0-9]++").findall
+_literals = regex(r"true|false|-?+(?:0x[0-9A-Fa-f]++|[0-9]++)")
 _storage = regex(r"!quant\.\w++<\s*+([iu])([0-9]++)").match
 _fields = regex(r"(?s)[^={]*[<{]([^<>{}]*+)[>}\s]++").fullmatch
 _stated_type = regex(r"(?s)[^:]*+:\s*+(.*)").fullmatch
@@ -74,6 +76,22 @@ def literal_type(attribute: str) -> str:
     if stated := _stated_type(attribute):
         return stated[1]
     return "i1" if attribute in ("true", "false") else "i64" if is_integer(attribute) else "f64"
+
+
+@function
+def extended(attribute: str, element: str, is_signed: bool) -> str | None:
+    """An integer, or dense ones, as those of a wider type. None if the text does not have them as numbers."""
+    literal, stated = attribute.partition(":")[0].strip(), literal_type(attribute)
+    if '"' in literal or not (literal.startswith("dense<") or _literals.fullmatch(literal)):
+        return None
+    shaped = parse_shaped_type(stated) if literal.startswith("dense<") else None
+    extend = as_signed if is_signed else as_unsigned
+
+    def number(found: re.Match[str]) -> str:
+        bits = {"true": 1, "false": 0}[found[0]] if found[0].isalpha() else parse_integer(found[0])
+        return str(extend(bits, shaped.element if shaped else stated))
+
+    return f"{_literals.sub(number, literal)} : {shaped._replace(element=element) if shaped else element}"
 
 
 @function
