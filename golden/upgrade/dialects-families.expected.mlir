@@ -6,6 +6,7 @@ func.func @f(%x: tensor<4x8xf32>) -> tensor<4x8xf32> {
   %0 = shard.shard %x to %sharding annotate_for_users : tensor<4x8xf32>
   %1 = shard.all_reduce %0 on @m grid_axes = [0] reduction = max : tensor<4x8xf32> -> tensor<4x8xf32>
   %2 = "shard.all_reduce"(%1) <{grid = @m, grid_axes = array<i16: 0>, reduction = #shard<partial sum>}> : (tensor<4x8xf32>) -> tensor<4x8xf32>
+  %largest = "shard.all_reduce"(%1) <{grid = @m, reduction = #shard<partial max>}> : (tensor<4x8xf32>) -> tensor<4x8xf32>
   %3 = shard.grid_shape @m axes = [0] : index
   return %2 : tensor<4x8xf32>
 }

@@ -5,6 +5,7 @@ func.func @f(%x: tensor<4x8xf32>) -> tensor<4x8xf32> {
   %0 = mesh.shard %x to <@m, [[0], []]> annotate_for_users : tensor<4x8xf32>
   %1 = mesh.all_reduce %0 on @m mesh_axes = [0] reduction = <max> : tensor<4x8xf32> -> tensor<4x8xf32>
   %2 = "mesh.all_reduce"(%1) <{mesh = @m, mesh_axes = array<i16: 0>, reduction = #mesh<partial sum>}> : (tensor<4x8xf32>) -> tensor<4x8xf32>
+  %largest = "mesh.all_reduce"(%1) <{mesh = @m, reduction = #mesh.partial<max>}> : (tensor<4x8xf32>) -> tensor<4x8xf32>
   %3 = mesh.mesh_shape @m axes = [0] : index
   return %2 : tensor<4x8xf32>
 }

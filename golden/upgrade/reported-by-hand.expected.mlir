@@ -24,3 +24,19 @@ func.func @g(%bytes: memref<1x4x1xi8>, %window: memref<3xf32>, %floats: memref<1
     into %out : tensor<9x3xf32> -> tensor<3x3x8xf32>
   return
 }
+
+func.func @h(%i: index, %n: i32, %map: !llvm.ptr) {
+  scf.parallel (%j) = (%i) to (%i) step (%i) {
+    scf.yield {my.tag = 1}
+  }
+  omp.taskloop for (%k) : i32 = (%n) to (%n) step (%n) {
+    omp.terminator
+  }
+  omp.target map_entries(%map -> %mapped : !llvm.ptr) {
+  ^bb0(%mapped: !llvm.ptr):
+    llvm.br ^bb1
+  ^bb1:
+    omp.terminator
+  }
+  return
+}

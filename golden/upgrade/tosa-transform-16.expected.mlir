@@ -46,7 +46,7 @@ transform.sequence failures(propagate) {
     : (!pdl.operation) -> (!pdl.operation, !pdl.operation, !pdl.operation)
   %padded, %unused_1, %unused_2 = transform.structured.pad %inner {padding_dimensions = [0], nofold_flags = [1]} : (!pdl.operation) -> (!pdl.operation, !transform.any_op, !transform.any_op)
   %loop = transform.get_parent_op %padded {deduplicate, nth_parent = 2, op_name = "scf.for"} : (!pdl.operation) -> !transform.op<"scf.for">
-  %peeled, %unused = transform.loop.peel %loop : (!transform.op<"scf.for">) -> (!pdl.operation, !transform.any_op)
+  %unused, %peeled = transform.loop.peel %loop : (!transform.op<"scf.for">) -> (!transform.any_op, !pdl.operation)
   %parts_1, %parts_2, %parts_3, %parts_4 = transform.structured.tile_reduction_using_for %pair#1 by tile_sizes = [0, 4] : (!pdl.operation) -> (!pdl.operation, !pdl.operation, !pdl.operation, !pdl.operation)
   %fused, %outer = transform.structured.fuse %parts_2 tile_sizes [8] interchange [0] : (!pdl.operation) -> (!pdl.operation, !pdl.operation)
   %function = transform.get_parent_op %fused {deduplicate, isolated_from_above} : (!pdl.operation) -> !pdl.operation

@@ -549,3 +549,50 @@ def test_a_pad_value_that_is_no_constant_is_still_used():
 def test_a_complex_op_keeps_its_flags():
     old = function("%c: complex<f32>", "%r = complex.add %c, %c {fastmath = #arith.fastmath<nnan>} : complex<f32>")
     assert printed(24, [upgraded(old, 24)]) == printed(22, [old])
+
+
+def test_the_handle_of_a_peel_is_still_the_remainder():
+    bounds = "".join(f"%c{each} = arith.constant {each} : index\n" for each in (0, 4, 10))
+    payload = function("", bounds + 'scf.for %i = %c0 to %c10 step %c4 {\n"my.use"(%i) : (index) -> ()\n}')
+    steps = """%all = transform.cast %root : !transform.any_op to !pdl.operation
+        %found = transform.structured.match ops{["scf.for"]} in %all
+        %loop = transform.cast %found : !pdl.operation to !transform.op<"scf.for">
+        %peeled = transform.loop.peel %loop : (!transform.op<"scf.for">) -> !pdl.operation
+        transform.print %peeled : !pdl.operation
+        transform.yield"""
+    old = "transform.sequence failures(propagate) {{\n^bb0(%root: !transform.any_op):\n{}\n}}\n".format
+    new = upgraded(old(steps), 22, 16).split("\n", 2)[2]
+    header = "transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {"
+    new = f"module attributes {{transform.with_named_sequence}} {{\n{header}\n{new}}}\n"
+    for llvm, script, flag in (
+        (16, old(steps), "--test-transform-dialect-interpreter"),
+        (22, new, "--transform-interpreter"),
+    ):
+        _, output, errors = run(TOOLS[llvm], flag, "--allow-unregistered-dialect", text=payload + script)
+        assert re.search(r"IR printer:.*?scf.for %\w+ = %(\w+)", output + errors, re.S)[1] == "c8"
+
+
+def test_an_empty_pass_option_stays_empty():
+    old = '%r = transform.apply_registered_pass "p" to %x {options = "exclude= strict"} : (!t) -> !t'
+    assert '{"exclude" = "", "strict" = "true"}' in upgraded(old, 22)
+
+
+@pytest.mark.parametrize(("word", "number"), [("true", "1 : i1"), ("false", "0 : i1")])
+@pytest.mark.parametrize(
+    "op",
+    [
+        '%r = "llvm.intr.vector.reduce.fadd"(%a, %v) {reassoc = FLAG} : (f32, vector<4xf32>) -> f32',
+        "%r = transform.loop.get_parent_for %x {affine = FLAG} : (!pdl.operation) -> !pdl.operation",
+        "%r = tosa.apply_scale %a, %b, %c {double_round = FLAG} : (i32, i32, i8) -> i32",
+    ],
+)
+def test_a_boolean_may_be_spelt_as_a_number(op, word, number):
+    assert upgraded(op.replace("FLAG", number), 22) == upgraded(op.replace("FLAG", word), 22)
+
+
+@pytest.mark.parametrize(("bound", "rounded"), [("65519.0", "6.550400e+04"), ("65520.0", "0x7C00")])
+def test_a_bound_of_a_clamp_is_rounded_as_mlir_rounds_it(bound, rounded):
+    entries = f"min_fp = 0.0 : f32, max_fp = {bound} : f32, min_int = 0, max_int = 0"
+    old = function("%x: tensor<2xf16>", f"%r = tosa.clamp %x {{{entries}}} : (tensor<2xf16>) -> tensor<2xf16>")
+    assert rounded in verify(f"%c = arith.constant {bound} : f16")
+    assert f"max_val = {rounded} : f16" in verify(upgraded(old, 22))

@@ -289,3 +289,18 @@ def test_a_softmax_may_mix_tensors_and_memrefs():
     text = function("%t: tensor<4xf32>, %m: memref<4xf32>", softmax)
     assert printed(22, [text]) != [""]
     assert reports(text) == []
+
+
+@pytest.mark.parametrize(
+    "op",
+    [
+        "tosa.negate %x {quantization_info = #tosa.unary_quant<input_zp = 100, output_zp = -28>}"
+        " : (!unsigned) -> !unsigned",
+        "tosa.rescale %x {input_zp = -128 : i32, output_zp = 0 : i32, multiplier = array<i32: 1>,"
+        " shift = array<i8: 30>, scale32 = true, double_round = false, per_channel = false, input_unsigned = true}"
+        " : (tensor<2xi8>) -> tensor<2xi8>",
+    ],
+)
+def test_a_negative_zero_point_of_unsigned_numbers_is_reported(op):
+    (report,) = reports(f"!unsigned = tensor<2x!quant.uniform<u8:f32, 0.1:100>>\n%r = {op}\n")
+    assert "its zero point" in report

@@ -46,6 +46,14 @@ DATA = [
     '// CHECK: emitc.call_opaque "math.abs"(%{{.*}})',
     'pdl.apply_native_constraint "spv.check"(%x : !pdl.value)',
     'my.env "spv.path" = "x"',
+    "my.op {a = #my.file<{name = spv.bin}>}",
+    '%m = transform.structured.match attributes {origin = "tensor.pack"} in %x : (!t) -> !t',
+    '%m = "transform.structured.match"(%x) <{op_attrs = {origin = "tensor.pack"}}> : (!t) -> !t',
+    'pdl.rewrite %x with "spv.lower"',
+    '%a = pdl.attribute = "math.abs"',
+    '"pdl.apply_native_constraint"(%x) <{name = "math.abs"}> : (!pdl.value) -> ()',
+    '"my.op"() ({\n"transform.yield"() : () -> ()\n}) {my.source = "math.abs"} : () -> ()',
+    'transform.print {name = "spv.bin"}',
     'my.env %x, "spv.path" = "x"',
     'my.env("a" = 1, "spv.path" = 2)',
     '// CHECK: my.env "spv.path" = "x"',
@@ -149,3 +157,10 @@ def test_a_command_follows_an_op_of_a_renamed_dialect():
 def test_a_generic_op_without_results_is_renamed_wherever_it_starts(before):
     text = ("my.op {{ " + before + '"{}.Return"() : () -> () }}\n').format
     assert upgraded(text("spv"), 22) == text("spirv")
+
+
+@pytest.mark.parametrize("key", ['"tensor.pack"', "spv.weights"])
+def test_a_resource_keeps_its_key(key):
+    text = function("", f"%c = arith.constant dense_resource<{key}> : tensor<1xi32>")
+    text += f'{{-#\ndialect_resources: {{\nbuiltin: {{\n{key}: "0x0400000001000000"\n}}\n}}\n#-}}\n'
+    assert upgraded(text + "%r = math.abs %x : f32\n", 22) == text + "%r = math.absf %x : f32\n"

@@ -74,7 +74,7 @@ def has_kind(value: str, kind: str, release: int) -> bool:
         is_of_dialect = value.startswith(kind.partition(".")[0]) or value.isidentifier() or _is_alias(value)
         return bool(is_of_dialect) and set(_words(value)).isdisjoint(_lost_cases(kind, release))
     # A property is an integer or a word, according to the release.
-    return "<" in kind or "." not in kind or value[0] != '"'
+    return "<" in kind or ("." not in kind and kind != "type") or value[0] != '"'
 
 
 @cache

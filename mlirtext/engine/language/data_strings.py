@@ -6,6 +6,7 @@ so its strings are judged alike, and go on matching. So is text without quotes, 
 
 import os
 from bisect import bisect_right
+from functools import cached_property
 from itertools import accumulate
 
 from ...syntax.boundaries import BUILTIN_TYPE, TAKE_A_NAME
@@ -18,6 +19,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__fil
 _REACH = 2000
 _LONGEST_WORD = 256
 _DEPTH = {"(": 1, ")": -1}
+_BRACES = {"{": 1, "}": -1}
 
 _comment_start = regex(rf'(?:[^"/]++|{STRING}|/(?!/))*+//').match
 _directive = regex(r"[ \t]*+(?:(RUN|DEFINE|REDEFINE)|[\w-]++(?:\{LITERAL\})?+):").match
@@ -45,16 +47,18 @@ _ends_before_an_op = regex(r"(?:\A(?![\w\s-]*-SAME)[^:]*+:|(?:%[\w$.:-]++|\]\]|\
 # The name of each op or alias that starts a line. A line that starts with a key or a string continues an op.
 _line_starts = regex(
     r"\n[ \t]*+(?://(?![\w \t-]*-SAME)[\w \t{}-]*+:[ \t]*+)?+(?:%[^=\n]*+=[ \t]*+)?+"
-    r'(?:([#!]\w|[a-z_][\w.]*+(?![ \t]*+=))|"([\w.]++)"\()'
-).findall
+    r'(?:([#!]\w|[a-z_][\w.]*+(?![ \t]*+=)|pdl\.attribute)|"([\w.]++)"\()'
+).finditer
 # The word on the other side of a slash that touches a name. `//` starts a comment, unless it is that of a URL.
 _folder_before = regex(r"(?<![\w.])([\w.]*+)(?:(?<!/)[/\\]|(?<=:)//)\Z").search
 _file_after = regex(r"[\w.-]*+/(?!/)([\w.]*+)").match
-# A function of the host program that a pattern calls.
-_asks_for_a_function = regex(r"\bapply_(?:native_)?(?:constraint|rewrite)\s*+\Z").search
+_resources = regex(r"(?ms)^[ \t]*+\{-#.*?(?:#-\}|\Z)").finditer
 _brackets = regex(rf"{STRING}|{COMMENT}|->|[<>]=|([#!][\w$.]++<|[<>{{}}])").findall
 # The dialects whose ops are about other ops.
 SCRIPTS = ("transform.", "pdl.", "pdl_interp.")
+# Those of their ops whose strings name a function of the host program, or are the value of an attribute.
+_takes_data = regex(r"(?:constraint|rewrite|(?<!get_)attribute|param\.constant)\Z").search
+_ends_in_matched_attributes = regex(r"\b(?:attributes|op_attrs\s*+=)\s*+\{[^}]*+\Z").search
 
 
 def is_built_in(path: str) -> bool:
@@ -81,6 +85,18 @@ def _is_a_known_op(name: str) -> bool:
     return bool(releases_with(name))
 
 
+def _is_a_name_in_a_script(before: str, new: str) -> bool:
+    """Whether a string is in an op of a script, and may name an op or an attribute there."""
+    *_, start = None, *_line_starts(before)
+    name, own = (start[1] or start[2], _without_strings("", before[start.start() :])) if start else ("", "")
+    # After a `}` too many, the op around that one goes on.
+    if not name.startswith(SCRIPTS) or -1 in accumulate(_BRACES.get(each, 0) for each in own):
+        return False
+    if _takes_data(name) or _ends_in_matched_attributes(own):
+        return False
+    return not new or _is_a_known_op(new) or name.endswith(("annotate", "get_attribute"))
+
+
 def _awaits_a_key(before: str) -> bool:
     if not before.rstrip().endswith(","):
         return before.rstrip().endswith("{")
@@ -95,14 +111,16 @@ def _awaits_a_key(before: str) -> bool:
 
 
 def _is_a_parameter(before: str, after: str) -> bool:
-    """Whether the place between two texts is in the `<...>` of a dialect's attribute or type, and in no dictionary."""
+    """Whether the place between two texts is in the `<...>` of a dialect's attribute or type, and no key."""
     opened: list[str] = []
     for bracket in filter(None, _brackets(before)):
         if bracket in ">}":
             del opened[-1:]
         else:
             opened.append(bracket)
-    if next((each for each in reversed(opened) if each != "<"), "{") == "{":
+    # In a dictionary among the parameters, only the keys are names.
+    passed = ("<", "{") if before.rstrip().endswith("=") else ("<",)
+    if next((each for each in reversed(opened) if each not in passed), "{") == "{":
         return False
     # A directive may hide the `>` in a regex, and go on with an op.
     return -1 in accumulate([-1 if each in ">}" else 1 for each in _brackets(after) if each])
@@ -120,6 +138,8 @@ class DataStrings:
     def hold(self, start: int, end: int, new: str = "") -> bool:
         """Whether the name between these offsets is data. `new` is given if it is renamed with its whole dialect."""
         text = self._text
+        if text.endswith(("dense_resource<", 'dense_resource<"'), 0, start) or self._is_among_resources(start):
+            return True
         is_whole = text.endswith('"', 0, start) and text.startswith('"', end)
         if is_whole and _starts_operands(text, end + 1):
             before = text[max(0, start - _LONGEST_WORD) : start - 1]
@@ -140,14 +160,21 @@ class DataStrings:
             return is_path or self._hold_without_quotes(start, end)
         opened = self._strings[index - 1][0]
         before = text[opened - _REACH : opened] if opened > _REACH else "\n" + text[:opened]
-        if is_path or _ends_in_a_location(before) or _asks_for_a_function(before[-_LONGEST_WORD:]):
+        if is_path or _ends_in_a_location(before):
             return True
         if is_whole and in_comment and (not directive or _ends_before_an_op(text[self._comment : opened][-_REACH:])):
             return False
         if is_whole and (self._is_a_key(before, end + 1, in_comment=in_comment) or _asks_for_an_op(before)):
             return False
-        names = _line_starts(before)
-        return not (names and "".join(names[-1]).startswith(SCRIPTS))
+        return not _is_a_name_in_a_script(before, new)
+
+    @cached_property
+    def _resources(self) -> list[int]:
+        """Where each section of resources starts, and where it ends."""
+        return [offset for section in _resources(self._text) for offset in section.span()]
+
+    def _is_among_resources(self, offset: int) -> bool:
+        return bisect_right(self._resources, offset) % 2 == 1
 
     def _is_a_key(self, before: str, end: int, *, in_comment: bool) -> bool:
         has_value = _starts_a_value(self._text, end)

@@ -55,18 +55,24 @@ def _converted(value: str, kind: str, release: int) -> str:
 
 
 @function
-def as_declared(name: str, entries: list[str], release: int, renamed: list[str]) -> list[str]:
-    """The entries with the keys and the kinds of value that a release has. `renamed` lists `old = new` keys."""
+def as_declared(name: str, entries: list[str], release: int, renamed: list[str], taken: list[str]) -> list[str]:
+    """The entries with the keys and the kinds of value that a release has.
+
+    `renamed` lists `old = new` keys. An old key is the user's own if the op has `taken` the new one, or if its value is
+    of no use under that.
+    """
     from ...dialects.releases.faults import has_kind
 
     kinds, found = {part.name: part.kind for part in _op(name, release).attributes}, []
     for entry in entries:
         key, value = parse_entry(entry)
-        successors = [new for old, new in map(parse_entry, renamed) if old == key and new in kinds]
+        successors = [new for old, new in map(parse_entry, renamed) if old == key and new in kinds and new not in taken]
         new_key = key if key in kinds or not successors else successors[0]
         fits = new_key not in kinds or has_kind(value, kinds[new_key], release)
         new_value = value if fits else _converted(value, kinds[new_key], release)
-        is_same = (new_key, new_value) == (key, value)
+        is_same = (new_key, new_value) == (key, value) or (
+            new_key != key and not has_kind(new_value, kinds[new_key], release)
+        )
         found.append(entry if is_same else new_key + f" = {new_value}" * (new_value != "unit"))
     return found
 

@@ -18,7 +18,8 @@ def _strided(type: ShapedType) -> Strided:
     shape, layout = type.shape or (), type.layout
     if layout is None:
         inner = [shape[axis + 1 :] for axis in range(len(shape))]
-        return Strided(tuple(None if None in each else prod(size or 0 for size in each) for each in inner), 0)
+        # MLIR takes the stride over an extent of 0 to be unknown, as it does over a `?`.
+        return Strided(tuple(prod(size or 0 for size in each) or None for each in inner), 0)
     if layout.startswith("strided"):
         return parse_strided(layout)
     map = parse_affine_map(layout)

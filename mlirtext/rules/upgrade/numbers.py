@@ -18,7 +18,8 @@ _storage = regex(r"!quant\.\w++<\s*+([iu])([0-9]++)").match
 _fields = regex(r"(?s)[^={]*[<{]([^<>{}]*+)[>}\s]++").fullmatch
 _stated_type = regex(r"(?s)[^:]*+:\s*+(.*)").fullmatch
 _is_hex = regex(r"[0-9A-Fa-f]*+").fullmatch
-_LARGEST = {"f16": 65504.0, "bf16": 3.3895313892515355e38}
+# From these on, a number is rounded to an infinity.
+_TOO_LARGE = {"f16": 2.0**16 - 2.0**4, "bf16": 2.0**128 - 2.0**119}
 
 
 @function
@@ -106,7 +107,7 @@ def float_in(attribute: str, type: str) -> str:
     infinities = {"f16": 0x7C00, "bf16": 0x7F80, "f32": 0x7F800000, "f64": 0x7FF << 52}
     if number is None or number != number or type not in infinities:
         raise Decline(f"`{attribute}` cannot be written as `{type}`")
-    if abs(number) <= _LARGEST.get(type, 1e308):
+    if abs(number) < _TOO_LARGE.get(type, math.inf):
         return literal if parse_float(literal) is not None else f"{number:.9e}"
     return f"0x{infinities[type] | (number < 0) << bit_width(type) - 1:X}"
 

@@ -43,7 +43,8 @@ def with_arguments_last(text: str | None) -> str | None:
     """An omp op's clauses as LLVM 20 takes them: those that name arguments last, each with its types at the end."""
     old = _clauses(text or "")
     new = [(word, _types_last(group) if word in _NAMING else group) for word, group in old]
-    new.sort(key=lambda clause: _NAMING.index(clause[0]) if clause[0] in _NAMING else -1)
+    places = {word: place for place, word in enumerate(_NAMING)} | {"private_barrier": _NAMING.index("private")}
+    new.sort(key=lambda clause: places.get(clause[0], -1))
     return text if new == old else " ".join(map("".join, new))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ....syntax.tokens import Item, inside, is_group, items
+from ....syntax.tokens import Item, end_of, inside, is_group, items, split_items
 from ...ir.dominance import op_dominates
 from ...ir.effects import may_touch_memory, ops_between
 from ...ir.forms import Form, sample_text
@@ -25,6 +25,20 @@ def op_name(form: Form) -> str:
 def declined(site: Site) -> tuple[str, ...]:
     """The reasons of the earlier rules that matched this op and declined, but for empty ones."""
     return tuple(dict.fromkeys(filter(None, site.reasons)))
+
+
+@query()
+def enclosing_key(site: Site) -> str | None:
+    """The key of the outermost dictionary entry in whose value the matched part is, or none."""
+    subject = site.match.subject
+    start = subject.offset(site.match.layout.extent[0])
+    around = items(subject.text, unclosed=True)
+    while group := next((each for each in around if each[1] < start < end_of(each) and each[0][0] in "([{<"), None):
+        around = inside(group)
+        for entry in split_items(around) if is_group(group[0], "{") else ():
+            if len(entry) > 2 and entry[1][0] == "=" and entry[2][1] <= start < end_of(entry[-1]):
+                return entry[0][0].strip('"')
+    return None
 
 
 @query()
