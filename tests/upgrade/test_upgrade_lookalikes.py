@@ -62,3 +62,16 @@ def test_an_attribute_that_was_ignored_does_not_take_effect(op):
     assert printed(19, [text]) != [""]
     result = mlirtext.rewrite(text, rules(24))
     assert (result.text, len(complaints(result))) == (text, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("linalg.add", "linalg.elementwise <add>"),
+        ("memref.load {{.*}} {nontemporal = true}", "memref.load"),
+    ],
+)
+def test_a_directive_that_shows_no_such_attribute_is_migrated(old, new):
+    text = f"// CHECK: {old}\n"
+    assert text != upgraded(text, 24)
+    assert upgraded(text, 24).startswith(f"// CHECK: {new}")
