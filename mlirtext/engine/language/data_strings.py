@@ -12,14 +12,13 @@ from itertools import accumulate
 from ...syntax.boundaries import BUILTIN_TYPE, TAKE_A_NAME
 from ...syntax.lexicon import COMMENT, STRING
 from ...syntax.regex import regex
+from ...syntax.tokens import without_comments
 from ..match.words import strings_in
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__)))) + os.sep
 # How far back a string's op, or the start of its list, is looked for.
 _REACH = 2000
 _LONGEST_WORD = 256
-_DEPTH = {"(": 1, ")": -1}
-_BRACES = {"{": 1, "}": -1}
 
 _comment_start = regex(rf'(?:[^"/]++|{STRING}|/(?!/))*+//').match
 _directive = regex(r"[ \t]*+(?:(RUN|DEFINE|REDEFINE)|[\w-]++(?:\{LITERAL\})?+):").match
@@ -36,7 +35,6 @@ _without_groups = regex(r"\([^(){}\[\]]*+\)|\[[^(){}\[\]]*+\]|\{[^(){}\[\]]*+\}"
 _starts_with_a_key = regex(r"\s*+[\w$.]*+\s*+[=,]").match
 _locations = regex(r"(?<![\w.$@%])loc\(").split
 _without_strings = regex(STRING).sub
-_without_comments = regex(rf"({STRING})|{COMMENT}").sub
 # `op_name = `, `ops{["a", `, `!transform.op<` and `operation `, but not `my.op ` or `@op(`.
 _asks_for_an_op = regex(
     r"(?<![\w.$@%^#!])(?:!transform\.op|(?:[a-z]++_)*(?:op|operation)s?(?:_?[Nn]ames?)?)"
@@ -52,7 +50,7 @@ _line_starts = regex(
 # The word on the other side of a slash that touches a name. `//` starts a comment, unless it is that of a URL.
 _folder_before = regex(r"(?<![\w.])([\w.]*+)(?:(?<!/)[/\\]|(?<=:)//)\Z").search
 _file_after = regex(r"[\w.-]*+/(?!/)([\w.]*+)").match
-_resources = regex(r"(?ms)^[ \t]*+\{-#.*?(?:#-\}|\Z)").finditer
+_resource_sections = regex(r"(?ms)^[ \t]*+\{-#.*?(?:#-\}|\Z)").finditer
 _brackets = regex(rf"{STRING}|{COMMENT}|->|[<>]=|([#!][\w$.]++<|[<>{{}}])").findall
 # The dialects whose ops are about other ops.
 SCRIPTS = ("transform.", "pdl.", "pdl_interp.")
@@ -65,9 +63,14 @@ def is_built_in(path: str) -> bool:
     return path.startswith(_PACKAGE)
 
 
+def _leaves(text: str, opener: str, closer: str) -> bool:
+    """Whether a text closes a bracket that was open before it."""
+    return -1 in accumulate((each == opener) - (each == closer) for each in text)
+
+
 def _ends_in_a_location(text: str) -> bool:
     _, *locations = _locations(_without_strings("", text.rpartition("\n")[2]))
-    return any(all(accumulate((_DEPTH.get(each, 0) for each in rest), initial=1)) for rest in locations)
+    return not all(_leaves(rest, "(", ")") for rest in locations)
 
 
 def _is_in_a_path(text: str, start: int, end: int) -> bool:
@@ -90,7 +93,7 @@ def _is_a_name_in_a_script(before: str, new: str) -> bool:
     *_, start = None, *_line_starts(before)
     name, own = (start[1] or start[2], _without_strings("", before[start.start() :])) if start else ("", "")
     # After a `}` too many, the op around that one goes on.
-    if not name.startswith(SCRIPTS) or -1 in accumulate(_BRACES.get(each, 0) for each in own):
+    if not name.startswith(SCRIPTS) or _leaves(own, "{", "}"):
         return False
     if _takes_data(name) or _ends_in_matched_attributes(own):
         return False
@@ -171,7 +174,7 @@ class DataStrings:
     @cached_property
     def _resources(self) -> list[int]:
         """Where each section of resources starts, and where it ends."""
-        return [offset for section in _resources(self._text) for offset in section.span()]
+        return [offset for section in _resource_sections(self._text) for offset in section.span()]
 
     def _is_among_resources(self, offset: int) -> bool:
         return bisect_right(self._resources, offset) % 2 == 1
@@ -181,7 +184,7 @@ class DataStrings:
         if not (has_value or self._text.startswith("}", end)):
             return before.rstrip().endswith("{")
         if not in_comment:
-            return _awaits_a_key(_without_comments(r"\1", before))
+            return _awaits_a_key(without_comments(before))
         # A directive may hide the start of a dictionary.
         return before.rstrip().endswith(("{", ",", "}}", ":") if has_value else ("{", ","))
 

@@ -10,6 +10,7 @@ from ...tuples import NamedTuple
 
 # Since LLVM 20 the clauses that name a region's arguments come last, in this order.
 _NAMING = ("map_entries", "private", "reduction")
+_PLACES = {word: place for place, word in enumerate(_NAMING)} | {"private_barrier": _NAMING.index("private")}
 _old_reduction = regex(r"(?s)(@[\w$.]++)\s*+->\s*+(%\S++)\s*+:\s*+(.*)").fullmatch
 _typed = regex(r"(?s)(.*?->\s*+%[\w$.-]++)\s*+:\s*+(.*)").fullmatch
 
@@ -43,8 +44,7 @@ def with_arguments_last(text: str | None) -> str | None:
     """An omp op's clauses as LLVM 20 takes them: those that name arguments last, each with its types at the end."""
     old = _clauses(text or "")
     new = [(word, _types_last(group) if word in _NAMING else group) for word, group in old]
-    places = {word: place for place, word in enumerate(_NAMING)} | {"private_barrier": _NAMING.index("private")}
-    new.sort(key=lambda clause: places.get(clause[0], -1))
+    new.sort(key=lambda clause: _PLACES.get(clause[0], -1))
     return text if new == old else " ".join(map("".join, new))
 
 
